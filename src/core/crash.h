@@ -1,0 +1,29 @@
+#pragma once
+
+#include <functional>
+#include <string_view>
+
+namespace easel {
+
+/// While it lives, a crash on a prepared thread calls `report` there, from the signal handler, with the cause.
+/// `report` must end the process. There may be one at a time.
+class CrashHandler {
+public:
+    using Report = std::function<void(std::string_view cause)>;
+
+    explicit CrashHandler(Report report);
+    CrashHandler(const CrashHandler&) = delete;
+    CrashHandler& operator=(const CrashHandler&) = delete;
+    ~CrashHandler();
+
+private:
+    Report report_;
+};
+
+/// Marks this thread as one that runs users' code, and gives it a stack on which to report even a stack overflow.
+void prepare_thread_for_crash();
+
+/// Crashes on purpose, so that a debugger stops here and a CrashHandler gets `cause`.
+[[noreturn]] void crash(const char* cause);
+
+}  // namespace easel

@@ -1,0 +1,117 @@
+#pragma once
+
+// How stored values become the RGBA8 that people see. Host code and CUDA compile the same functions, so that every
+// way to present or save a picture gives the same pixels.
+
+#include <cmath>
+#include <cstdint>
+#include <cstring>
+
+#include "easel/detail/colormaps.h"
+#include "easel/format.h"
+
+namespace easel {
+
+enum class Tonemap : std::uint8_t { none, srgb, reinhard, aces };
+enum class Colormap : std::uint8_t { grey, viridis, magma, inferno, plasma, turbo, coolwarm };
+
+/// The values shown as black and as white.
+struct ValueRange {
+    float low = 0;
+    float high = 1;
+    friend constexpr bool operator==(const ValueRange&, const ValueRange&) = default;
+};
+
+struct Display {
+    bool flip = false;   ///< Row 0 at the bottom.
+    bool alpha = false;  ///< Keep the fourth channel, rather than be opaque.
+    Tonemap tonemap = Tonemap::none;
+    Colormap colormap = Colormap::grey;  ///< Any but grey shows the first channel alone.
+    ValueRange range;
+
+    [[nodiscard]] constexpr bool keeps_colors() const {
+        return tonemap == Tonemap::none && colormap == Colormap::grey && range == ValueRange{};
+    }
+    friend constexpr bool operator==(const Display&, const Display&) = default;
+};
+
+EASEL_HOST_DEVICE inline float half_to_float(std::uint16_t bits) {
+    const int exponent = (bits >> 10) & 31;
+    const int mantissa = bits & 1023;
+    float magnitude = ldexpf(static_cast<float>(exponent == 0 ? 2 * mantissa : mantissa + 1024), exponent - 25);
+    if (exponent == 31) magnitude = mantissa == 0 ? INFINITY : NAN;
+    return (bits & 0x8000) != 0 ? -magnitude : magnitude;
+}
+
+/// Channel number `index` of packed, aligned elements; normalized formats give 0..1.
+EASEL_HOST_DEVICE inline float load_channel(const void* data, Format format, std::size_t index) {
+    const bool plain = format.encoding == Encoding::plain;
+    switch (format.scalar) {
+        case Scalar::u8:
+            return static_cast<float>(static_cast<const std::uint8_t*>(data)[index]) / (plain ? 1.0f : 255.0f);
+        case Scalar::u16:
+            return static_cast<float>(static_cast<const std::uint16_t*>(data)[index]) / (plain ? 1.0f : 65535.0f);
+        case Scalar::i8: return static_cast<const std::int8_t*>(data)[index];
+        case Scalar::i16: return static_cast<const std::int16_t*>(data)[index];
+        case Scalar::u32: return static_cast<float>(static_cast<const std::uint32_t*>(data)[index]);
+        case Scalar::i32: return static_cast<float>(static_cast<const std::int32_t*>(data)[index]);
+        case Scalar::u64: return static_cast<float>(static_cast<const std::uint64_t*>(data)[index]);
+        case Scalar::i64: return static_cast<float>(static_cast<const std::int64_t*>(data)[index]);
+        case Scalar::f16: return half_to_float(static_cast<const std::uint16_t*>(data)[index]);
+        case Scalar::f32: return static_cast<const float*>(data)[index];
+        default: return static_cast<float>(static_cast<const double*>(data)[index]);
+    }
+}
+
+EASEL_HOST_DEVICE inline float apply_tonemap(float value, Tonemap tonemap) {
+    if (tonemap == Tonemap::none) return value;
+    value = value > 0.0f ? fminf(value, 1e9f) : 0.0f;
+    if (tonemap == Tonemap::reinhard) value = value / (1.0f + value);
+    // Narkowicz's rational fit to the ACES filmic curve.
+    if (tonemap == Tonemap::aces) value = value * (2.51f * value + 0.03f) / (value * (2.43f * value + 0.59f) + 0.14f);
+    return value <= 0.0031308f ? 12.92f * value : 1.055f * powf(value, 1.0f / 2.4f) - 0.055f;
+}
+
+EASEL_HOST_DEVICE inline detail::Rgb apply_colormap(float value, Colormap colormap) {
+    switch (colormap) {
+        case Colormap::viridis: return detail::viridis(value);
+        case Colormap::magma: return detail::magma(value);
+        case Colormap::inferno: return detail::inferno(value);
+        case Colormap::plasma: return detail::plasma(value);
+        case Colormap::turbo: return detail::turbo(value);
+        case Colormap::coolwarm: return detail::coolwarm(value);
+        default: return {value, value, value};
+    }
+}
+
+EASEL_HOST_DEVICE inline std::uint32_t to_byte(float value) {
+    return static_cast<std::uint32_t>(detail::unit_clamp(value) * 255.0f +
+                                      0.5f);  // NOLINT(bugprone-incorrect-roundings): never negative
+}
+
+/// Element number `index` as RGBA8, red in the low byte.
+EASEL_HOST_DEVICE inline std::uint32_t display_color(const void* data, Format format, std::size_t index,
+                                                     const Display& display) {
+    const auto channel = [&](int c) { return load_channel(data, format, index * format.channels + c); };
+    const auto shown = [&](int c) {
+        if (c >= format.channels) return 0.0f;
+        const float value = channel(format.encoding == Encoding::normalized_bgr ? 2 - c : c);
+        return apply_tonemap((value - display.range.low) / (display.range.high - display.range.low), display.tonemap);
+    };
+    const bool single = format.channels == 1 || display.colormap != Colormap::grey;
+    const detail::Rgb color =
+        single ? apply_colormap(shown(0), display.colormap) : detail::Rgb{shown(0), shown(1), shown(2)};
+    const std::uint32_t alpha = display.alpha && format.channels == 4 ? to_byte(channel(3)) : 255U;
+    return to_byte(color.r) | to_byte(color.g) << 8U | to_byte(color.b) << 16U | alpha << 24U;
+}
+
+/// Converts a 2D picture in host memory into packed RGBA8 with the top row first.
+void convert_for_display(const void* data, const Layout& layout, const Display& display, std::uint32_t* out);
+
+/// The least and greatest finite values in the colour channels; `low > high` if there are none.
+[[nodiscard]] ValueRange finite_range(const void* data, const Layout& layout);
+
+/// Widens an empty or flat range, so that it can be divided by.
+[[nodiscard]] ValueRange usable_range(ValueRange range);
+
+}  // namespace easel

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <fmt/core.h>
+
+#include <utility>
+
+#include "easel/error.h"
+
+namespace easel {
+
+/// A mistake on the command line, as opposed to a failure: the exit code is 2.
+class UsageError : public Error {
+public:
+    using Error::Error;
+};
+
+/// Throws `Kind` with a formatted message.
+template <class Kind = Error, class... Args>
+[[noreturn]] void fail(fmt::format_string<Args...> format, Args&&... args) {
+    throw Kind(fmt::format(format, std::forward<Args>(args)...));
+}
+
+}  // namespace easel

@@ -1,0 +1,95 @@
+#include "core/files.h"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
+
+#include "core/fail.h"
+#include "easel/detail/handle.h"
+
+namespace easel {
+namespace {
+
+int close_file(std::FILE* file) { return std::fclose(file); }
+using File = detail::Handle<std::FILE*, close_file>;
+
+fs::path absolute_from_environment(const char* name) {
+    const char* value = std::getenv(name);
+    return value != nullptr && value[0] == '/' ? value : "";
+}
+
+}  // namespace
+
+std::string read_file(const fs::path& path, std::size_t limit_bytes) {
+    struct stat status{};
+    if (stat(path.c_str(), &status) != 0) fail("cannot read {}: {}", shown_path(path), std::strerror(errno));
+    if (!S_ISREG(status.st_mode)) fail("cannot read {}: it is not a regular file", shown_path(path));
+    const auto size = static_cast<std::size_t>(status.st_size);
+    if (size > limit_bytes) fail("{} is {} bytes; the limit is {}", shown_path(path), size, limit_bytes);
+    const File file(std::fopen(path.c_str(), "rbe"));
+    if (!file) fail("cannot read {}: {}", shown_path(path), std::strerror(errno));
+    std::string contents(size, '\0');
+    contents.resize(std::fread(contents.data(), 1, size, file.get()));
+    if (std::ferror(file.get()) != 0) fail("cannot read {}: {}", shown_path(path), std::strerror(errno));
+    return contents;
+}
+
+void write_file(const fs::path& path, std::string_view contents) {
+    // Renaming over a link or a device would replace it, rather than write to what it names.
+    std::error_code ignored;
+    const fs::path real = fs::is_symlink(path, ignored) ? fs::weakly_canonical(path, ignored) : path;
+    const bool in_place = fs::exists(real, ignored) && !fs::is_regular_file(real, ignored);
+    const fs::path partial = in_place ? real : real.parent_path() / fmt::format(".easel-{}.part", gettid());
+    std::FILE* file = std::fopen(partial.c_str(), "wbe");
+    if (file == nullptr) fail("cannot write {}: {}", shown_path(path), std::strerror(errno));
+    const bool written = std::fwrite(contents.data(), 1, contents.size(), file) == contents.size();
+    if (std::fclose(file) != 0 || !written || (!in_place && std::rename(partial.c_str(), real.c_str()) != 0)) {
+        const int cause = errno;
+        if (!in_place) unlink(partial.c_str());
+        fail("cannot write {}: {}", shown_path(path), std::strerror(cause));
+    }
+}
+
+std::string shown_path(const fs::path& path) {
+    std::error_code ignored;
+    const fs::path full = fs::absolute(path, ignored).lexically_normal();
+    const fs::path relative = full.lexically_relative(fs::current_path(ignored));
+    return relative.empty() || *relative.begin() == ".." ? full : relative;
+}
+
+fs::path cache_folder() {
+    fs::path base = absolute_from_environment("XDG_CACHE_HOME");
+    if (const fs::path home = absolute_from_environment("HOME"); base.empty() && !home.empty()) base = home / ".cache";
+    if (!base.empty()) {
+        fs::path folder = base / "easel";
+        std::error_code ignored;
+        fs::create_directories(folder, ignored);
+        if (access(folder.c_str(), W_OK) == 0) return folder;
+    }
+    // The cache holds code that gets run, so a folder that someone else could have prepared will not do.
+    fs::path folder = fs::temp_directory_path() / fmt::format("easel-cache-{}", getuid());
+    mkdir(folder.c_str(), 0700);
+    struct stat status{};
+    if (lstat(folder.c_str(), &status) != 0 || !S_ISDIR(status.st_mode) || status.st_uid != getuid()) {
+        fail("there is no cache folder that can be written; set XDG_CACHE_HOME to one");
+    }
+    return folder;
+}
+
+TemporaryFolder::TemporaryFolder() {
+    std::string pattern = fs::temp_directory_path() / "easel-XXXXXX";
+    if (mkdtemp(pattern.data()) == nullptr) fail("cannot make {}: {}", pattern, std::strerror(errno));
+    path_ = pattern;
+}
+
+TemporaryFolder::~TemporaryFolder() {
+    std::error_code ignored;
+    fs::remove_all(path_, ignored);
+}
+
+}  // namespace easel

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+namespace easel {
+
+namespace fs = std::filesystem;
+
+/// A regular file's contents. Throws Error if it cannot be read or is larger than `limit_bytes`.
+[[nodiscard]] std::string read_file(const fs::path& path, std::size_t limit_bytes = std::size_t{64} << 20U);
+
+/// Replaces `path` in one step: readers see the old file or the whole new one, and a failure leaves the old one.
+void write_file(const fs::path& path, std::string_view contents);
+
+/// The absolute path, or the path from the working folder when it lies below it: what messages show.
+[[nodiscard]] std::string shown_path(const fs::path& path);
+
+/// The program's folder under $XDG_CACHE_HOME, made if need be; a private one under /tmp if that cannot be written.
+[[nodiscard]] fs::path cache_folder();
+
+/// A new private folder, removed with its contents at the end of the scope.
+class TemporaryFolder {
+public:
+    TemporaryFolder();
+    TemporaryFolder(const TemporaryFolder&) = delete;
+    TemporaryFolder& operator=(const TemporaryFolder&) = delete;
+    ~TemporaryFolder();
+
+    [[nodiscard]] const fs::path& path() const { return path_; }
+    [[nodiscard]] fs::path operator/(std::string_view name) const { return path_ / name; }
+
+private:
+    fs::path path_;
+};
+
+}  // namespace easel

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <sys/types.h>
+
+#include <string>
+#include <vector>
+
+namespace easel {
+
+/// The path of an executable, searched on PATH unless `name` has a slash; empty if there is none.
+[[nodiscard]] std::string find_program(const std::string& name);
+
+struct Command {
+    std::vector<std::string> arguments;    ///< Passed as they are: no shell is involved.
+    std::vector<std::string> environment;  ///< NAME=VALUE entries that replace or add to this process's.
+    std::string folder;                    ///< The working folder, when not this process's.
+};
+
+struct Outcome {
+    int exit_code = 0;   ///< 128 + the signal, if one ended it.
+    std::string output;  ///< Standard output and standard error together.
+};
+
+/// A child process. It is killed if it outlives this object or the thread that started it.
+class Process {
+public:
+    explicit Process(const Command& command);
+    Process(const Process&) = delete;
+    Process& operator=(const Process&) = delete;
+    ~Process();
+
+    [[nodiscard]] pid_t id() const { return id_; }
+    /// What it has printed so far.
+    [[nodiscard]] std::string output() const;
+    /// Blocks until it ends.
+    Outcome wait();
+
+private:
+    pid_t id_ = -1;
+    int output_ = -1;
+};
+
+inline Outcome run(const Command& command) { return Process(command).wait(); }
+
+}  // namespace easel

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <dlfcn.h>
+
+#include <string>
+
+#include "core/fail.h"
+#include "easel/detail/handle.h"
+
+namespace easel {
+
+/// A library opened at run time.
+class SharedLibrary {
+public:
+    /// `flags` are dlopen's. Throws Error with the loader's reason.
+    explicit SharedLibrary(const std::string& name, int flags = RTLD_NOW) : handle_(dlopen(name.c_str(), flags)) {
+        if (!handle_) fail("{}", dlerror());
+    }
+
+    template <class T>
+    [[nodiscard]] T* get(const std::string& symbol) const {
+        T* found = reinterpret_cast<T*>(dlsym(handle_.get(), symbol.c_str()));
+        if (found == nullptr) fail("a library lacks the symbol {}", symbol);
+        return found;
+    }
+
+private:
+    detail::Handle<void*, dlclose> handle_;
+};
+
+}  // namespace easel
