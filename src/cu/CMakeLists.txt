@@ -1,0 +1,8 @@
+easel_module(cu
+  CUDA_SOURCES array.cpp device.cpp display.cu memory.cpp module.cpp stream.cpp
+  USES core
+  LINKS ${CMAKE_DL_LIBS})
+if(EASEL_HAS_CUDA)
+  target_link_libraries(easel_cu PUBLIC CUDA::cudart_static)
+  target_compile_options(easel_cu PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:--expt-relaxed-constexpr>)
+endif()

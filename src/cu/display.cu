@@ -1,0 +1,107 @@
+#include "cu/display.h"
+
+namespace easel::cu {
+namespace {
+
+/// Each thread converts this many neighbours, so that it stores 16 bytes at once.
+constexpr int run_length = 4;
+
+struct SurfaceWriter {
+    cudaSurfaceObject_t surface;
+    __device__ void operator()(uint4 run, int x, int y) const { surf2Dwrite(run, surface, x * 4, y); }
+    __device__ void operator()(unsigned color, int x, int y) const { surf2Dwrite(color, surface, x * 4, y); }
+};
+
+struct MemoryWriter {
+    unsigned* pixels;
+    std::size_t width;
+    template <class T>
+    __device__ void operator()(T value, int x, int y) const {
+        *reinterpret_cast<T*>(pixels + y * width + x) = value;
+    }
+};
+
+/// For RGBA8 pictures that keep their colours, with a width that is a multiple of the run length.
+template <class Writer>
+__global__ void copy_runs(const uint4* data, Extent extent, Display display, Writer write) {
+    const int x = static_cast<int>(blockIdx.x * blockDim.x + threadIdx.x) * run_length;
+    const int y = static_cast<int>(blockIdx.y * blockDim.y + threadIdx.y);
+    if (x >= extent.width || y >= extent.height) return;
+    const std::size_t row = display.flip ? extent.height - 1 - y : y;
+    const uint4 run = data[(row * extent.width + x) / run_length];
+    const unsigned opaque = display.alpha ? 0 : 0xFF000000U;
+    write(uint4{run.x | opaque, run.y | opaque, run.z | opaque, run.w | opaque}, x, y);
+}
+
+template <class Writer>
+__global__ void convert_pixels(const void* data, Layout layout, Display display, Writer write) {
+    const int x = static_cast<int>(blockIdx.x * blockDim.x + threadIdx.x);
+    const int y = static_cast<int>(blockIdx.y * blockDim.y + threadIdx.y);
+    if (x >= layout.extent.width || y >= layout.extent.height) return;
+    const std::size_t row = display.flip ? layout.extent.height - 1 - y : y;
+    write(display_color(data, layout.format, row * layout.extent.width + x, display), x, y);
+}
+
+template <class Writer>
+void convert(const Picture& picture, Writer write) {
+    const Extent extent = picture.layout.extent;
+    const dim3 block(32, 8);
+    const auto grid = [&](int columns) { return dim3((columns + 31) / 32, (extent.height + 7) / 8); };
+    if (picture.layout.format == rgba8 && picture.display.keeps_colors() && extent.width % run_length == 0) {
+        copy_runs<<<grid(extent.width / run_length), block, 0, picture.stream>>>(
+            static_cast<const uint4*>(picture.data), extent, picture.display, write);
+    } else {
+        convert_pixels<<<grid(extent.width), block, 0, picture.stream>>>(picture.data, picture.layout, picture.display,
+                                                                         write);
+    }
+    check_cuda(cudaGetLastError(), "converting the picture for display");
+}
+
+// Floats order as signed integers when positive, and in reverse as unsigned ones when negative.
+__device__ void lower(float* bound, float value) {
+    if (__float_as_int(value) >= 0) {
+        atomicMin(reinterpret_cast<int*>(bound), __float_as_int(value));
+    } else {
+        atomicMax(reinterpret_cast<unsigned*>(bound), __float_as_uint(value));
+    }
+}
+
+/// Leaves the least value and the negated greatest one in `bounds`.
+__global__ void find_range(const void* data, Format format, std::size_t count, float* bounds) {
+    float low = INFINITY;
+    float negated_high = INFINITY;
+    const std::size_t threads = std::size_t{gridDim.x} * blockDim.x;
+    for (std::size_t i = blockIdx.x * blockDim.x + threadIdx.x; i < count; i += threads) {
+        for (int c = 0; c < min(format.channels, 3); ++c) {
+            const float value = load_channel(data, format, i * format.channels + c);
+            if (!isfinite(value)) continue;
+            low = fminf(low, value);
+            negated_high = fminf(negated_high, -value);
+        }
+    }
+    lower(&bounds[0], low);
+    lower(&bounds[1], negated_high);
+}
+
+}  // namespace
+
+void convert_to_surface(const Picture& picture, cudaSurfaceObject_t out) { convert(picture, SurfaceWriter{out}); }
+
+void convert_to_memory(const Picture& picture, void* out) {
+    convert(picture, MemoryWriter{static_cast<unsigned*>(out), static_cast<std::size_t>(picture.layout.extent.width)});
+}
+
+ValueRange finite_range(const Picture& picture, const DeviceMemory& scratch) {
+    ValueRange bounds{INFINITY, INFINITY};
+    check_cuda(cudaMemcpyAsync(scratch.data(), &bounds, sizeof bounds, cudaMemcpyHostToDevice, picture.stream),
+               "cudaMemcpyAsync");
+    find_range<<<256, 256, 0, picture.stream>>>(picture.data, picture.layout.format, picture.layout.extent.count(),
+                                                static_cast<float*>(scratch.data()));
+    check_cuda(cudaGetLastError(), "finding the picture's range");
+    check_cuda(cudaMemcpyAsync(&bounds, scratch.data(), sizeof bounds, cudaMemcpyDeviceToHost, picture.stream),
+               "cudaMemcpyAsync");
+    check_cuda(cudaStreamSynchronize(picture.stream), "cudaStreamSynchronize");
+    return {bounds.low, -bounds.high};
+}
+
+}  // namespace easel::cu

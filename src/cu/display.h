@@ -1,0 +1,15 @@
+#pragma once
+
+#include "core/picture.h"
+#include "easel/device_memory.h"
+
+namespace easel::cu {
+
+/// Queues the conversion of a picture in device memory to RGBA8, top row first, on the picture's stream.
+void convert_to_surface(const Picture& picture, cudaSurfaceObject_t out);
+void convert_to_memory(const Picture& picture, void* out);
+
+/// easel::finite_range for device memory. `scratch` holds at least a ValueRange. Blocks.
+[[nodiscard]] ValueRange finite_range(const Picture& picture, const DeviceMemory& scratch);
+
+}  // namespace easel::cu

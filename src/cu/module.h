@@ -1,0 +1,48 @@
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <string>
+
+#include "easel/stream.h"
+
+struct CUmod_st;
+struct CUfunc_st;
+
+namespace easel::cu {
+
+void unload_module(CUmod_st* module);
+
+/// A kernel, valid for as long as its Module.
+class Kernel {
+public:
+    explicit Kernel(CUfunc_st* function) : function_(function) {}
+
+    [[nodiscard]] int max_block_threads() const;
+    [[nodiscard]] int static_shared_bytes() const;
+
+    /// Needed before a launch with more than 48 KB of shared memory.
+    void allow_dynamic_shared_bytes(int bytes) const;
+    void launch(dim3 grid, dim3 block, std::size_t shared_bytes, void** arguments, cudaStream_t stream) const;
+
+private:
+    CUfunc_st* function_;
+};
+
+/// A cubin or PTX image loaded on the current device.
+class Module {
+public:
+    explicit Module(const std::string& image);
+
+    [[nodiscard]] Kernel kernel(const std::string& symbol) const;
+    /// A variable's device memory; empty if the compiler left it out.
+    [[nodiscard]] std::span<std::byte> variable(const std::string& symbol) const;
+
+private:
+    detail::Handle<CUmod_st*, unload_module> module_;
+};
+
+/// Has `stream` store `value` in mapped host memory when it gets there, without a launch.
+void write_word(cudaStream_t stream, void* device_address, unsigned value);
+
+}  // namespace easel::cu

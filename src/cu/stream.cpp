@@ -1,0 +1,35 @@
+#include "easel/stream.h"
+
+#include "core/fail.h"
+#include "cu/event.h"
+
+namespace easel {
+
+void check_cuda(cudaError_t status, std::string_view call, std::source_location where) {
+    if (status == cudaSuccess) return;
+    // Otherwise the next launch check would report this error again.
+    cudaGetLastError();
+    const std::string_view file = where.file_name();
+    throw CudaError(fmt::format("{}: {} ({}, at {}:{})", call, cudaGetErrorString(status), cudaGetErrorName(status),
+                                file.substr(file.rfind('/') + 1), where.line()),
+                    status);
+}
+
+Stream::Stream() { check_cuda(cudaStreamCreateWithFlags(stream_.out(), cudaStreamNonBlocking), "cudaStreamCreate"); }
+
+void Stream::wait() const { check_cuda(cudaStreamSynchronize(*this), "cudaStreamSynchronize"); }
+
+namespace cu {
+
+Event::Event() { check_cuda(cudaEventCreate(event_.out()), "cudaEventCreate"); }
+
+void Event::record(cudaStream_t stream) { check_cuda(cudaEventRecord(event_.get(), stream), "cudaEventRecord"); }
+
+double Event::elapsed_ms_since(const Event& start) const {
+    float elapsed_ms = 0;
+    check_cuda(cudaEventElapsedTime(&elapsed_ms, start.event_.get(), event_.get()), "cudaEventElapsedTime");
+    return elapsed_ms;
+}
+
+}  // namespace cu
+}  // namespace easel

@@ -1,0 +1,14 @@
+set(glad ${CMAKE_CURRENT_BINARY_DIR}/glad)
+add_custom_command(
+  OUTPUT ${glad}/src/gl.c ${glad}/include/glad/gl.h
+  COMMAND ${CMAKE_COMMAND} -DGLAD=${EASEL_GLAD} -DOUT=${glad} -P ${PROJECT_SOURCE_DIR}/cmake/GenerateGlad.cmake
+  DEPENDS ${PROJECT_SOURCE_DIR}/cmake/GenerateGlad.cmake
+  VERBATIM)
+
+easel_module(gl
+  SOURCES buffer.cpp context.cpp framebuffer.cpp headless.cpp painter.cpp program.cpp texture.cpp window.cpp
+          ${glad}/src/gl.c ${glad}/include/glad/gl.h
+  USES core
+  LINKS glfw OpenGL::EGL)
+target_include_directories(easel_gl SYSTEM PUBLIC $<BUILD_INTERFACE:${glad}/include>)
+easel_embed(easel_gl shader_files shaders/*)

@@ -1,0 +1,3 @@
+easel_module(interop
+  CUDA_SOURCES registration.cpp
+  USES gl cu)

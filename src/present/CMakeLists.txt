@@ -1,0 +1,4 @@
+easel_module(present
+  SOURCES presenter.cpp
+  CUDA_SOURCES cuda_routes.cpp
+  USES gl interop)

@@ -1,0 +1,81 @@
+#include "present/presenter.h"
+
+#include "core/fail.h"
+
+namespace easel::present {
+namespace {
+
+class HostRoute final : public CopyRoute {
+public:
+    using CopyRoute::CopyRoute;
+
+    void accept(const Picture& picture) override {
+        convert_for_display(picture.data, picture.layout, picture.display,
+                            reinterpret_cast<std::uint32_t*>(writable_staging().data()));
+    }
+};
+
+std::unique_ptr<Route> make_route([[maybe_unused]] Path path, [[maybe_unused]] bool on_device, gl::Texture& texture) {
+#if EASEL_HAS_CUDA
+    if (on_device) return make_cuda_route(path, texture);
+#endif
+    return std::make_unique<HostRoute>(texture);
+}
+
+/// Tries an interop path on a small texture. Returns why it cannot work, or nothing.
+std::string why_not([[maybe_unused]] Path path, [[maybe_unused]] std::optional<int> cuda_device) {
+#if EASEL_HAS_CUDA
+    if (cuda_device) {
+        if (std::string why = why_cannot_share_with(*cuda_device); !why.empty() || path == Path::copy) return why;
+        try {
+            gl::Texture texture({4, 4});
+            const std::unique_ptr<Route> route = make_cuda_route(path, texture);
+            return "";
+        } catch (const Error& error) {
+            return error.what();
+        }
+    }
+#endif
+    return "kernels are not running on CUDA, and only CUDA shares memory with OpenGL";
+}
+
+}  // namespace
+
+Presenter::Presenter(Path wanted, std::optional<int> cuda_device) : path_(wanted), on_device_(cuda_device.has_value()) {
+    if (wanted != Path::automatic) {
+        const std::string why = why_not(wanted, cuda_device);
+        if (wanted != Path::copy && !why.empty()) {
+            fail("--present {} cannot work: {}. --present copy works everywhere", name_of(wanted), why);
+        }
+        return;
+    }
+    for (const Path path : {Path::surface, Path::pbo}) {
+        path_ = path;
+        std::string why = why_not(path, cuda_device);
+        if (why.empty()) return;
+        fallback_reason_ = std::move(why);
+    }
+    path_ = Path::copy;
+}
+
+void Presenter::accept(const Picture& picture) {
+    if (!route_ || picture.layout.extent != extent()) resize(picture.layout.extent);
+    route_->accept(picture);
+    unfinished_ = true;
+}
+
+void Presenter::resize(Extent extent) {
+    // The route unregisters the texture, so it goes first.
+    route_.reset();
+    texture_.reset();
+    texture_ = std::make_unique<gl::Texture>(extent);
+    route_ = make_route(path_, on_device_, *texture_);
+}
+
+void Presenter::draw(gl::Rectangle where) {
+    if (!route_) return;
+    if (std::exchange(unfinished_, false)) route_->finish();
+    painter_.draw(texture_->name(), where);
+}
+
+}  // namespace easel::present
