@@ -1,0 +1,103 @@
+#pragma once
+
+// Runs a kernel's blocks on the calling thread.
+
+#include "../pixel.h"
+
+namespace easel_runtime {
+
+template <int Run, class Function>
+inline void fill(void* out, int width, int height, int /*depth*/, Function element) {
+    const uint3 at = easel_cpu::block.block_index;
+    auto* const row =
+        static_cast<decltype(element(Place{}))*>(out) + (static_cast<size_t>(at.z) * height + at.y) * width;
+    const int first = static_cast<int>(at.x) * easel_cpu::pixel_segment;
+    const int last = first + min(easel_cpu::pixel_segment, width - first);
+    for (int x = first; x < last; ++x)
+        row[x] = element(Place{x, static_cast<int>(at.y), static_cast<int>(at.z), width, height});
+}
+
+}  // namespace easel_runtime
+
+namespace easel_cpu {
+
+inline uint3 unflatten(size_t rank, dim3 size) {
+    return {static_cast<unsigned>(rank % size.x), static_cast<unsigned>(rank / size.x % size.y),
+            static_cast<unsigned>(rank / size.x / size.y)};
+}
+
+template <class Thread>
+void run_in_turn(Thread& thread) {
+    const dim3 size = blockDim;
+    for (unsigned z = 0; z < size.z; ++z) {
+        for (unsigned y = 0; y < size.y; ++y) {
+            for (unsigned x = 0; x < size.x; ++x) {
+                block.thread_index = {x, y, z};
+                thread();
+            }
+        }
+    }
+}
+
+template <class Thread>
+void run_on_fibers(Thread& thread) {
+    const unsigned count = blockDim.x * blockDim.y * blockDim.z;
+    block.live = count;
+    for (unsigned first = 0; first < count; first += 32)
+        block.warps[first / 32].live = count - first >= 32 ? ~0U : (1U << (count - first)) - 1;
+    const auto body = [](void* context, unsigned rank) {
+        block.rank = rank;
+        block.thread_index = unflatten(rank, blockDim);
+        (*static_cast<Thread*>(context))();
+        --block.live;
+        block.warps[rank / 32].live &= ~(1U << rank % 32);
+        block.idle_turns = 0;
+    };
+    block.launch->host->run_fibers(count, body, &thread);
+}
+
+template <auto Kernel, bool Cooperative, class... Arguments>
+struct Runner {
+    static constexpr size_t sizes[] = {sizeof(Arguments)..., 0};
+
+    template <size_t... Index>
+    struct Unpacker {
+        static void run(const Launch& launch, size_t first, size_t last) {
+            block.launch = &launch;
+            blockDim = {launch.block[0], launch.block[1], launch.block[2]};
+            gridDim = {launch.grid[0], launch.grid[1], launch.grid[2]};
+            // Local copies, which the compiler knows that no store changes.
+            auto thread = [... values = *static_cast<const Arguments*>(launch.arguments[Index])] { Kernel(values...); };
+            for (size_t rank = first; rank < last; ++rank) {
+                block.block_index = unflatten(rank, gridDim);
+                if constexpr (Cooperative) run_on_fibers(thread);
+                if constexpr (!Cooperative) run_in_turn(thread);
+            }
+        }
+    };
+
+    template <size_t... Index>
+    static constexpr Entry entry() {
+        if constexpr (sizeof...(Index) == sizeof...(Arguments)) {
+            return {Unpacker<Index...>::run, sizes};
+        } else {
+            return entry<Index..., sizeof...(Index)>();
+        }
+    }
+};
+
+template <auto Kernel, bool Cooperative, class... Arguments>
+constexpr Entry entry_of(void (*)(Arguments...)) {
+    return Runner<Kernel, Cooperative, Arguments...>::entry();
+}
+
+}  // namespace easel_cpu
+
+#define EASEL_EXPORT extern "C" __attribute__((visibility("default")))
+#define EASEL_KEEP(name, ...) EASEL_EXPORT const auto name = &__VA_ARGS__;
+#define EASEL_ENTRY(name, cooperative, ...) \
+    EASEL_EXPORT const easel_cpu::Entry name = easel_cpu::entry_of<&__VA_ARGS__, cooperative>(&__VA_ARGS__);
+
+#ifdef EASEL_DEBUG
+#include "stray_access.h"
+#endif

@@ -1,0 +1,74 @@
+#pragma once
+
+// Precedes a plugin's code on CUDA.
+
+#ifdef __CUDACC_RTC__
+// nvcc's implicit headers define these, so kernels use them without an include.
+#define M_PI 3.14159265358979323846
+#define INFINITY __int_as_float(0x7f800000)
+#define NAN __int_as_float(0x7fc00000)
+#elif __CUDACC_VER_MAJOR__ >= 13
+// Host code only has to compile, as it never runs. These calls were removed in CUDA 13.
+#define cudaThreadSynchronize cudaDeviceSynchronize
+#define cudaThreadExit cudaDeviceReset
+#define cudaThreadSetLimit cudaDeviceSetLimit
+#define cudaThreadGetLimit cudaDeviceGetLimit
+#define cudaThreadSetCacheConfig cudaDeviceSetCacheConfig
+#define cudaThreadGetCacheConfig cudaDeviceGetCacheConfig
+
+// So were these fields.
+struct EaselDeviceProp : cudaDeviceProp {
+    int clockRate, memoryClockRate, deviceOverlap, kernelExecTimeoutEnabled, computeMode, maxTexture1DLinear,
+        singleToDoublePrecisionPerfRatio, cooperativeMultiDeviceLaunch;
+};
+#define cudaDeviceProp EaselDeviceProp
+#endif
+
+namespace easel_runtime {
+
+__device__ __forceinline__ unsigned short float_to_half_bits(float value) {
+    unsigned short bits = 0;
+    asm("cvt.rn.f16.f32 %0, %1;" : "=h"(bits) : "f"(value));
+    return bits;
+}
+
+/// For 0 to 2^23. Adding 2^23 leaves the whole part in the mantissa, at full rate; a conversion runs at a quarter.
+__device__ __forceinline__ unsigned round_down(float value) {
+    return __float_as_uint(__fadd_rd(value, 8388608.0f)) & 0x7FFFFFU;
+}
+
+}  // namespace easel_runtime
+
+#include "../pixel.h"
+
+namespace easel_runtime {
+
+/// Covers the target with any launch shape. Each thread computes `Run` neighbours, which share what depends on the row
+/// alone, and stores them together where they are whole and aligned.
+template <int Run, class Function>
+__device__ __forceinline__ void fill(void* out, int width, int height, int depth, Function element) {
+    using Element = decltype(element(Place{}));
+    for (unsigned z = blockIdx.z * blockDim.z + threadIdx.z; z < depth; z += gridDim.z * blockDim.z) {
+        for (unsigned y = blockIdx.y * blockDim.y + threadIdx.y; y < height; y += gridDim.y * blockDim.y) {
+            Element* const row = static_cast<Element*>(out) + (static_cast<size_t>(z) * height + y) * width;
+            const auto at = [&](unsigned x) {
+                return element(Place{static_cast<int>(x), static_cast<int>(y), static_cast<int>(z), width, height});
+            };
+            for (unsigned x = (blockIdx.x * blockDim.x + threadIdx.x) * Run; x < width;
+                 x += gridDim.x * blockDim.x * Run) {
+                if (Run > 1 && x + Run <= width && reinterpret_cast<size_t>(row) % (Run * sizeof(Element)) == 0) {
+                    if constexpr (Run > 1)
+                        *reinterpret_cast<Pack<Element, Run>*>(row + x) = {{at(x), at(x + 1), at(x + 2), at(x + 3)}};
+                } else {
+#pragma unroll 1
+                    for (unsigned i = x; i < x + Run && i < width; ++i) row[i] = at(i);
+                }
+            }
+        }
+    }
+}
+
+}  // namespace easel_runtime
+
+#define EASEL_KEEP(name, ...) __device__ auto name = &__VA_ARGS__;
+#define EASEL_ENTRY(name, cooperative, ...) EASEL_KEEP(name, __VA_ARGS__)

@@ -1,0 +1,122 @@
+#pragma once
+
+// What the kernel generated around a pixel function needs, on CUDA and on the CPU. It uses no standard header, as
+// NVRTC has none.
+
+namespace easel_runtime {
+
+template <class T>
+struct Plain {
+    using Type = T;
+};
+template <class T>
+struct Plain<T&> : Plain<T> {};
+template <class T>
+struct Plain<const T> : Plain<T> {};
+
+template <int Index, class First, class... Rest>
+struct Nth : Nth<Index - 1, Rest...> {};
+template <class First, class... Rest>
+struct Nth<0, First, Rest...> : Plain<First> {};
+
+template <int Index, class Result, class... Arguments>
+__device__ Nth<Index, Arguments...> argument_of(Result (*)(Arguments...));
+
+/// The type of a function's argument, by value.
+template <class Function, int Index>
+using Argument = typename decltype(argument_of<Index>(Function{}))::Type;
+
+/// An element of the target, and the target's extent.
+struct Place {
+    int x, y, z, width, height;
+};
+
+template <class T>
+__device__ __forceinline__ T make_index(Place p) {
+    return static_cast<T>((static_cast<long long>(p.z) * p.height + p.y) * p.width + p.x);
+}
+
+// The casts go through decltype so that they suit uint2, double2 and the user's own vectors too.
+template <class T>
+__device__ __forceinline__ T make_at2(Place p) {
+    using Part = typename Plain<decltype(T::x)>::Type;
+    return T{static_cast<Part>(p.x), static_cast<Part>(p.y)};
+}
+
+template <class T>
+__device__ __forceinline__ T make_at3(Place p) {
+    using Part = typename Plain<decltype(T::x)>::Type;
+    return T{static_cast<Part>(p.x), static_cast<Part>(p.y), static_cast<Part>(p.z)};
+}
+
+template <class T>
+__device__ __forceinline__ T make_uv(Place p) {
+    using Part = typename Plain<decltype(T::x)>::Type;
+    return T{(static_cast<Part>(p.x) + 0.5f) / static_cast<Part>(p.width),
+             (static_cast<Part>(p.y) + 0.5f) / static_cast<Part>(p.height)};
+}
+
+/// Elements that are stored in one instruction, where their size allows it.
+template <class T, int Count>
+struct alignas((sizeof(T) * Count & (sizeof(T) * Count - 1)) == 0 && sizeof(T) * Count <= 16 ? sizeof(T) * Count
+                                                                                             : alignof(T)) Pack {
+    T parts[Count];
+};
+
+struct Half {
+    unsigned short bits;
+};
+
+struct StoreAsIs {
+    template <class Result>
+    __device__ __forceinline__ static Result element(const Result& result) {
+        return result;
+    }
+};
+
+/// `Encoding` is an easel::Encoding.
+template <class From, int FromChannels, class To, int Channels, int Encoding>
+struct StoreConverted {
+    template <class Result>
+    __device__ __forceinline__ static Pack<To, Channels> element(const Result& result) {
+        From from[FromChannels];
+        memcpy(from, &result, sizeof from);
+        Pack<To, Channels> to;
+        for (int c = 0; c < Channels; ++c) {
+            const int source = FromChannels == 1 && c < 3 ? 0 : c;
+            convert(source < FromChannels ? from[source] : From{1}, to.parts[Encoding == 2 && c < 3 ? 2 - c : c]);
+        }
+        return to;
+    }
+
+    __device__ __forceinline__ static void convert(From value, Half& out) {
+        out.bits = float_to_half_bits(static_cast<float>(value));
+    }
+
+    template <class Number>
+    __device__ __forceinline__ static void convert(From value, Number& out) {
+        if constexpr (Encoding == 0) {
+            out = static_cast<Number>(value);
+        } else {
+            out = static_cast<Number>(
+                round_down(__saturatef(static_cast<float>(value)) * static_cast<Number>(-1) + 0.5f));
+        }
+    }
+};
+
+}  // namespace easel_runtime
+
+#define EASEL_PIXEL_KERNEL(name, ...)                                                   \
+    extern "C" __global__ void name(void* easel_out, int easel_width, int easel_height, \
+                                    int easel_depth __VA_OPT__(, ) __VA_ARGS__)
+
+#define EASEL_FILL(run, ...)                                                    \
+    easel_runtime::fill<run>(easel_out, easel_width, easel_height, easel_depth, \
+                             [&](easel_runtime::Place easel_place) { return __VA_ARGS__; })
+
+// A qualified name finds this `pixel` only when the plugin has none, so that asking for it is never an error.
+#define EASEL_PROBE_START             \
+    namespace easel_absent {          \
+    __device__ inline void pixel() {} \
+    }                                 \
+    using namespace easel_absent;

@@ -1,0 +1,178 @@
+#include "compile/assembly.h"
+
+#include <algorithm>
+#include <array>
+
+#include "core/hash.h"
+#include "core/text.h"
+
+namespace easel::compile {
+namespace {
+
+using plugin::Uses;
+
+bool is_symbol_char(char c) {
+    return is_word_char(c) || c == '.' || c == '$' || c == '%' || static_cast<unsigned char>(c) > 127;
+}
+
+std::vector<std::string_view> words_of(std::string_view line) {
+    std::vector<std::string_view> words;
+    for (const auto* at = line.begin(); (at = std::find_if(at, line.end(), is_symbol_char)) != line.end();) {
+        const auto* end = std::find_if_not(at, line.end(), is_symbol_char);
+        words.emplace_back(at, end);
+        at = end;
+    }
+    return words;
+}
+
+bool starts_with_any(std::string_view text, std::initializer_list<std::string_view> prefixes) {
+    return std::ranges::any_of(prefixes, [&](std::string_view prefix) { return text.starts_with(prefix); });
+}
+
+/// The name that a PTX declaration introduces: its first word that is no directive, number or return value.
+std::string_view declared_name(std::string_view line) {
+    for (const std::string_view word : words_of(line)) {
+        if (word[0] != '.' && (word[0] < '0' || word[0] > '9') && !word.starts_with("func_retval")) return word;
+    }
+    return "";
+}
+
+unsigned axis_bit(std::string_view word) {
+    return word.back() >= 'x' ? 1U << static_cast<unsigned>(word.back() - 'x') : 0;
+}
+
+/// Instructions look like `tex.2d.v4.f32.f32` and `sust.b.2d.v4.b8.trap`.
+void note_ptx(std::string_view word, Uses& uses) {
+    if (word.starts_with("%tid.")) uses.thread_axes |= axis_bit(word);
+    if (word.starts_with("%ctaid.")) uses.block_axes |= axis_bit(word);
+    if (word == ".shared") uses.shared_memory = true;
+    if (starts_with_any(word, {"bar.", "barrier.", "shfl.", "vote.", "match.", "redux."})) uses.cooperation = true;
+    if (word.starts_with("tex.")) {
+        (contains(word, ".v4.f") ? uses.float_textures : uses.integer_textures) = true;
+        for (unsigned n = 1; n <= 3; ++n)
+            uses.texture_dimensions |= contains(word, fmt::format(".{}d.", n)) ? 1U << n : 0;
+    }
+    if (starts_with_any(word, {"sust.b.", "suld.b."})) {
+        unsigned bytes = 1;
+        for (const std::string_view part : split(word, '.')) {
+            if (part == "v2" || part == "b16") bytes *= 2;
+            if (part == "v4" || part == "b32") bytes *= 4;
+            if (part == "b64") bytes *= 8;
+        }
+        uses.surface_bytes |= bytes;
+    }
+}
+
+/// When probed, the CPU runtime calls a function named `easel_uses_...` for each thing of note.
+void note_marker(std::string_view marker, Uses& uses) {
+    if (marker.starts_with("thread_")) uses.thread_axes |= axis_bit(marker);
+    if (marker.starts_with("block_")) uses.block_axes |= axis_bit(marker);
+    if (marker == "cooperation") uses.cooperation = true;
+    if (marker == "dynamic_shared") uses.shared_memory = uses.dynamic_shared_memory = true;
+    if (marker == "float_texture") uses.float_textures = true;
+    if (marker == "integer_texture") uses.integer_textures = true;
+    const auto number = static_cast<unsigned>(parse_number(marker.substr(marker.rfind('_') + 1)).value_or(0));
+    if (marker.starts_with("dimensions_")) uses.texture_dimensions |= 1U << number;
+    if (marker.starts_with("surface_")) uses.surface_bytes |= number;
+}
+
+}  // namespace
+
+Assembly Assembly::from_ptx(std::string_view text) {
+    Assembly assembly;
+    Node* node = nullptr;
+    for (const std::string_view raw : split(text, '\n')) {
+        const std::string_view line = trim(raw.substr(0, raw.find("//")));
+        if (line.starts_with(".section")) break;
+        if (line.empty() || line.ends_with(':') || starts_with_any(line, {".loc\t", ".loc ", ".file"})) continue;
+        const bool outside = node == nullptr || raw.starts_with('.');
+        if (outside && starts_with_any(
+                           line, {".visible", ".weak", ".extern", ".entry", ".func", ".global", ".const", ".shared"})) {
+            node = &assembly.nodes_[declared_name(line)];
+            *node = {.is_kernel = contains(line, ".entry ")};
+        }
+        if (node != nullptr) node->lines.push_back(line);
+    }
+    return assembly;
+}
+
+Assembly Assembly::from_gcc(std::string_view text) {
+    Assembly assembly;
+    Node* node = nullptr;
+    bool in_thread_storage = false;
+    for (const std::string_view raw : split(text, '\n')) {
+        const std::string_view line = trim(raw);
+        if (starts_with_any(line, {".section", ".text", ".data", ".bss"})) {
+            if (contains(line, ".debug_info")) break;
+            in_thread_storage = contains(line, ".tbss");
+        } else if (line.ends_with(':')) {
+            // Local labels belong to their function, except those of constants.
+            if (line.starts_with('.') && (!line.starts_with(".LC") || line[3] > '9')) continue;
+            node = &assembly.nodes_[line.substr(0, line.size() - 1)];
+            node->is_shared_memory = in_thread_storage && !contains(line, "easel_cpu");
+        } else if (const std::vector<std::string_view> words = words_of(line);
+                   line.starts_with(".set") && words.size() >= 3) {
+            assembly.nodes_[words[1]].lines = {words[2]};
+        } else if (node != nullptr && !line.empty() && line[0] != '#' &&
+                   (line[0] != '.' || starts_with_any(line, {".long", ".quad", ".value", ".byte", ".string", ".ascii",
+                                                             ".word", ".xword"}))) {
+            node->lines.push_back(line);
+        }
+    }
+    return assembly;
+}
+
+bool Assembly::is_ptx_kernel(std::string_view symbol) const {
+    const auto found = nodes_.find(symbol);
+    return found != nodes_.end() && found->second.is_kernel;
+}
+
+std::string Assembly::pointee_of(std::string_view variable) const {
+    const auto found = nodes_.find(variable);
+    if (found == nodes_.end() || found->second.lines.empty()) return "";
+    return std::string(words_of(found->second.lines[0]).back());
+}
+
+// Each is declared as `.param .u32 name` or `.param .align 8 .b8 name[24]`.
+std::vector<std::size_t> Assembly::parameter_sizes(std::string_view symbol) const {
+    std::vector<std::size_t> sizes;
+    const auto found = nodes_.find(symbol);
+    if (found == nodes_.end()) return sizes;
+    for (const std::string_view line : found->second.lines) {
+        if (line == "{") break;
+        if (!line.starts_with(".param")) continue;
+        const std::vector<std::string_view> words = words_of(line);
+        const double bytes = contains(line, "[") ? parse_number(words.back()).value_or(0)
+                                                 : parse_number(words.at(1).substr(2)).value_or(0) / 8;
+        sizes.push_back(static_cast<std::size_t>(bytes));
+    }
+    return sizes;
+}
+
+void Assembly::describe(std::string_view symbol, plugin::Function& function) const {
+    constexpr std::string_view marker = "easel_uses_";
+    Uses& uses = function.uses;
+    std::string code;
+    std::vector<std::string_view> reached{symbol};
+    std::set<std::string_view> seen{symbol};
+    for (std::size_t i = 0; i < reached.size(); ++i) {
+        const auto found = nodes_.find(reached[i]);
+        if (found == nodes_.end()) continue;
+        uses.shared_memory = uses.shared_memory || found->second.is_shared_memory;
+        for (const std::string_view line : found->second.lines) {
+            if (line.starts_with(".extern .shared")) uses.dynamic_shared_memory = true;
+            code += line.find('-') == std::string_view::npos ? ';' : '-';
+            for (const std::string_view word : words_of(line)) {
+                note_ptx(word, uses);
+                if (word.starts_with(marker)) note_marker(word.substr(marker.size()), uses);
+                if (nodes_.contains(word) && seen.insert(word).second) reached.push_back(word);
+                // Labels are numbered through the whole file, so an edit to another function renumbers them.
+                if (!starts_with_any(word, {".L", "$L", "$str", "__local_depot", "prototype_", "__unnamed_"}))
+                    code.append(word).append(" ");
+            }
+        }
+    }
+    function.code_hash = hash_hex(code);
+}
+
+}  // namespace easel::compile

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <map>
+#include <set>
+
+#include "plugin/signature.h"
+
+namespace easel::compile {
+
+/// A compiler's assembly text, cut into functions and data that refer to each other. It tells what a kernel and
+/// everything it calls make use of, after macros, templates and headers.
+class Assembly {
+public:
+    /// Both borrow the text.
+    [[nodiscard]] static Assembly from_ptx(std::string_view text);
+    [[nodiscard]] static Assembly from_gcc(std::string_view text);
+
+    [[nodiscard]] bool is_ptx_kernel(std::string_view symbol) const;
+    /// The symbol whose address initializes the pointer `variable`; empty if there is no such variable.
+    [[nodiscard]] std::string pointee_of(std::string_view variable) const;
+    /// The size of each of a PTX kernel's parameters.
+    [[nodiscard]] std::vector<std::size_t> parameter_sizes(std::string_view symbol) const;
+    /// Fills in `uses` and `code_hash`.
+    void describe(std::string_view symbol, plugin::Function& function) const;
+
+private:
+    struct Node {
+        std::vector<std::string_view> lines;
+        bool is_kernel = false;
+        bool is_shared_memory = false;
+    };
+
+    std::map<std::string_view, Node> nodes_;
+};
+
+}  // namespace easel::compile

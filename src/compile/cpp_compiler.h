@@ -1,0 +1,45 @@
+#pragma once
+
+#include "compile/assembly.h"
+#include "compile/cache.h"
+#include "compile/compiler.h"
+
+namespace easel::compile {
+
+/// What the CUDA and CPU compilers share: the generated unit, the cache, and reading signatures from debug information.
+class CppCompiler : public Compiler {
+public:
+    [[nodiscard]] plugin::Signatures probe(const Sources& sources, const std::vector<std::string>& names) const final;
+    [[nodiscard]] Binary build(const Sources& sources, const plugin::Exports& exports) const final;
+
+protected:
+    enum class Purpose : std::uint8_t { probe, run };
+    struct Output {
+        std::string image;
+        std::string assembly;
+    };
+
+    /// `runtime_header` lies under assets/runtime and precedes the user's code.
+    explicit CppCompiler(const std::string& runtime_header);
+
+    [[nodiscard]] const fs::path& assets() const { return assets_; }
+
+    /// Changes whenever the same text could compile differently.
+    [[nodiscard]] virtual std::string identity() const = 0;
+    /// Throws Error with the tidied log.
+    [[nodiscard]] virtual Output compile(const std::string& unit, const Sources& sources, Purpose purpose) const = 0;
+    [[nodiscard]] virtual Assembly read_assembly(std::string_view text) const = 0;
+
+private:
+    [[nodiscard]] std::vector<std::string> compile_cached(const Sources& sources, const std::string& ending,
+                                                          Purpose purpose,
+                                                          const std::function<Output(const std::string&)>& make) const;
+    [[nodiscard]] Output compile_probe(const std::string& start, const Sources& sources,
+                                       std::vector<std::string> names) const;
+
+    fs::path assets_;
+    fs::path runtime_header_;
+    Cache cache_;
+};
+
+}  // namespace easel::compile

@@ -1,0 +1,145 @@
+#include <cstdlib>
+#include <fstream>
+
+#include "compile/cpp_compiler.h"
+#include "compile/cpu_rewrite.h"
+#include "compile/diagnostics.h"
+#include "core/process.h"
+#include "core/text.h"
+
+namespace easel::compile {
+namespace {
+
+using Strings = std::vector<std::string>;
+
+/// The toolkit headers whose contents the CPU runtime already has.
+constexpr std::array<std::string_view, 14> covered_headers{"cuda.h",
+                                                           "cuda_runtime.h",
+                                                           "cuda_runtime_api.h",
+                                                           "device_launch_parameters.h",
+                                                           "device_functions.h",
+                                                           "vector_types.h",
+                                                           "vector_functions.h",
+                                                           "builtin_types.h",
+                                                           "driver_types.h",
+                                                           "texture_types.h",
+                                                           "surface_types.h",
+                                                           "surface_functions.h",
+                                                           "math_functions.h",
+                                                           "device_atomic_functions.h"};
+
+std::string processor_features() {
+    std::ifstream info("/proc/cpuinfo");
+    for (std::string line; std::getline(info, line);) {
+        if (line.starts_with("flags") || line.starts_with("Features")) return line;
+    }
+    return "";
+}
+
+/// Says so when an error comes from something that only a GPU has.
+std::string limitation(const std::string& log) {
+    for (const std::string& line : error_lines(log)) {
+        for (const char* header :
+             {"curand", "cub/", "thrust/", "cuda/", "mma.h", "cublas", "cufft", "cuda_", "cooperative_groups/"}) {
+            if (contains(line, "No such file") && contains(line, fmt::format("error: {}", header)))
+                return "it has none of the toolkit's libraries";
+        }
+        if (contains(line, "in 'asm'") || contains(line, "'asm':") || contains(line, "'asm' operand"))
+            return "it cannot run inline PTX";
+        if (contains(line, "was not declared") && (contains(line, "error: '__") || contains(line, "error: 'tex") ||
+                                                   contains(line, "error: 'surf") || contains(line, "error: 'cuda"))) {
+            return "if that name is CUDA's, it lacks it";
+        }
+    }
+    return contains(log, "Assembler messages") ? "it cannot run inline PTX" : "";
+}
+
+class CpuCompiler final : public CppCompiler {
+public:
+    CpuCompiler() : CppCompiler("cpu/prelude.h") {
+        const char* chosen = std::getenv("EASEL_CXX");
+        const std::string name = chosen != nullptr ? chosen : "g++";
+        program_ = find_program(name);
+        if (program_.empty())
+            fail("the CPU back end needs {}; install g++, or set EASEL_CXX to a GCC 11 or later", name);
+        program_ = fs::absolute(program_);
+    }
+
+private:
+    [[nodiscard]] std::string identity() const override {
+        return fmt::format("{} {} {}", fs::canonical(program_).string(),
+                           fs::last_write_time(program_).time_since_epoch().count(), features_);
+    }
+
+    [[nodiscard]] Assembly read_assembly(std::string_view text) const override { return Assembly::from_gcc(text); }
+
+    [[nodiscard]] Output compile(const std::string& unit, const Sources& sources, Purpose purpose) const override {
+        const plugin::Code& code = sources.code;
+        const TemporaryFolder folder;
+        Strings options{
+            "-std=gnu++20",    "-fPIC",         "-w", "-fpermissive", "-fno-strict-aliasing", "-fno-math-errno",
+            "-fno-gnu-unique", "-fmax-errors=8"};
+        const Strings tuning = purpose == Purpose::probe ? Strings{"-O1", "-g", "-DEASEL_PROBE"} : run_options(code);
+        options.insert(options.end(), tuning.begin(), tuning.end());
+
+        fs::create_directory(folder / "cuda");
+        for (const std::string_view header : covered_headers) write_file(folder / "cuda" / header, "");
+        write_file(folder / "unit.cpp", unit);
+        Strings preprocess{"-E", "unit.cpp", "-o", "unit.ii",
+                           "-I", "cuda",     "-I", assets() / "assets/runtime/cpu/include"};
+        for (const fs::path& include : code.include_folders) preprocess.insert(preprocess.end(), {"-I", include});
+        preprocess.insert(preprocess.end(), {"-I", assets() / "include"});
+        invoke(folder, options, preprocess);
+        write_file(folder / "unit.ii", rewrite_for_cpu(read_file(folder / "unit.ii")));
+
+        if (purpose == Purpose::run) {
+            // Host code that no kernel reaches is dropped, with its calls to a CUDA runtime that is not there.
+            invoke(folder, options,
+                   {"-shared", "-fvisibility=hidden", "-ffunction-sections", "-fdata-sections", "-Wl,--gc-sections",
+                    "unit.ii", "-o", "unit.so"});
+            return {read_file(folder / "unit.so"), ""};
+        }
+        invoke(folder, options, {"-S", "unit.ii", "-o", "unit.s"});
+        invoke(folder, {}, {"-shared", "-nostdlib", "unit.s", "-o", "unit.so"});
+        return {read_file(folder / "unit.so"), read_file(folder / "unit.s")};
+    }
+
+    static Strings run_options(const plugin::Code& code) {
+        if (code.debug) {
+            // The sanitizer's hooks are the runtime's own, so that no library has to be preloaded.
+            return {"-O0",
+                    "-g",
+                    "-DEASEL_DEBUG",
+                    "-fsanitize=kernel-address,bounds",
+                    "-fsanitize-undefined-trap-on-error",
+                    "--param=asan-instrumentation-with-call-threshold=0",
+                    "--param=asan-stack=0",
+                    "--param=asan-globals=0"};
+        }
+        Strings options{"-O3", "-g1", "-march=native", "-fno-trapping-math"};
+        if (code.fast_math)
+            options.insert(options.end(), {"-fassociative-math", "-freciprocal-math", "-fno-signed-zeros"});
+        return options;
+    }
+
+    void invoke(const TemporaryFolder& folder, Strings arguments, const Strings& more) const {
+        arguments.insert(arguments.begin(), program_);
+        arguments.insert(arguments.end(), more.begin(), more.end());
+        const Outcome outcome = run({arguments, {"LC_ALL=C"}, folder.path()});
+        if (outcome.exit_code == 0) return;
+        const std::string log = tidy_log(outcome.output);
+        const std::string why = limitation(log);
+        fail("{}{}", log.empty() ? fmt::format("{} ended with code {}", program_, outcome.exit_code) : log,
+             why.empty() ? ""
+                         : fmt::format("\nThis is the CPU back end: {}. Use --backend cuda on an NVIDIA GPU.", why));
+    }
+
+    std::string program_;
+    std::string features_ = processor_features();
+};
+
+}  // namespace
+
+std::unique_ptr<Compiler> make_cpu_compiler() { return std::make_unique<CpuCompiler>(); }
+
+}  // namespace easel::compile

@@ -1,0 +1,123 @@
+#include <algorithm>
+
+#include "compile/cpp_compiler.h"
+#include "compile/diagnostics.h"
+#include "compile/nvrtc.h"
+#include "core/process.h"
+#include "core/text.h"
+
+namespace easel::compile {
+namespace {
+
+using Strings = std::vector<std::string>;
+
+/// Standard headers that device code includes out of habit. NVRTC has none, and gets assets/runtime/cuda/standard.h.
+constexpr std::array<std::string_view, 14> standard_headers{
+    "math.h", "cmath",    "stdint.h", "cstdint",  "float.h",  "cfloat",  "stdio.h",
+    "cstdio", "stdlib.h", "stddef.h", "limits.h", "assert.h", "cassert", "cuda_runtime.h"};
+
+/// Whether nvcc would say the same, a second later.
+bool is_syntax_error(const std::string& log) {
+    const Strings errors = error_lines(log);
+    return !errors.empty() && (contains(errors[0], "error: expected ") || errors[0].starts_with("easel_named_"));
+}
+
+class CudaCompiler final : public CppCompiler {
+public:
+    explicit CudaCompiler(int architecture) : CppCompiler("cuda/prelude.h"), architecture_(architecture) {
+        const std::vector<int> known = nvrtc_.architectures();
+        if (architecture < known.front()) {
+            fail("this GPU's compute capability, {}.{}, is older than CUDA {} supports; build with an older toolkit",
+                 architecture / 10, architecture % 10, nvrtc_.version());
+        }
+        // For a GPU newer than the toolkit, the driver compiles PTX.
+        architecture_ = *std::prev(std::ranges::upper_bound(known, architecture));
+        needs_ptx_ = architecture_ != architecture;
+    }
+
+private:
+    [[nodiscard]] std::string identity() const override {
+        const auto installed =
+            toolkit_.nvcc.empty() ? 0 : fs::last_write_time(toolkit_.nvcc).time_since_epoch().count();
+        return fmt::format("nvrtc {} {} {} {} {}", nvrtc_.version(), toolkit_.nvcc.string(), installed, architecture_,
+                           needs_ptx_);
+    }
+
+    [[nodiscard]] Assembly read_assembly(std::string_view text) const override { return Assembly::from_ptx(text); }
+
+    [[nodiscard]] Output compile(const std::string& unit, const Sources& sources, Purpose purpose) const override {
+        Strings options{"-std=c++20", fmt::format("-arch=sm_{}", architecture_), "-w"};
+        options.emplace_back(purpose == Purpose::probe || sources.code.debug ? "-G" : "-lineinfo");
+        if (sources.code.fast_math) options.emplace_back("--use_fast_math");
+        std::vector<fs::path> folders = sources.code.include_folders;
+        folders.push_back(assets() / "include");
+
+        Nvrtc::Result result = run_nvrtc(unit, sources, options, folders);
+        Output output{std::move(result.cubin), std::move(result.ptx)};
+        if (!result.succeeded) {
+            const std::string log = tidy_log(result.log);
+            if (is_syntax_error(log)) fail("{}", log);
+            if (toolkit_.nvcc.empty())
+                fail("{}\nA file with host code needs nvcc, which was not found; set CUDA_HOME to the toolkit.", log);
+            output = run_nvcc(unit, options, folders);
+        }
+        if (needs_ptx_ && purpose == Purpose::run) output.image = output.assembly;
+        return output;
+    }
+
+    [[nodiscard]] Nvrtc::Result run_nvrtc(const std::string& unit, const Sources& sources, Strings options,
+                                          std::vector<fs::path> folders) const {
+        std::vector<Nvrtc::Header> headers;
+        headers.reserve(standard_headers.size());
+        for (const std::string_view name : standard_headers) {
+            headers.push_back({std::string(name), fmt::format("#include \"{}\"\n",
+                                                              (assets() / "assets/runtime/cuda/standard.h").string())});
+        }
+        for (const SourceFile& file : sources.files) {
+            std::erase_if(headers, [&](const Nvrtc::Header& header) {
+                return std::ranges::count(file.spellings, header.name) > 0;
+            });
+        }
+        // NVRTC stumbles over a byte order mark. It gets the main files without theirs; a header with one goes to nvcc.
+        for (const SourceFile& file : sources.files) {
+            if (without_bom(file.text).size() == file.text.size() ||
+                std::ranges::count(sources.code.files, file.path) == 0)
+                continue;
+            headers.push_back({file.path, std::string(without_bom(file.text))});
+        }
+        if (!toolkit_.root.empty())
+            folders.insert(folders.end(), {toolkit_.root / "include", toolkit_.root / "include/cccl"});
+        for (const fs::path& folder : folders) options.push_back("-I" + folder.string());
+        return nvrtc_.compile(unit, headers, options);
+    }
+
+    [[nodiscard]] Output run_nvcc(const std::string& unit, Strings arguments,
+                                  const std::vector<fs::path>& folders) const {
+        const TemporaryFolder folder;
+        write_file(folder / "unit.cu", unit);
+        arguments.insert(arguments.begin(), toolkit_.nvcc);
+        arguments.insert(arguments.end(), {"-cubin", "--keep", "--expt-relaxed-constexpr", "--extended-lambda",
+                                           "unit.cu", "-o", "unit.cubin"});
+        // nvcc pastes its arguments into shell commands, so the folders reach its preprocessor through the environment.
+        Strings paths;
+        for (const fs::path& include : folders) {
+            if (contains(include.string(), ":"))
+                fail("nvcc cannot take the include folder {}, as its name has a colon", shown_path(include));
+            paths.push_back(include);
+        }
+        const Outcome outcome = run({arguments, {"LC_ALL=C", "CPATH=" + join(paths, ":")}, folder.path()});
+        if (outcome.exit_code != 0) fail("{}", tidy_log(outcome.output));
+        return {read_file(folder / "unit.cubin"), read_file(folder / "unit.ptx", std::size_t{1} << 30U)};
+    }
+
+    Toolkit toolkit_ = find_toolkit();
+    Nvrtc nvrtc_{toolkit_};
+    int architecture_;
+    bool needs_ptx_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<Compiler> make_cuda_compiler(int architecture) { return std::make_unique<CudaCompiler>(architecture); }
+
+}  // namespace easel::compile

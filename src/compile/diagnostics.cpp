@@ -1,0 +1,59 @@
+#include "compile/diagnostics.h"
+
+#include <algorithm>
+
+#include "core/files.h"
+#include "core/text.h"
+
+namespace easel::compile {
+namespace {
+
+constexpr std::size_t most_lines = 60;
+
+bool is_noise(std::string_view line) {
+    return trim(line).empty() || line.starts_with("In file included from") || trim(line).starts_with("from ") ||
+           contains(line, "detected in the compilation of") || line.starts_with("compilation terminated") ||
+           line.starts_with("Compilation terminated") || line.starts_with("Remark:") ||
+           contains(line, ": In function ") || contains(line, ": At global scope");
+}
+
+/// NVIDIA's compilers write `file(12): error`.
+std::string with_colon_place(std::string_view line) {
+    const std::size_t close = line.find("): ");
+    const std::size_t open = line.rfind('(', close);
+    if (line.starts_with(' ') || close == std::string_view::npos || open == std::string_view::npos)
+        return std::string(line);
+    const std::string_view number = line.substr(open + 1, close - open - 1);
+    if (!parse_number(number)) return std::string(line);
+    return std::string(line.substr(0, open)).append(":").append(number).append(line.substr(close + 1));
+}
+
+}  // namespace
+
+std::string tidy_log(std::string_view log) {
+    std::vector<std::string> lines;
+    for (const std::string_view raw : split(log, '\n')) {
+        if (is_noise(raw)) continue;
+        if (lines.size() == most_lines) {
+            lines.emplace_back("(more messages follow)");
+            break;
+        }
+        std::string line = with_colon_place(raw);
+        if (const std::size_t colon = line.find(':'); line.starts_with('/') && colon != std::string::npos) {
+            line.replace(0, colon, shown_path(line.substr(0, colon)));
+        }
+        lines.push_back(std::move(line));
+    }
+    return join(lines, "\n");
+}
+
+std::vector<std::string> error_lines(std::string_view log) {
+    std::vector<std::string> errors;
+    for (const std::string_view line : split(log, '\n')) {
+        if (!line.starts_with(' ') && (contains(line, "error:") || contains(line, "error #")))
+            errors.emplace_back(line);
+    }
+    return errors;
+}
+
+}  // namespace easel::compile

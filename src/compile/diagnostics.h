@@ -1,0 +1,14 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace easel::compile {
+
+/// A compiler's log with every place written `file:line:`, paths as users know them, and the noise left out.
+[[nodiscard]] std::string tidy_log(std::string_view log);
+
+/// The lines of a tidied log that report errors.
+[[nodiscard]] std::vector<std::string> error_lines(std::string_view log);
+
+}  // namespace easel::compile

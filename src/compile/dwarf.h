@@ -1,0 +1,20 @@
+#pragma once
+
+#include <functional>
+
+#include "plugin/signature.h"
+
+namespace easel::compile {
+
+/// What an ELF image's debug information says, by symbol.
+struct DebugInfo {
+    /// Without `uses` and `code_hash`. `is_kernel` is set for the CPU runtime's `__global__` alone.
+    std::vector<std::pair<std::string, plugin::Function>> functions;
+    std::vector<plugin::Variable> constants;
+};
+
+/// Reads a cubin or a shared library that was built with debug information. Only the `wanted` symbols, and
+/// kernels built for the CPU, are described.
+[[nodiscard]] DebugInfo read_debug_info(std::string image, const std::function<bool(const std::string&)>& wanted);
+
+}  // namespace easel::compile

@@ -1,0 +1,72 @@
+#include "compile/generate.h"
+
+#include "core/text.h"
+#include "plugin/launch.h"
+
+// The user's macros are in force here, so every name starts with easel_ or EASEL_. The macros and templates are in
+// assets/runtime.
+
+namespace easel::compile {
+namespace {
+
+using plugin::Entry;
+using plugin::Supply;
+
+std::string_view type_name(Scalar scalar) {
+    constexpr std::array<std::string_view, 11> names{
+        "signed char",        "unsigned char",       "short", "unsigned short", "int", "unsigned", "long long",
+        "unsigned long long", "easel_runtime::Half", "float", "double"};
+    return names[static_cast<std::size_t>(scalar)];
+}
+
+std::string store_type(const Entry& entry) {
+    const Format to = entry.target;
+    if (!entry.converted_from) return "easel_runtime::StoreAsIs";
+    return fmt::format("easel_runtime::StoreConverted<{}, {}, {}, {}, {}>", type_name(entry.converted_from->scalar),
+                       entry.converted_from->channels, type_name(to.scalar), to.channels,
+                       static_cast<int>(to.encoding));
+}
+
+std::string pixel_kernel(const Entry& entry, const std::string& name) {
+    constexpr std::array<std::string_view, 5> makers{"", "index", "at2", "at3", "uv"};
+    std::string parameters;
+    std::vector<std::string> arguments;
+    for (std::size_t i = 0; i < entry.supplies.size(); ++i) {
+        const std::string type = fmt::format("easel_runtime::Argument<decltype(&::{}), {}>", entry.function, i);
+        if (entry.supplies[i] == Supply::passed) {
+            parameters += fmt::format(", {} easel_{}", type, i);
+            arguments.push_back(fmt::format("easel_{}", i));
+        } else {
+            arguments.push_back(fmt::format("easel_runtime::make_{}<{}>(easel_place)",
+                                            makers[static_cast<std::size_t>(entry.supplies[i])], type));
+        }
+    }
+    return fmt::format("EASEL_PIXEL_KERNEL({}{}) {{ EASEL_FILL({}, {}::element(::{}({}))); }}\n", name, parameters,
+                       plugin::pixel_run_length(entry.target), store_type(entry), entry.function, join(arguments));
+}
+
+}  // namespace
+
+std::string probe_text(const std::vector<std::string>& names) {
+    std::string text = "EASEL_PROBE_START\n";
+    for (std::size_t i = 0; i < names.size(); ++i) {
+        if (!names[i].empty())
+            text += fmt::format("#line 1 \"easel_named_{0}\"\nEASEL_KEEP(easel_named_{0}, ::{1})\n", i, names[i]);
+    }
+    return text;
+}
+
+std::string exports_text(const plugin::Exports& exports) {
+    std::string text = "#line 1 \"generated code\"\n";
+    for (std::size_t i = 0; i < exports.entries.size(); ++i) {
+        const Entry& entry = exports.entries[i];
+        const std::string kernel = entry.is_pixel ? fmt::format("easel_pixel_{}", i) : entry.function;
+        if (entry.is_pixel) text += pixel_kernel(entry, kernel);
+        text += fmt::format("EASEL_ENTRY(easel_entry_{}, {}, ::{})\n", i, entry.cooperative, kernel);
+    }
+    for (std::size_t i = 0; i < exports.constants.size(); ++i)
+        text += fmt::format("EASEL_KEEP(easel_constant_{}, ::{})\n", i, exports.constants[i]);
+    return text;
+}
+
+}  // namespace easel::compile

@@ -1,0 +1,16 @@
+#pragma once
+
+// The C++ that follows a plugin's own code in the unit that is compiled.
+
+#include "plugin/plan.h"
+
+namespace easel::compile {
+
+/// Takes the address of each function, which keeps inline ones and instantiates templates. The pointer to number N is
+/// `easel_named_N`, and errors about it are reported in a file of that name. Empty names are skipped.
+[[nodiscard]] std::string probe_text(const std::vector<std::string>& names);
+
+/// Defines a kernel around each pixel function, and `easel_entry_N` and `easel_constant_N` for each export.
+[[nodiscard]] std::string exports_text(const plugin::Exports& exports);
+
+}  // namespace easel::compile

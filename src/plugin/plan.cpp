@@ -1,0 +1,269 @@
+#include "plugin/plan.h"
+
+#include <algorithm>
+
+#include "core/text.h"
+#include "plugin/binder.h"
+#include "plugin/formats.h"
+
+namespace easel::plugin {
+namespace {
+
+const Function& default_entry_point(const Signatures& signatures, const Where& where) {
+    std::vector<std::string> kernels;
+    const Function* kernel = nullptr;
+    for (const Function& function : signatures.functions) {
+        if (function.name == "pixel" && (function.is_kernel || function.result.size_bytes != 0)) return function;
+        if (!function.is_kernel) continue;
+        kernels.push_back(function.name);
+        kernel = &function;
+    }
+    if (kernel == nullptr) {
+        fail_at(where,
+                "there is no function named \"pixel\" and no kernel; name a device function or a template instance "
+                "with --kernel, or with kernel = \"NAME\" under [[passes]]");
+    }
+    if (kernels.size() > 1) {
+        fail_at(where,
+                "there are several kernels ({}); choose one with --kernel, or with kernel = \"NAME\" under [[passes]]",
+                join(kernels));
+    }
+    return *kernel;
+}
+
+std::vector<const Function*> functions_of(const PassSettings& pass, const Signatures& signatures) {
+    if (pass.kernels.empty()) return {&default_entry_point(signatures, pass.where)};
+    std::vector<const Function*> functions;
+    for (const std::string& name : pass.kernels) {
+        auto found = std::ranges::find(signatures.functions, name, &Function::name);
+        if (found == signatures.functions.end()) {
+            found = std::ranges::find_if(signatures.functions,
+                                         [&](const Function& function) { return unqualified(function.name) == name; });
+        }
+        if (found == signatures.functions.end()) {
+            std::vector<std::string> known(signatures.functions.size());
+            std::ranges::transform(signatures.functions, known.begin(), &Function::name);
+            fail_at(pass.where,
+                    "\"{}\" does not name one kernel or device function (an overloaded one cannot be named, and a "
+                    "template needs its arguments){}",
+                    name, known.empty() ? "" : "; " + suggest(name, known));
+        }
+        if (!found->is_kernel && found->result.size_bytes == 0) {
+            fail_at(found->where, "\"{}\" is neither a kernel nor a pixel function: it returns nothing", name);
+        }
+        functions.push_back(&*found);
+    }
+    return functions;
+}
+
+/// A pass with its functions found and the command line's `--arg`s added.
+struct NamedPass {
+    const PassSettings* settings;
+    std::vector<const Function*> functions;
+    std::vector<Variable> variables;  ///< Its functions' arguments, then the constants.
+    std::vector<Value> args;
+};
+
+void check_arg_names(const std::vector<Value>& args, const std::vector<Variable>& variables) {
+    std::vector<std::string> names(variables.size());
+    std::ranges::transform(variables, names.begin(), &Variable::name);
+    for (const Value& arg : args) {
+        if (std::ranges::none_of(names, [&](const std::string& name) { return find_arg({arg}, name) != nullptr; })) {
+            fail_at(arg.where, "there is no argument or __constant__ variable \"{}\"; {}", arg.key,
+                    suggest(arg.key, names));
+        }
+    }
+}
+
+std::vector<NamedPass> name_passes(const Settings& settings, const Signatures& signatures) {
+    std::vector<NamedPass> passes;
+    std::vector<Variable> all_variables;
+    for (const PassSettings& pass : settings.passes) {
+        NamedPass& named =
+            passes.emplace_back(NamedPass{&pass, functions_of(pass, signatures), {}, settings.flag_args});
+        for (const Function* function : named.functions)
+            std::ranges::copy(function->arguments, std::back_inserter(named.variables));
+        std::ranges::copy(signatures.constants, std::back_inserter(named.variables));
+        std::ranges::copy(named.variables, std::back_inserter(all_variables));
+        check_arg_names(pass.args, named.variables);
+        std::ranges::copy(pass.args, std::back_inserter(named.args));
+    }
+    check_arg_names(settings.flag_args, all_variables);
+    return passes;
+}
+
+/// Gives a parameter the type of the arguments that take it whole. A whole-number one wins, as it can hold less.
+void adopt_type(Param& param, const std::vector<NamedPass>& passes) {
+    bool adopted = false;
+    for (const NamedPass& pass : passes) {
+        for (const Variable& variable : pass.variables) {
+            const Value* arg = find_arg(pass.args, variable.name);
+            const std::optional<Format> format = variable.type.vector_format();
+            if (!format || (arg != nullptr ? arg->text : unqualified(variable.name)) != param.name) continue;
+            if (adopted && is_float(format->scalar)) continue;
+            adopted = true;
+            param.scalar = format->scalar;
+            param.is_bool = param.is_bool || variable.type.members[0].holds == Holds::boolean;
+            if (param.initial.size() == 1) param.initial.assign(format->channels, double{param.initial[0]});
+        }
+    }
+    if (param.color && param.initial.size() != 3 && param.initial.size() != 4) {
+        fail_at(param.where, "parameter \"{}\" is a colour, so it needs 3 or 4 components", param.name);
+    }
+    if (const std::string why = param.objection(param.initial); !why.empty()) fail_at(param.where, "{}", why);
+}
+
+Formulas launch_numbers(Scope& scope, const std::optional<Value>& value, const Resource& target, std::size_t most) {
+    if (!value) return {};
+    Formulas numbers = scope.compile(*value, target);
+    if (numbers.empty() || numbers.size() > most) {
+        fail_at(value->where, "\"{}\" has {} numbers; it takes {}", value->key, numbers.size(),
+                most == 1 ? "one" : "one to three");
+    }
+    return numbers;
+}
+
+Index default_index(const Uses& uses) {
+    const unsigned axes = uses.thread_axes | uses.block_axes;
+    if (axes >= 4) return Index::three_d;
+    return axes >= 2 ? Index::two_d : Index::one_d;
+}
+
+void settle_launch(Plan& plan, const PassSettings& settings, Step& step) {
+    const Function& function = step.function;
+    if (!function.is_kernel) {
+        if (function.uses.cooperation) {
+            fail_at(function.where, "the pixel function \"{}\" uses barriers or warp operations; those need a kernel",
+                    function.name);
+        }
+        return;
+    }
+    step.index = settings.index == Index::automatic ? default_index(function.uses) : settings.index;
+    if (!settings.grid) {
+        plan.snaps = true;
+        if (settings.index == Index::automatic && step.index == Index::one_d) {
+            plan.guesses.push_back(
+                fmt::format("{}: it uses only the x index, so it gets one thread per element along x", function.name));
+        }
+    }
+    if (function.uses.shared_memory && !settings.block) {
+        plan.warnings.push_back(fmt::format(
+            "{}: \"{}\" uses shared memory, which is usually laid out for one block shape; give its pass a block",
+            function.where.text(), function.name));
+    }
+    if (function.uses.dynamic_shared_memory && !settings.shared_bytes) {
+        fail_at(function.where, "\"{}\" uses dynamic shared memory; add shared_bytes to its pass", function.name);
+    }
+}
+
+Pass make_pass(Plan& plan, Scope& scope, const NamedPass& named, const Signatures& signatures) {
+    const PassSettings& settings = *named.settings;
+    const std::optional<int> target = plan.find_resource(settings.target);
+    if (!target) {
+        std::vector<std::string> names(plan.resources.size());
+        std::ranges::transform(plan.settings.resources, names.begin(), &ResourceSettings::name);
+        fail_at(settings.where, "unknown target \"{}\"; {}", settings.target, suggest(settings.target, names));
+    }
+    Pass pass{.where = settings.where, .target = *target, .once = settings.once};
+    for (const Function* function : named.functions) {
+        pass.name += (pass.name.empty() ? "" : ", ") + function->name;
+        settle_launch(
+            plan, settings,
+            pass.steps.emplace_back(Binder(plan, scope, named.args, *target, *function).bind(signatures.constants)));
+    }
+    const Resource& resource = plan.resources[*target];
+    pass.block = launch_numbers(scope, settings.block, resource, 3);
+    pass.grid = launch_numbers(scope, settings.grid, resource, 3);
+    if (settings.repeat) pass.repeat = launch_numbers(scope, settings.repeat, resource, 1)[0];
+    if (settings.shared_bytes) pass.shared_bytes = launch_numbers(scope, settings.shared_bytes, resource, 1)[0];
+    for (const std::string& name : settings.when) {
+        const Param* param = plan.find_param(name);
+        if (param == nullptr) {
+            std::vector<std::string> names(plan.params.size());
+            std::ranges::transform(plan.params, names.begin(), &Param::name);
+            fail_at(settings.where, "\"when\" names \"{}\", which is not a parameter; {}", name, suggest(name, names));
+        }
+        std::ignore = scope.use(*param);
+        pass.when.push_back(static_cast<int>(param - plan.params.data()));
+    }
+    return pass;
+}
+
+void check_all_params_used(const Plan& plan, const Scope& scope, const std::vector<NamedPass>& passes) {
+    for (const Param& param : plan.params) {
+        if (scope.is_used(param)) continue;
+        std::vector<std::string> names;
+        for (const NamedPass& pass : passes)
+            std::ranges::transform(pass.variables, std::back_inserter(names), &Variable::name);
+        fail_at(param.where, "parameter \"{}\" is not used by any argument or expression{}", param.name,
+                names.empty() ? "" : "; " + suggest(param.name, names));
+    }
+}
+
+}  // namespace
+
+const Param* Plan::find_param(std::string_view name) const {
+    const auto found = std::ranges::find(params, name, &Param::name);
+    return found == params.end() ? nullptr : &*found;
+}
+
+std::optional<int> Plan::find_resource(std::string_view name) const {
+    const auto found = std::ranges::find(settings.resources, name, &ResourceSettings::name);
+    if (found == settings.resources.end()) return std::nullopt;
+    return static_cast<int>(found - settings.resources.begin());
+}
+
+bool Pass::shape_reads(int slot) const {
+    const auto reads = [&](const Formula& formula) { return formula.reads(slot, 1); };
+    return reads(shared_bytes) || std::ranges::any_of(block, reads) || std::ranges::any_of(grid, reads);
+}
+
+bool Plan::reads(int first, int count) const {
+    const auto argument_reads = [&](const Argument& argument) {
+        return std::ranges::any_of(argument.fields,
+                                   [&](const Field& field) { return field.value.reads(first, count); });
+    };
+    return std::ranges::any_of(passes, [&](const Pass& pass) {
+        return pass.repeat.reads(first, count) || std::ranges::any_of(pass.steps, [&](const Step& step) {
+                   return std::ranges::any_of(step.arguments, argument_reads) ||
+                          std::ranges::any_of(step.constants, argument_reads, &std::pair<int, Argument>::second);
+               });
+    });
+}
+
+std::vector<std::string> named_functions(const Settings& settings) {
+    std::vector<std::string> names;
+    for (const PassSettings& pass : settings.passes) {
+        for (const std::string& name : pass.kernels.empty() ? std::vector<std::string>{"pixel"} : pass.kernels) {
+            // The name is pasted into generated code, where it must stay one expression.
+            if (name.empty() ||
+                !std::ranges::all_of(name, [](char c) { return is_word_char(c) || contains(":<>, -*", {&c, 1}); })) {
+                fail_at(pass.where, "\"{}\" cannot be the name of a kernel", name);
+            }
+            if (std::ranges::count(names, name) == 0) names.push_back(name);
+        }
+    }
+    return names;
+}
+
+Plan make_plan(Settings settings, const Signatures& signatures, const std::map<std::string, Layout>& files,
+               Audience audience) {
+    Plan plan{.settings = std::move(settings)};
+    const std::vector<NamedPass> passes = name_passes(plan.settings, signatures);
+    plan.params = plan.settings.params;
+    for (Param& param : plan.params) adopt_type(param, passes);
+
+    Scope scope(plan, files);
+    for (const NamedPass& pass : passes) plan.passes.push_back(make_pass(plan, scope, pass, signatures));
+    check_all_params_used(plan, scope, passes);
+    settle_formats(plan, files, audience);
+
+    const Format shown = plan.resources[0].format;
+    const bool counts = !plan.settings.range_given && shown.encoding == Encoding::plain && !is_float(shown.scalar);
+    if (counts)
+        plan.guesses.push_back(fmt::format("the screen is {}, so it is shown with range = \"auto\"", shown.name()));
+    plan.auto_range = plan.settings.auto_range || counts;
+    return plan;
+}
+
+}  // namespace easel::plugin

@@ -1,0 +1,159 @@
+#pragma once
+
+// A plugin with every name resolved: what the engine runs.
+
+#include <map>
+
+#include "plugin/expression.h"
+#include "plugin/settings.h"
+#include "plugin/signature.h"
+
+namespace easel::plugin {
+
+/// The slots that every plan starts with. Parameters and extents follow.
+namespace slot {
+inline constexpr int time = 0;
+inline constexpr int dt = 1;
+inline constexpr int frame = 2;
+inline constexpr int iteration = 3;
+inline constexpr int sample = 4;
+inline constexpr int mouse = 5;        ///< Two, as fractions of the picture, from the corner of element (0, 0).
+inline constexpr int mouse_delta = 7;  ///< Likewise.
+inline constexpr int buttons = 9;
+inline constexpr int keys = 10;
+inline constexpr int view = 11;
+inline constexpr int camera = 15;  ///< A 4x4 matrix by rows, then the field of view: an easel::Camera.
+inline constexpr int window = 32;  ///< The width and height that a screen with no size of its own takes.
+inline constexpr int first_free = 34;
+}  // namespace slot
+
+struct Resource {
+    ResourceSettings settings;
+    Format format;
+    Formulas size;  ///< One for each dimension.
+    int slot = 0;   ///< The first of four: width, height, depth and bytes per element.
+};
+
+/// A number within an argument's bytes.
+struct Field {
+    Member member;
+    Formula value;
+};
+
+/// A buffer or input within an argument's bytes.
+struct Reference {
+    Member member;
+    int resource = 0;
+    bool previous = false;
+};
+
+/// A kernel argument, or a `__constant__` variable, and where its value comes from.
+struct Argument {
+    std::string name;
+    Type type;
+    std::vector<Field> fields;
+    std::vector<Reference> references;
+    std::string binding;  ///< As `args` would have it, in TOML; empty if `args` cannot say it.
+    std::string reason;   ///< The rule that bound it.
+};
+
+/// How a pixel function's argument gets its value.
+enum class Supply : std::uint8_t { passed, index, at2, at3, uv };
+
+/// A function for the compiler to make launchable.
+struct Entry {
+    std::string function;
+    bool cooperative = false;
+    bool is_pixel = false;
+    // The rest is for pixel functions.
+    std::vector<Supply> supplies;
+    Format target;
+    /// The result's format, when it has to be converted; otherwise its bytes are stored as they are.
+    std::optional<Format> converted_from;
+
+    friend bool operator==(const Entry&, const Entry&) = default;
+};
+
+/// Everything that the compiler needs of a plan.
+struct Exports {
+    std::vector<Entry> entries;
+    std::vector<std::string> constants;
+
+    friend bool operator==(const Exports&, const Exports&) = default;
+};
+
+/// One launch.
+struct Step {
+    Function function;
+    int entry = 0;
+    Index index = Index::two_d;
+    /// The launch's arguments. A pixel function's are its target, the target's extent, then those that are passed.
+    std::vector<Argument> arguments;
+    /// With their positions in Exports::constants.
+    std::vector<std::pair<int, Argument>> constants;
+    /// The buffers that it binds both as they are and as `.previous`.
+    std::vector<int> swaps;
+
+    /// Visits the arguments, then the constants.
+    template <class Visit>
+    void for_each_argument(Visit visit) const {
+        for (const Argument& argument : arguments) visit(argument);
+        for (const auto& constant : constants) visit(constant.second);
+    }
+    [[nodiscard]] bool is_result(const Argument& argument) const {
+        return !function.is_kernel && &argument == arguments.data();
+    }
+};
+
+struct Pass {
+    std::string name;
+    Where where;
+    int target = 0;
+    std::vector<Step> steps;
+    Formula repeat = 1;
+    bool once = false;
+    std::vector<int> when;  ///< Parameters.
+    Formulas block;         ///< Empty unless given.
+    Formulas grid;
+    Formula shared_bytes;
+
+    /// Whether the shape of its launches depends on a slot.
+    [[nodiscard]] bool shape_reads(int slot) const;
+};
+
+struct Plan {
+    Settings settings;
+    std::vector<Param> params;
+    std::vector<Resource> resources;  ///< The screen is first.
+    std::vector<int> sizing_order;    ///< Resources, each after those that its size depends on.
+    std::vector<Pass> passes;
+    Exports exports;
+    int slot_count = slot::first_free;
+    bool auto_range = false;
+    /// A size that follows the window snaps down to a multiple of 16, for kernels that may not check bounds.
+    bool snaps = false;
+    std::vector<std::string> guesses;
+    std::vector<std::string> warnings;
+
+    /// Null if there is none of that name.
+    [[nodiscard]] const Param* find_param(std::string_view name) const;
+    [[nodiscard]] std::optional<int> find_resource(std::string_view name) const;
+    /// Whether any argument reads the `count` slots from `first`.
+    [[nodiscard]] bool reads(int first, int count = 1) const;
+};
+
+/// Who looks at the screen.
+enum class Audience : std::uint8_t {
+    values,  ///< Its stored values matter.
+    eyes,    ///< It is only shown, so pixel functions may write RGBA8 directly where that looks the same.
+};
+
+/// The functions that the settings name, for the compiler to describe.
+[[nodiscard]] std::vector<std::string> named_functions(const Settings& settings);
+
+/// Binds the settings to the code. `files` has the layout of each resource that is read from a file.
+/// Throws Error, with the place and the setting to add, for anything that does not fit.
+[[nodiscard]] Plan make_plan(Settings settings, const Signatures& signatures,
+                             const std::map<std::string, Layout>& files, Audience audience = Audience::values);
+
+}  // namespace easel::plugin

@@ -1,0 +1,277 @@
+#include "plugin/settings.h"
+
+#include <algorithm>
+
+#include "core/files.h"
+#include "core/text.h"
+#include "plugin/toml_table.h"
+
+namespace easel::plugin {
+namespace {
+
+using Kind = Value::Kind;
+
+/// Old kernel files are often Latin-1, and TOML must be UTF-8.
+std::string as_utf8(std::string_view text) {
+    std::string result;
+    for (std::size_t i = 0; i < text.size(); ++i) {
+        const auto byte = [&](std::size_t at) { return at < text.size() ? static_cast<unsigned char>(text[at]) : 0U; };
+        const unsigned lead = byte(i);
+        const std::size_t expected = lead >= 0xF0 ? 3 : (lead >= 0xE0 ? 2 : 1);
+        std::size_t following = 0;
+        while (lead >= 0xC2 && following < expected && (byte(i + following + 1) & 0xC0U) == 0x80) ++following;
+        if (lead < 0x80 || following == expected) {
+            result.append(text.substr(i, following + 1));
+            i += following;
+        } else {
+            result.append({static_cast<char>(0xC0U | lead >> 6U), static_cast<char>(0x80U | (lead & 0x3FU))});
+        }
+    }
+    return result;
+}
+
+Value read_comment(std::string_view text, const std::string& file) {
+    for (std::size_t open = text.find("/*"); open != std::string_view::npos; open = text.find("/*", open + 2)) {
+        const std::size_t line_start = text.rfind('\n', open) + 1;
+        const std::size_t word = text.find_first_not_of(" \t", open + 2);
+        if (word == std::string_view::npos || !text.substr(word).starts_with("easel")) continue;
+        const std::size_t body = word + 5;
+        // Prose that happens to start with the word is not settings, nor is a comment that is commented out.
+        const std::string_view rest_of_line = trim(text.substr(body, text.find('\n', body) - body));
+        if (!rest_of_line.empty() && !contains(rest_of_line, "=")) continue;
+        if (!trim(text.substr(line_start, open - line_start)).empty() ||
+            (body < text.size() && is_word_char(text[body])))
+            continue;
+        const int line = 1 + static_cast<int>(std::ranges::count(text.substr(0, open), '\n'));
+        const std::size_t close = text.find("*/", body);
+        if (close == std::string_view::npos) fail_at({file, line}, "the settings comment is never closed with */");
+        return parse_toml(as_utf8(text.substr(body, close - body)), file, line);
+    }
+    return {.where = {file}};
+}
+
+std::optional<Language> language_of(const fs::path& file) {
+    const std::string extension = lowercase(file.extension().string());
+    if (extension == ".cl") return Language::opencl;
+    if (extension == ".cu" || extension == ".cuh") return Language::cuda;
+    return std::nullopt;
+}
+
+std::optional<Format> read_format(const Table& table) {
+    const Value* format = table.find("format");
+    if (const Value* bytes = table.find("element_bytes")) {
+        if (format != nullptr) fail_at(bytes->where, "give format or element_bytes, not both");
+        return Format{Scalar::u8, as_integer(*bytes, 1, 65536)};
+    }
+    if (format == nullptr) return std::nullopt;
+    const std::string& name = as_text(*format);
+    try {
+        return Format::parse(name);
+    } catch (const Error& error) {
+        fail_at(format->where, "{}", error.what());
+    }
+}
+
+std::vector<std::string> read_defines(const Value& value) {
+    if (value.kind != Kind::table) return as_texts(value);
+    std::vector<std::string> defines;
+    defines.reserve(value.items.size());
+    for (const Value& item : value.items)
+        defines.push_back(item.key + "=" + (item.kind == Kind::text ? item.text : item.toml()));
+    return defines;
+}
+
+Code read_code(const Table& table, const fs::path& file) {
+    Code code;
+    const fs::path folder = file.parent_path();
+    if (const Value* source = table.find("source")) {
+        for (const std::string& name : as_texts(*source)) {
+            code.files.push_back((folder / name).lexically_normal());
+            if (!fs::exists(code.files.back()))
+                fail_at(source->where, "the source {} does not exist", shown_path(code.files.back()));
+        }
+    }
+    if (language_of(file) && std::ranges::find(code.files, file) == code.files.end()) code.files.push_back(file);
+    if (code.files.empty()) fail_at({shown_path(file)}, "it names no kernel file; add source = \"kernel.cu\"");
+    const auto is_opencl = [](const fs::path& path) { return language_of(path) == Language::opencl; };
+    code.language = std::ranges::any_of(code.files, is_opencl) ? Language::opencl : Language::cuda;
+    if (const Value* include = table.find("include")) {
+        for (const std::string& name : as_texts(*include))
+            code.include_folders.push_back((folder / name).lexically_normal());
+    }
+    if (const Value* defines = table.find("defines")) code.defines = read_defines(*defines);
+    table.read("fast_math", code.fast_math);
+    return code;
+}
+
+void read_display(const Table& table, Settings& settings) {
+    Display& display = settings.display;
+    table.read("flip", display.flip);
+    table.read("alpha", display.alpha);
+    table.read("tonemap", display.tonemap, {"none", "srgb", "reinhard", "aces"});
+    table.read("colormap", display.colormap, {"grey", "viridis", "magma", "inferno", "plasma", "turbo", "coolwarm"});
+    const Value* range = table.find("range");
+    if (range == nullptr) return;
+    settings.range_given = true;
+    settings.auto_range = range->kind == Kind::text && range->text == "auto";
+    if (settings.auto_range) return;
+    const Numbers ends = range->kind == Kind::list ? as_numbers(*range) : Numbers{};
+    if (ends.size() != 2 || static_cast<float>(ends[0]) == static_cast<float>(ends[1])) {
+        fail_at(range->where, "\"range\" is {}; it must be \"auto\" or two different numbers, as in [0, 1]",
+                range->toml());
+    }
+    display.range = {static_cast<float>(ends[0]), static_cast<float>(ends[1])};
+}
+
+ResourceSettings read_resource(const Value& value, Role role, const fs::path& folder) {
+    std::vector<std::string> keys{"format",      "size",      "file",      "filter",      "wrap",
+                                  "coordinates", "delimiter", "skip_rows", "skip_columns"};
+    if (role == Role::buffer) keys.insert(keys.end(), {"clear", "element_bytes"});
+    const Table table(value, keys);
+    ResourceSettings resource{.name = value.key, .role = role, .where = value.where, .format = read_format(table)};
+    table.read("size", resource.size);
+    table.read("clear", resource.clear);
+    if (const Value* file = table.find("file")) resource.file = (folder / as_text(*file)).lexically_normal();
+
+    Sampling& sampling = resource.sampling;
+    table.read("filter", sampling.filter, {"nearest", "linear"});
+    table.read("wrap", sampling.wrap, {"clamp", "repeat", "mirror", "border"});
+    table.read("coordinates", sampling.coordinates, {"texels", "unit"});
+    if ((sampling.wrap == Wrap::repeat || sampling.wrap == Wrap::mirror) && sampling.coordinates != Coordinates::unit) {
+        fail_at(table.find("wrap")->where, "wrap = {} needs coordinates = \"unit\"", table.find("wrap")->toml());
+    }
+
+    if (const Value* delimiter = table.find("delimiter")) {
+        if (as_text(*delimiter).size() != 1)
+            fail_at(delimiter->where, "\"delimiter\" must be one character, such as \";\"");
+        resource.delimiter = delimiter->text[0];
+    }
+    if (const Value* rows = table.find("skip_rows")) resource.skip_rows = as_integer(*rows, 0, 1 << 30);
+    if (const Value* columns = table.find("skip_columns")) resource.skip_columns = as_integer(*columns, 0, 1 << 30);
+    return resource;
+}
+
+PassSettings read_pass(const Value& value) {
+    const Table table(value,
+                      {"kernel", "args", "target", "repeat", "once", "when", "block", "grid", "index", "shared_bytes"});
+    PassSettings pass{.where = value.where};
+    table.read("kernel", pass.kernels);
+    if (const Value* args = table.find("args")) pass.args = as_table(*args);
+    table.read("target", pass.target);
+    table.read("repeat", pass.repeat);
+    table.read("once", pass.once);
+    table.read("when", pass.when);
+    pass.once = pass.once || !pass.when.empty();
+    table.read("block", pass.block);
+    table.read("grid", pass.grid);
+    if (const Value* index = table.find("index"))
+        pass.index = static_cast<Index>(1 + as_choice(*index, {"1d", "2d", "3d"}));
+    table.read("shared_bytes", pass.shared_bytes);
+    return pass;
+}
+
+void read_named_things(const Table& table, Settings& settings) {
+    if (const Value* params = table.find("params")) {
+        for (const Value& item : as_table(*params)) {
+            check_new_name(settings, item.key, item.where);
+            settings.params.push_back(read_param(item));
+        }
+    }
+    for (const auto& [key, role] : {std::pair{"inputs", Role::input}, {"buffers", Role::buffer}}) {
+        const Value* group = table.find(key);
+        if (group == nullptr) continue;
+        for (const Value& item : as_table(*group)) {
+            check_new_name(settings, item.key, item.where);
+            settings.resources.push_back(read_resource(item, role, settings.file.parent_path()));
+        }
+    }
+}
+
+Value read_document(const fs::path& file) {
+    const std::string name = shown_path(file);
+    const bool is_toml = lowercase(file.extension().string()) == ".toml";
+    if (!is_toml && !language_of(file)) fail_at({name}, "a plugin is a .cu, .cl or .toml file");
+    const std::string text = read_file(file, std::size_t{16} << 20U);
+    if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF"))
+        fail_at({name}, "it is saved as UTF-16; save it as UTF-8");
+    Value document = is_toml ? parse_toml(as_utf8(without_bom(text)), name) : read_comment(without_bom(text), name);
+    // A newer format may have keys that are unknown here, so its version is the thing to report.
+    if (const auto version = std::ranges::find(document.items, "version", &Value::key);
+        version != document.items.end()) {
+        if (as_integer(*version, 1, 1 << 30) > settings_version) {
+            fail_at(version->where, "these settings are version {}, and this easel reads up to {}; update it",
+                    version->number, settings_version);
+        }
+    }
+    return document;
+}
+
+}  // namespace
+
+void check_new_name(const Settings& settings, const std::string& name, const Where& where) {
+    if (name.empty() || !std::ranges::all_of(name, is_word_char) || (name[0] >= '0' && name[0] <= '9')) {
+        fail_at(where, "\"{}\" cannot be a name; use letters, digits and _, as in C", name);
+    }
+    if (std::ranges::count(settings.params, name, &Param::name) +
+            std::ranges::count(settings.resources, name, &ResourceSettings::name) >
+        0) {
+        fail_at(where, "the name \"{}\" is taken by a parameter, a buffer, an input or the screen", name);
+    }
+}
+
+View read_view(const Value& value) {
+    const Numbers corners = as_numbers(value);
+    if (corners.size() != 4 || corners[0] == corners[2] || corners[1] == corners[3]) {
+        fail_at(value.where, "\"view\" is {}; it must be [x0, y0, x1, y1], with some width and height", value.toml());
+    }
+    return {corners[0], corners[1], corners[2], corners[3]};
+}
+
+Orbit read_camera(const Value& value) {
+    const Table table(value, {"target", "distance", "yaw", "pitch", "fov"});
+    Orbit camera;
+    if (const Value* target = table.find("target")) {
+        const Numbers point = as_numbers(*target);
+        if (point.size() != 3) fail_at(target->where, "the camera's target must be [x, y, z]");
+        camera.target = {point[0], point[1], point[2]};
+    }
+    table.read("distance", camera.distance);
+    table.read("yaw", camera.yaw);
+    table.read("pitch", camera.pitch);
+    table.read("fov", camera.fov);
+    if (camera.distance <= 0 || camera.fov <= 0 || camera.fov >= 180) {
+        fail_at(value.where, "the camera needs a distance above 0, and a fov between 0 and 180 degrees");
+    }
+    return camera;
+}
+
+Settings read_settings(const fs::path& file) {
+    Settings settings{.file = fs::absolute(file).lexically_normal(), .title = file.stem()};
+    settings.document = read_document(settings.file);
+    const Table table(settings.document,
+                      {"version", "title",  "description", "source", "include", "defines", "fast_math",
+                       "size",    "format", "clear",       "flip",   "alpha",   "tonemap", "colormap",
+                       "range",   "view",   "camera",      "params", "buffers", "inputs",  "passes"});
+    table.read("title", settings.title);
+    table.read("description", settings.description);
+    settings.code = read_code(table, settings.file);
+    read_display(table, settings);
+    if (const Value* view = table.find("view")) settings.view = read_view(*view);
+    if (const Value* camera = table.find("camera")) settings.camera = read_camera(*camera);
+
+    const Where top{shown_path(file)};
+    ResourceSettings screen{.name = "screen", .role = Role::screen, .where = top, .format = read_format(table)};
+    table.read("size", screen.size);
+    table.read("clear", screen.clear);
+    settings.resources.push_back(screen);
+    read_named_things(table, settings);
+
+    if (const Value* passes = table.find("passes")) {
+        if (passes->kind != Kind::list) fail_at(passes->where, "write each pass under [[passes]], with two brackets");
+        for (const Value& item : passes->items) settings.passes.push_back(read_pass(item));
+    }
+    if (settings.passes.empty()) settings.passes.push_back({.where = top});
+    return settings;
+}
+
+}  // namespace easel::plugin

@@ -1,0 +1,101 @@
+#pragma once
+
+#include <array>
+#include <filesystem>
+#include <optional>
+
+#include "core/display.h"
+#include "easel/sampling.h"
+#include "plugin/param.h"
+
+namespace easel::plugin {
+
+enum class Language : std::uint8_t { cuda, opencl };
+enum class Role : std::uint8_t { screen, buffer, input };
+
+/// How a launch's threads cover the target.
+enum class Index : std::uint8_t { automatic, one_d, two_d, three_d };
+
+/// The corners x0, y0, x1, y1 of the plane that the picture shows.
+using View = std::array<double, 4>;
+
+/// A camera that looks at `target` from `distance` away, with y up. Angles are in degrees.
+struct Orbit {
+    std::array<double, 3> target{};
+    double distance = 3;
+    double yaw = 0;
+    double pitch = 0;
+    double fov = 45;  ///< Vertical.
+
+    friend bool operator==(const Orbit&, const Orbit&) = default;
+};
+
+/// What the compiler is given.
+struct Code {
+    Language language = Language::cuda;
+    std::vector<std::filesystem::path> files;  ///< Absolute; compiled as one unit, in order.
+    std::vector<std::filesystem::path> include_folders;
+    std::vector<std::string> defines;  ///< NAME or NAME=VALUE.
+    bool fast_math = false;
+    bool debug = false;
+};
+
+/// The screen, a buffer or an input.
+struct ResourceSettings {
+    std::string name;
+    Role role = Role::buffer;
+    Where where;
+    std::optional<Format> format;
+    std::optional<Value> size;
+    bool clear = false;
+    Sampling sampling;
+    std::filesystem::path file;
+    std::optional<char> delimiter;
+    std::optional<int> skip_rows;
+    std::optional<int> skip_columns;
+};
+
+struct PassSettings {
+    Where where;
+    std::vector<std::string> kernels;  ///< Empty: the function `pixel`, or the only kernel.
+    std::vector<Value> args;
+    std::string target = "screen";
+    std::optional<Value> repeat;
+    bool once = false;
+    std::vector<std::string> when;
+    std::optional<Value> block;
+    std::optional<Value> grid;
+    Index index = Index::automatic;
+    std::optional<Value> shared_bytes;
+};
+
+/// A plugin's settings as written: checked for form, but not yet against its code.
+struct Settings {
+    std::filesystem::path file;
+    std::string title;
+    std::string description;
+    Code code;
+    Display display;
+    bool range_given = false;
+    bool auto_range = false;
+    View view{-1, -1, 1, 1};
+    Orbit camera;
+    std::vector<Param> params;
+    std::vector<ResourceSettings> resources;  ///< The screen is first.
+    std::vector<PassSettings> passes;         ///< Never empty.
+    std::vector<Value> flag_args;             ///< From `--arg`, for every pass that has such an argument.
+    Value document;                           ///< The TOML that all this came from.
+};
+
+/// The settings format that this release writes and the newest it reads.
+inline constexpr int settings_version = 1;
+
+/// Reads a `.toml` file, or the `/* easel` comment of a kernel file. Throws Error with the file and line.
+[[nodiscard]] Settings read_settings(const std::filesystem::path& file);
+
+[[nodiscard]] View read_view(const Value& value);
+[[nodiscard]] Orbit read_camera(const Value& value);
+/// Throws Error unless `name` is an identifier that no other parameter, buffer or input has.
+void check_new_name(const Settings& settings, const std::string& name, const Where& where);
+
+}  // namespace easel::plugin

@@ -1,0 +1,88 @@
+#pragma once
+
+// What a compiler says about a plugin's code.
+
+#include <memory>
+#include <optional>
+
+#include "easel/format.h"
+#include "plugin/value.h"
+
+namespace easel::plugin {
+
+struct Type;
+
+/// What one member of an argument holds.
+enum class Holds : std::uint8_t {
+    number,
+    boolean,
+    pointer,
+    texture,  ///< Also a read-only OpenCL image.
+    surface,  ///< Also a writable OpenCL image.
+    sampler,
+    local_memory,
+};
+
+/// A number or a handle: a whole argument, or one field or array element of it.
+struct Member {
+    std::string path;  ///< As in `.origin.x` or `[2]`; empty for a whole argument.
+    std::size_t offset = 0;
+    Holds holds = Holds::number;
+    Scalar scalar = Scalar::u64;
+    std::shared_ptr<const Type> pointee;
+    bool writable = false;
+    int dimensions = 0;  ///< An OpenCL image's; otherwise 0.
+
+    [[nodiscard]] bool is_numeric() const { return holds == Holds::number || holds == Holds::boolean; }
+    [[nodiscard]] bool is_resource() const {
+        return holds == Holds::pointer || holds == Holds::texture || holds == Holds::surface;
+    }
+};
+
+/// A type, flattened. It has no members if it is void or cannot be described.
+struct Type {
+    std::string name;
+    std::size_t size_bytes = 0;
+    std::vector<Member> members;
+
+    /// The plain format of a scalar, or of two to four packed scalars of one type, whatever the struct is called.
+    [[nodiscard]] std::optional<Format> vector_format() const;
+};
+
+struct Variable {
+    std::string name;
+    Type type;
+};
+
+/// What a function and everything it calls make use of.
+struct Uses {
+    unsigned thread_axes = 0;  ///< Bits 0 to 2 stand for x, y and z.
+    unsigned block_axes = 0;
+    bool shared_memory = false;
+    bool dynamic_shared_memory = false;
+    bool cooperation = false;  ///< Barriers or warp operations.
+    bool float_textures = false;
+    bool integer_textures = false;
+    unsigned texture_dimensions = 0;  ///< Bit n: it samples textures of n dimensions.
+    unsigned surface_bytes = 0;       ///< The sizes of its surface reads and writes, which are powers of two, or-ed.
+};
+
+struct Function {
+    std::string name;  ///< An expression that names it in the source.
+    Where where;
+    bool is_kernel = false;
+    Type result;
+    std::vector<Variable> arguments;
+    Uses uses;
+    /// Changes when its code, or code that it calls, does; not when it merely moves.
+    std::string code_hash;
+};
+
+struct Signatures {
+    /// Every kernel, and each function that was asked for by name.
+    std::vector<Function> functions;
+    /// The `__constant__` variables that can be set, by qualified name.
+    std::vector<Variable> constants;
+};
+
+}  // namespace easel::plugin
