@@ -1,0 +1,125 @@
+#include <omp.h>
+
+#include <atomic>
+#include <cstring>
+
+#include "backend/cpu_fibers.h"
+#include "backend/cpu_memory.h"
+#include "core/crash.h"
+#include "core/files.h"
+#include "core/shared_library.h"
+#include "core/stopwatch.h"
+
+namespace easel::backend {
+namespace {
+
+constexpr easel_cpu::Host host{run_fibers, yield, crash};
+
+class CpuProgram final : public Program {
+public:
+    CpuProgram(const compile::Binary& binary, const std::vector<easel_cpu::Guard>& guards)
+        : library_(saved(binary.image)), guards_(guards) {
+        for (const std::string& symbol : binary.entries)
+            entries_.push_back(library_.get<const easel_cpu::Entry>(symbol));
+        for (const std::string& symbol : binary.constants) constants_.push_back(*library_.get<void* const>(symbol));
+    }
+
+    // A GPU's limits, so that what runs here runs there.
+    [[nodiscard]] plugin::LaunchLimits limits(int /*entry*/) const override {
+        return {.dynamic_shared_bytes = easel_cpu::dynamic_shared_bytes};
+    }
+
+    [[nodiscard]] std::optional<std::vector<std::size_t>> argument_sizes(int entry) const override {
+        std::vector<std::size_t> sizes;
+        for (const std::size_t* size = entries_[entry]->argument_sizes; *size != 0; ++size) sizes.push_back(*size);
+        return sizes;
+    }
+
+    void set_constant(int constant, std::span<const std::byte> bytes) override {
+        std::memcpy(constants_[constant], bytes.data(), bytes.size());
+    }
+
+    void launch(const plugin::Step& step, const plugin::Launch& shape, void** arguments) override {
+        plugin::Dim3 grid = shape.grid;
+        plugin::Dim3 block = shape.block;
+        if (!step.function.is_kernel) {
+            const auto side = [&](int axis) { return *static_cast<const unsigned*>(arguments[1 + axis]); };
+            grid = {(side(0) + easel_cpu::pixel_segment - 1) / easel_cpu::pixel_segment, side(1), side(2)};
+            block = {1, 1, 1};
+        }
+        const easel_cpu::Launch launch{{grid[0], grid[1], grid[2]},
+                                       {block[0], block[1], block[2]},
+                                       arguments,
+                                       &host,
+                                       guards_.data(),
+                                       guards_.size()};
+        const std::size_t blocks = std::size_t{grid[0]} * grid[1] * grid[2];
+        // Enough pieces to even out rows of unequal cost, and few enough that handing them out is free.
+        const std::size_t piece = std::max<std::size_t>(1, blocks / (std::size_t{16} * omp_get_max_threads()));
+        const easel_cpu::Entry& entry = *entries_[step.entry];
+#pragma omp parallel if (blocks > 1)
+        {
+            prepare_thread_for_crash();
+#pragma omp for schedule(dynamic) nowait
+            for (std::size_t first = 0; first < blocks; first += piece)
+                entry.run(launch, first, std::min(blocks, first + piece));
+        }
+    }
+
+private:
+    /// The file stays for as long as it is loaded, for debuggers.
+    [[nodiscard]] std::string saved(const std::string& image) const {
+        write_file(folder_ / "plugin.so", image);
+        return folder_ / "plugin.so";
+    }
+
+    TemporaryFolder folder_;
+    SharedLibrary library_;
+    std::vector<const easel_cpu::Entry*> entries_;
+    std::vector<void*> constants_;
+    const std::vector<easel_cpu::Guard>& guards_;
+};
+
+/// Everything happens before the call that asks for it returns.
+class CpuDevice final : public Device {
+public:
+    [[nodiscard]] Kind kind() const override { return Kind::cpu; }
+    [[nodiscard]] std::string name() const override { return fmt::format("CPU, {} threads", omp_get_max_threads()); }
+    [[nodiscard]] const compile::Compiler& compiler() const override { return *compiler_; }
+
+    [[nodiscard]] std::unique_ptr<Memory> allocate(std::size_t size_bytes) override {
+        return std::make_unique<CpuMemory>(size_bytes, guards_);
+    }
+    [[nodiscard]] std::unique_ptr<Image> make_image(const Layout& layout, Sampling sampling) override {
+        return std::make_unique<CpuImage>(layout, sampling);
+    }
+    [[nodiscard]] std::unique_ptr<Program> load(const compile::Binary& binary) override {
+        return std::make_unique<CpuProgram>(binary, guards_);
+    }
+
+    void stamp(int index) override {
+        if (static_cast<std::size_t>(index) >= stamps_ms_.size()) stamps_ms_.resize(index + 1);
+        stamps_ms_[index] = clock_.elapsed_ms();
+    }
+
+    [[nodiscard]] double elapsed_ms(int from_stamp, int to_stamp) const override {
+        return stamps_ms_[to_stamp] - stamps_ms_[from_stamp];
+    }
+    void mark_progress(unsigned mark) override { progress_ = mark; }
+    [[nodiscard]] unsigned progress() const override { return progress_; }
+    void wait() override {}
+    [[nodiscard]] Picture picture(Memory& memory, const Layout& layout) override { return {memory.handle(), layout}; }
+
+private:
+    std::unique_ptr<compile::Compiler> compiler_ = compile::make_cpu_compiler();
+    std::vector<easel_cpu::Guard> guards_;
+    Stopwatch clock_;
+    std::vector<double> stamps_ms_;
+    std::atomic<unsigned> progress_ = 0;
+};
+
+}  // namespace
+
+std::unique_ptr<Device> open_cpu() { return std::make_unique<CpuDevice>(); }
+
+}  // namespace easel::backend

@@ -1,0 +1,202 @@
+#include "backend/device.h"
+#include "cu/device.h"
+#include "cu/display.h"
+#include "cu/event.h"
+#include "cu/module.h"
+#include "easel/detail/array.h"
+
+namespace easel::backend {
+namespace {
+
+class CudaMemory final : public Memory {
+public:
+    CudaMemory(std::size_t size_bytes, const Stream& stream) : memory_(size_bytes + 2 * guard_bytes), stream_(stream) {}
+
+    [[nodiscard]] void* handle() const override { return at(0); }
+
+    void fill(std::ptrdiff_t offset, std::size_t size_bytes, std::byte value) override {
+        check_cuda(cudaMemsetAsync(at(offset), static_cast<int>(value), size_bytes, stream_), "cudaMemsetAsync");
+    }
+
+    void write(std::span<const std::byte> bytes) override { copy(at(0), bytes.data(), bytes.size()); }
+    void read(std::ptrdiff_t offset, std::span<std::byte> bytes) override {
+        copy(bytes.data(), at(offset), bytes.size());
+    }
+
+private:
+    [[nodiscard]] std::byte* at(std::ptrdiff_t offset) const {
+        return static_cast<std::byte*>(memory_.data()) + guard_bytes + offset;
+    }
+
+    void copy(void* to, const void* from, std::size_t size_bytes) {
+        check_cuda(cudaMemcpyAsync(to, from, size_bytes, cudaMemcpyDefault, stream_), "cudaMemcpyAsync");
+        stream_.wait();
+    }
+
+    DeviceMemory memory_;
+    const Stream& stream_;
+};
+
+class CudaImage final : public Image {
+public:
+    CudaImage(const Layout& layout, Sampling sampling, const Stream& stream)
+        : array_(layout), sampling_(sampling), stream_(stream) {}
+
+    [[nodiscard]] std::uint64_t handle(plugin::Holds as) override {
+        if (as == plugin::Holds::texture && !texture_) texture_ = array_.ref().make_texture(sampling_);
+        if (as == plugin::Holds::surface && !surface_) surface_ = array_.ref().make_surface();
+        return as == plugin::Holds::texture ? texture_.get() : surface_.get();
+    }
+
+    void copy_from(const Memory& memory) override { array_.ref().copy_from(memory.handle(), 0, stream_); }
+    void copy_to(Memory& memory) const override { array_.ref().copy_to(memory.handle(), 0, stream_); }
+
+private:
+    detail::Array array_;
+    detail::TextureObject texture_;
+    detail::SurfaceObject surface_;
+    Sampling sampling_;
+    const Stream& stream_;
+};
+
+plugin::Dim3 attributes(cudaDeviceAttr x, cudaDeviceAttr y, cudaDeviceAttr z) {
+    return {static_cast<unsigned>(cu::attribute(x)), static_cast<unsigned>(cu::attribute(y)),
+            static_cast<unsigned>(cu::attribute(z))};
+}
+
+class CudaProgram final : public Program {
+public:
+    CudaProgram(const compile::Binary& binary, const Stream& stream)
+        : module_(binary.image), argument_sizes_(binary.argument_sizes), stream_(stream) {
+        for (const std::string& symbol : binary.entries) {
+            const cu::Kernel& kernel = kernels_.emplace_back(module_.kernel(symbol));
+            kernel.allow_dynamic_shared_bytes(dynamic_shared_limit(kernel));
+        }
+        for (const std::string& symbol : binary.constants) constants_.push_back(module_.variable(symbol));
+    }
+
+    [[nodiscard]] plugin::LaunchLimits limits(int entry) const override {
+        return {static_cast<unsigned>(kernels_[entry].max_block_threads()),
+                attributes(cudaDevAttrMaxBlockDimX, cudaDevAttrMaxBlockDimY, cudaDevAttrMaxBlockDimZ),
+                attributes(cudaDevAttrMaxGridDimX, cudaDevAttrMaxGridDimY, cudaDevAttrMaxGridDimZ),
+                static_cast<std::size_t>(dynamic_shared_limit(kernels_[entry]))};
+    }
+
+    [[nodiscard]] std::optional<std::vector<std::size_t>> argument_sizes(int entry) const override {
+        return argument_sizes_[entry];
+    }
+
+    void set_constant(int constant, std::span<const std::byte> bytes) override {
+        const std::span<std::byte> variable = constants_[constant];
+        if (variable.size() != bytes.size())
+            fail("a __constant__ variable was compiled as {} bytes, not {}", variable.size(), bytes.size());
+        check_cuda(cudaMemcpyAsync(variable.data(), bytes.data(), bytes.size(), cudaMemcpyHostToDevice, stream_),
+                   "cudaMemcpyAsync");
+    }
+
+    void launch(const plugin::Step& step, const plugin::Launch& shape, void** arguments) override {
+        const auto& [grid, block, shared_bytes, overshoots] = shape;
+        kernels_[step.entry].launch({grid[0], grid[1], grid[2]}, {block[0], block[1], block[2]}, shared_bytes,
+                                    arguments, stream_);
+    }
+
+private:
+    static int dynamic_shared_limit(const cu::Kernel& kernel) {
+        return cu::attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin) - kernel.static_shared_bytes();
+    }
+
+    cu::Module module_;
+    std::vector<std::vector<std::size_t>> argument_sizes_;
+    std::vector<cu::Kernel> kernels_;
+    std::vector<std::span<std::byte>> constants_;
+    const Stream& stream_;
+};
+
+class CudaDevice final : public Device {
+public:
+    explicit CudaDevice(int ordinal)
+        : ordinal_(ordinal),
+          compiler_(compile::make_cuda_compiler(10 * cu::attribute(cudaDevAttrComputeCapabilityMajor) +
+                                                cu::attribute(cudaDevAttrComputeCapabilityMinor))) {
+        cudaDeviceProp properties{};
+        check_cuda(cudaGetDeviceProperties(&properties, ordinal), "cudaGetDeviceProperties");
+        name_ = properties.name;
+        // Errors arrive late and take every event with them, but this word stays readable.
+        check_cuda(cudaHostAlloc(progress_.out(), sizeof(unsigned), cudaHostAllocMapped), "cudaHostAlloc");
+        *static_cast<unsigned*>(progress_.get()) = 0;
+    }
+
+    [[nodiscard]] Kind kind() const override { return Kind::cuda; }
+    [[nodiscard]] std::string name() const override { return name_; }
+    [[nodiscard]] std::optional<int> cuda_ordinal() const override { return ordinal_; }
+    [[nodiscard]] const compile::Compiler& compiler() const override { return *compiler_; }
+    void attach() override { check_cuda(cudaSetDevice(ordinal_), "cudaSetDevice"); }
+
+    [[nodiscard]] std::unique_ptr<Memory> allocate(std::size_t size_bytes) override {
+        return std::make_unique<CudaMemory>(size_bytes, stream_);
+    }
+
+    [[nodiscard]] std::unique_ptr<Image> make_image(const Layout& layout, Sampling sampling) override {
+        return std::make_unique<CudaImage>(layout, sampling, stream_);
+    }
+
+    [[nodiscard]] std::unique_ptr<Program> load(const compile::Binary& binary) override {
+        return std::make_unique<CudaProgram>(binary, stream_);
+    }
+
+    void stamp(int index) override {
+        if (static_cast<std::size_t>(index) >= stamps_.size()) stamps_.resize(index + 1);
+        stamps_[index].record(stream_);
+    }
+
+    [[nodiscard]] double elapsed_ms(int from_stamp, int to_stamp) const override {
+        return stamps_[to_stamp].elapsed_ms_since(stamps_[from_stamp]);
+    }
+
+    void mark_progress(unsigned mark) override {
+        if (std::exchange(last_mark_, mark) != mark) cu::write_word(stream_, progress_.get(), mark);
+    }
+
+    [[nodiscard]] unsigned progress() const override { return *static_cast<const volatile unsigned*>(progress_.get()); }
+
+    void wait() override { stream_.wait(); }
+
+    [[nodiscard]] std::string fault() override {
+        // Any other error is reported once; these come back from every call.
+        cudaStreamSynchronize(stream_);
+        const cudaError_t status = cudaStreamSynchronize(stream_);
+        switch (status) {
+            case cudaSuccess: return "";
+            case cudaErrorIllegalAddress: return "a bad address";
+            case cudaErrorMisalignedAddress: return "a misaligned address";
+            case cudaErrorAssert: return "a failed assert";
+            case cudaErrorLaunchFailure:
+            case cudaErrorIllegalInstruction: return fmt::format("a trap ({})", cudaGetErrorString(status));
+            default: return cudaGetErrorString(status);
+        }
+    }
+
+    [[nodiscard]] Picture picture(Memory& memory, const Layout& layout) override {
+        return {memory.handle(), layout, {}, stream_};
+    }
+    [[nodiscard]] ValueRange finite_range(const Picture& picture) override { return cu::finite_range(picture, range_); }
+
+private:
+    int ordinal_;
+    std::string name_;
+    std::unique_ptr<compile::Compiler> compiler_;
+    Stream stream_;
+    std::vector<cu::Event> stamps_;
+    detail::Handle<void*, cudaFreeHost> progress_;
+    unsigned last_mark_ = 0;
+    DeviceMemory range_{sizeof(ValueRange)};
+};
+
+}  // namespace
+
+std::unique_ptr<Device> open_cuda(int ordinal) {
+    cu::use_device(ordinal);
+    return std::make_unique<CudaDevice>(ordinal);
+}
+
+}  // namespace easel::backend

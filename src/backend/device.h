@@ -1,0 +1,107 @@
+#pragma once
+
+// The one interface between the engine and CUDA, OpenCL or the CPU. Work is queued in order on the device's one queue,
+// and only `wait`, `read` and `write` block. One thread at a time may use a device and what it made, after `attach`.
+
+#include <span>
+
+#include "compile/compiler.h"
+#include "core/picture.h"
+#include "plugin/launch.h"
+
+namespace easel::backend {
+
+enum class Kind : std::uint8_t { automatic, cuda, opencl, cpu };
+inline constexpr std::array<std::string_view, 4> kind_names{"auto", "cuda", "opencl", "cpu"};
+
+/// Every allocation has this much to spare at each end, at offsets below 0 and past its size.
+inline constexpr std::ptrdiff_t guard_bytes = 65536;
+
+/// The base of things that are held by pointer and never copied.
+class Pinned {
+public:
+    Pinned() = default;
+    Pinned(const Pinned&) = delete;
+    Pinned& operator=(const Pinned&) = delete;
+    virtual ~Pinned() = default;
+};
+
+/// Linear memory. Its contents start undefined.
+class Memory : public Pinned {
+public:
+    /// The bytes of a pointer argument.
+    [[nodiscard]] virtual void* handle() const = 0;
+    virtual void fill(std::ptrdiff_t offset, std::size_t size_bytes, std::byte value) = 0;
+    virtual void write(std::span<const std::byte> bytes) = 0;
+    virtual void read(std::ptrdiff_t offset, std::span<std::byte> bytes) = 0;
+};
+
+/// Memory that kernels sample or write as a surface.
+class Image : public Pinned {
+public:
+    /// The bytes of a texture, surface or sampler argument.
+    [[nodiscard]] virtual std::uint64_t handle(plugin::Holds as) = 0;
+    virtual void copy_from(const Memory& memory) = 0;
+    virtual void copy_to(Memory& memory) const = 0;
+};
+
+/// Loaded code. Entries and constants are numbered as in the plan's exports.
+class Program : public Pinned {
+public:
+    [[nodiscard]] virtual plugin::LaunchLimits limits(int entry) const = 0;
+    /// The sizes of an entry's arguments as compiled, where the device can tell.
+    [[nodiscard]] virtual std::optional<std::vector<std::size_t>> argument_sizes(int entry) const = 0;
+    virtual void set_constant(int constant, std::span<const std::byte> bytes) = 0;
+    /// `arguments` point to the bytes of the step's, and are read before this returns.
+    virtual void launch(const plugin::Step& step, const plugin::Launch& shape, void** arguments) = 0;
+};
+
+class Device : public Pinned {
+public:
+    [[nodiscard]] virtual Kind kind() const = 0;
+    [[nodiscard]] virtual std::string name() const = 0;
+    /// The CUDA device that pictures are on; nothing if they are in host memory.
+    [[nodiscard]] virtual std::optional<int> cuda_ordinal() const { return std::nullopt; }
+    /// Unlike the rest, it may be used from any thread at any time.
+    [[nodiscard]] virtual const compile::Compiler& compiler() const = 0;
+    virtual void attach() {}
+
+    [[nodiscard]] virtual std::unique_ptr<Memory> allocate(std::size_t size_bytes) = 0;
+    /// The format has 1, 2 or 4 channels.
+    [[nodiscard]] virtual std::unique_ptr<Image> make_image(const Layout& layout, Sampling sampling) = 0;
+    [[nodiscard]] virtual std::unique_ptr<Program> load(const compile::Binary& binary) = 0;
+
+    /// Notes the time at which the queue gets here. Two stamps can be compared once `wait` has returned.
+    virtual void stamp(int index) = 0;
+    [[nodiscard]] virtual double elapsed_ms(int from_stamp, int to_stamp) const = 0;
+    /// Has `progress` return `mark` once the queue gets here.
+    virtual void mark_progress(unsigned mark) = 0;
+    /// Safe on any thread, in a signal handler, and after a fault.
+    [[nodiscard]] virtual unsigned progress() const = 0;
+
+    virtual void wait() = 0;
+    /// Why a kernel has left the device unusable for the rest of this process; empty if none has. Blocks.
+    [[nodiscard]] virtual std::string fault() { return ""; }
+
+    /// `memory` as front ends can read it, once `wait` has returned.
+    [[nodiscard]] virtual Picture picture(Memory& memory, const Layout& layout) = 0;
+    /// As easel::finite_range. Blocks.
+    [[nodiscard]] virtual ValueRange finite_range(const Picture& picture) {
+        return easel::finite_range(picture.data, picture.layout);
+    }
+};
+
+struct Opened {
+    std::unique_ptr<Device> device;
+    /// Why `automatic` passed over CUDA, with the fix; empty if it did not.
+    std::string fallback_reason;
+};
+
+/// Throws Error, with the fix, if an explicit kind cannot be used or cannot run the language.
+[[nodiscard]] Opened open_device(Kind kind, plugin::Language language, int index);
+
+[[nodiscard]] std::unique_ptr<Device> open_cpu();
+/// Defined only in builds with CUDA.
+[[nodiscard]] std::unique_ptr<Device> open_cuda(int ordinal);
+
+}  // namespace easel::backend

@@ -1,0 +1,3 @@
+easel_module(control
+  SOURCES launch.cpp session.cpp
+  USES engine)

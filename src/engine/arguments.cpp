@@ -1,0 +1,65 @@
+#include "engine/arguments.h"
+
+#include <algorithm>
+#include <cstring>
+
+#include "core/numbers.h"
+
+namespace easel::engine {
+
+Arguments::Arguments(const plugin::Plan& plan, const plugin::Step& step, const backend::Program& program)
+    : plan_(&plan), step_(&step) {
+    std::vector<std::size_t> sizes;
+    for (const plugin::Argument& argument : step.arguments) {
+        all_.push_back(&argument);
+        sizes.push_back(argument.type.size_bytes);
+    }
+    if (program.argument_sizes(step.entry).value_or(sizes) != sizes) {
+        plugin::fail_at(step.function.where,
+                        "the arguments of \"{}\" as compiled differ in number or size from its debug information; "
+                        "a kernel cannot take references or a parameter pack",
+                        step.function.name);
+    }
+    for (const auto& constant : step.constants) all_.push_back(&constant.second);
+    for (const plugin::Argument* argument : all_)
+        pointers_.push_back(storage_.emplace_back(argument->type.size_bytes / sizeof(Chunk) + 1).data());
+}
+
+bool Arguments::is_swapped_out(const plugin::Reference& reference) const {
+    return reference.previous && std::ranges::count(step_->swaps, reference.resource) > 0;
+}
+
+void Arguments::fill(const plugin::Argument& argument, std::byte* bytes, std::span<const double> slots,
+                     const Stores& stores) const {
+    for (const auto& [member, formula] : argument.fields) {
+        double value = formula(slots);
+        if (member.holds == plugin::Holds::boolean) value = value != 0 ? 1 : 0;
+        store_scalar(bytes + member.offset, member.scalar, is_float(member.scalar) ? value : plugin::round_up(value));
+    }
+    for (const plugin::Reference& reference : argument.references) {
+        const Sampling sampling = plan_->resources[reference.resource].settings.sampling;
+        const std::uint64_t handle =
+            stores[reference.resource]->handle(reference.member.holds, is_swapped_out(reference), sampling);
+        std::memcpy(bytes + reference.member.offset, &handle, sizeof handle);
+    }
+}
+
+void Arguments::launch(backend::Program& program, const plugin::Launch& shape, std::span<const double> slots,
+                       const Stores& stores) {
+    for (const int resource : step_->swaps) stores[resource]->swap();
+    for (std::size_t i = 0; i < all_.size(); ++i) fill(*all_[i], static_cast<std::byte*>(pointers_[i]), slots, stores);
+    for (std::size_t i = 0; i < step_->constants.size(); ++i) {
+        const auto& [index, constant] = step_->constants[i];
+        program.set_constant(
+            index, {static_cast<const std::byte*>(pointers_[step_->arguments.size() + i]), constant.type.size_bytes});
+    }
+    program.launch(*step_, shape, pointers_.data());
+    for (const plugin::Argument* argument : all_) {
+        for (const plugin::Reference& reference : argument->references) {
+            if (reference.member.writable)
+                stores[reference.resource]->note_write(reference.member.holds, is_swapped_out(reference));
+        }
+    }
+}
+
+}  // namespace easel::engine

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "plugin/settings.h"
+
+namespace easel::engine {
+
+/// The numbers of an easel::Camera: its camera-to-world matrix by rows, then its field of view. As in OpenGL, it looks
+/// along its -z with y up; at yaw and pitch 0 it sits on the target's +z side.
+[[nodiscard]] std::array<double, 17> camera_numbers(const plugin::Orbit& orbit);
+
+}  // namespace easel::engine

@@ -1,0 +1,38 @@
+#include "engine/gallery.h"
+
+#include <algorithm>
+
+#include "compile/assets.h"
+#include "core/text.h"
+#include "plugin/settings.h"
+
+namespace easel::engine {
+
+std::vector<GalleryItem> gallery() {
+    std::vector<GalleryItem> items;
+    for (const fs::directory_entry& entry : fs::directory_iterator(compile::unpack_assets() / "assets/gallery")) {
+        if (entry.path().extension() != ".cu" && entry.path().extension() != ".cl") continue;
+        const plugin::Settings settings = plugin::read_settings(entry.path());
+        items.push_back({entry.path().stem(), settings.title, settings.description, entry.path()});
+    }
+    std::ranges::sort(items, {}, &GalleryItem::name);
+    return items;
+}
+
+fs::path find_plugin(const std::string& path_or_name) {
+    const fs::path path = path_or_name;
+    std::error_code ignored;
+    const bool is_name = !path.has_extension() && !path.has_parent_path();
+    if (!is_name) {
+        if (!fs::exists(path, ignored)) fail("cannot read {}: there is no such file", path_or_name);
+        return fs::absolute(path).lexically_normal();
+    }
+    std::vector<std::string> names;
+    for (const GalleryItem& item : gallery()) {
+        if (item.name == path_or_name) return item.file;
+        names.push_back(item.name);
+    }
+    fail("\"{}\" is not a .cu, .cl or .toml file, nor in the gallery; {}", path_or_name, suggest(path_or_name, names));
+}
+
+}  // namespace easel::engine

@@ -1,0 +1,157 @@
+#include "engine/runner.h"
+
+namespace easel::engine {
+
+Runner::Runner(backend::Device& device, Controls controls, std::function<void()> notify)
+    : device_(device),
+      engine_(device),
+      notify_(std::move(notify)),
+      controls_(std::move(controls)),
+      thread_(&Runner::loop, this) {}
+
+Runner::~Runner() {
+    edit([&](Controls&) { stopping_ = true; });
+    thread_.join();
+    device_.attach();
+}
+
+void Runner::offer(std::shared_ptr<const Plugin> plugin) {
+    edit([&](Controls&) { offered_ = std::move(plugin); });
+}
+
+void Runner::edit(const std::function<void(Controls&)>& change) {
+    {
+        const std::lock_guard lock(mutex_);
+        const bool was_running = controls_.playing && !frame_failed_;
+        change(controls_);
+        // Time stands still while nothing runs.
+        if (!was_running) wall_clock_.lap_ms();
+        redraw_due_ = true;
+    }
+    changed_.notify_all();
+}
+
+void Runner::step() {
+    edit([&](Controls& controls) {
+        controls.playing = false;
+        ++steps_;
+    });
+}
+
+void Runner::reset(double time) {
+    edit([&](Controls& controls) {
+        controls.input.time = time;
+        controls.input.frame = 0;
+        reset_due_ = true;
+        started_ = false;
+    });
+}
+
+void Runner::get(Controls& out) const {
+    const std::lock_guard lock(mutex_);
+    out = controls_;
+}
+
+void Runner::get(Status& out) const {
+    const std::lock_guard lock(mutex_);
+    out = status_;
+    out.busy = out.busy || picture_ || offered_ || wants_frame();
+}
+
+bool Runner::take_picture(const std::function<void(const Picture&)>& use, double patience_ms) {
+    std::unique_lock lock(mutex_);
+    if (patience_ms > 0)
+        changed_.wait_for(lock, std::chrono::duration<double, std::milli>(patience_ms),
+                          [&] { return picture_.has_value(); });
+    if (!picture_) return false;
+    // The runner's thread sleeps for as long as there is a picture, so the device is the caller's.
+    const Picture picture = *picture_;
+    lock.unlock();
+    use(picture);
+    lock.lock();
+    picture_.reset();
+    lock.unlock();
+    changed_.notify_all();
+    return true;
+}
+
+bool Runner::wants_frame() const {
+    if (!status_.plugin || status_.faulted) return false;
+    if (started_ && controls_.last_frame && controls_.input.frame >= *controls_.last_frame) return false;
+    // After an error, only a change is worth another try.
+    return redraw_due_ || steps_ > 0 || (controls_.playing && !frame_failed_);
+}
+
+Runner::Work Runner::next_work() {
+    if (offered_) {
+        running_ = controls_.input;
+        return {.plugin = std::exchange(offered_, nullptr)};
+    }
+    FrameInput& input = controls_.input;
+    const bool stepping = steps_ > 0;
+    const bool advances = stepping || controls_.playing;
+    const double elapsed_s = wall_clock_.lap_ms() / 1000;
+    if (advances && started_) {
+        input.time += stepping || controls_.fixed_step ? input.dt : elapsed_s;
+        ++input.frame;
+    }
+    const Work work{.reset = std::exchange(reset_due_, false), .run = advances || !started_ ? Run::frame : Run::redraw};
+    steps_ -= stepping ? 1 : 0;
+    started_ = true;
+    redraw_due_ = false;
+    running_ = input;
+    input.release_triggers(status_.plugin->plan);
+    return work;
+}
+
+void Runner::adopt(const std::shared_ptr<const Plugin>& plugin) {
+    engine_.adopt(plugin, running_);
+    const std::lock_guard lock(mutex_);
+    status_.plugin = plugin;
+    status_.screen = engine_.layout(0);
+    status_.error.clear();
+    status_.warnings = engine_.warnings();
+    frame_failed_ = false;
+    redraw_due_ = true;
+}
+
+void Runner::perform(const Work& work) {
+    if (!work.run) return adopt(work.plugin);
+    if (work.reset) engine_.reset();
+    engine_.run(running_, *work.run);
+    engine_.wait();
+    const Picture picture = engine_.picture();
+    const std::lock_guard lock(mutex_);
+    picture_ = picture;
+    status_.kernel_ms = engine_.kernel_ms();
+    if (std::exchange(status_.screen, picture.layout) != picture.layout) status_.warnings = engine_.warnings();
+    if (std::exchange(frame_failed_, false)) status_.error.clear();
+}
+
+void Runner::loop() {
+    std::unique_lock lock(mutex_);
+    for (bool attached = false;; attached = true) {
+        changed_.wait(lock, [&] { return stopping_ || (!picture_ && (offered_ || wants_frame())); });
+        if (stopping_) return;
+        const Work work = next_work();
+        status_.busy = true;
+        lock.unlock();
+        try {
+            if (!attached) device_.attach();
+            perform(work);
+            lock.lock();
+        } catch (const std::exception& error) {
+            lock.lock();
+            status_.error = error.what();
+            status_.faulted = dynamic_cast<const Fault*>(&error) != nullptr;
+            frame_failed_ = frame_failed_ || work.run;
+        }
+        status_.busy = false;
+        lock.unlock();
+        changed_.notify_all();
+        if (notify_) notify_();
+        lock.lock();
+    }
+}
+
+}  // namespace easel::engine

@@ -1,0 +1,96 @@
+#pragma once
+
+#include <condition_variable>
+#include <mutex>
+#include <thread>
+
+#include "core/stopwatch.h"
+#include "engine/engine.h"
+
+namespace easel::engine {
+
+/// What a front end sets.
+struct Controls {
+    FrameInput input;  ///< The runner moves its time and frame on.
+    bool playing = true;
+    /// Time moves by `dt` a frame, rather than with the clock on the wall.
+    bool fixed_step = false;
+    /// No frame past this number is run.
+    std::optional<std::int64_t> last_frame;
+};
+
+/// What a front end shows.
+struct Status {
+    std::shared_ptr<const Plugin> plugin;  ///< Null until one has been adopted.
+    Layout screen;
+    double kernel_ms = 0;
+    /// Why the newest version, or the last frame, did not run.
+    std::string error;
+    bool faulted = false;
+    /// A frame is under way, or waiting to be taken.
+    bool busy = false;
+    std::vector<std::string> warnings;
+};
+
+/// Runs an Engine on a thread of its own, one frame ahead of whoever takes the pictures. No call waits for a kernel,
+/// except the destructor.
+class Runner {
+public:
+    /// `notify` is called from the runner's thread whenever there is a picture or a new status.
+    Runner(backend::Device& device, Controls controls, std::function<void()> notify);
+    Runner(const Runner&) = delete;
+    Runner& operator=(const Runner&) = delete;
+    ~Runner();
+
+    /// Swaps a plugin in between frames. If it cannot run, the last one carries on and the status says why.
+    void offer(std::shared_ptr<const Plugin> plugin);
+
+    /// Changes the controls. While paused, the picture is drawn again.
+    void edit(const std::function<void(Controls&)>& change);
+    /// Pauses, and runs one frame.
+    void step();
+    /// Starts again from `time`, with the buffers as they began.
+    void reset(double time);
+
+    /// Both reuse the memory of `out`.
+    void get(Controls& out) const;
+    void get(Status& out) const;
+
+    /// Lends the newest picture to `use` and lets the next frame start. False if none is ready within `patience_ms`.
+    bool take_picture(const std::function<void(const Picture&)>& use, double patience_ms = 0);
+
+private:
+    struct Work {
+        std::shared_ptr<const Plugin> plugin;
+        bool reset = false;
+        std::optional<Run> run;
+    };
+
+    [[nodiscard]] bool wants_frame() const;
+    Work next_work();
+    void perform(const Work& work);
+    void adopt(const std::shared_ptr<const Plugin>& plugin);
+    void loop();
+
+    backend::Device& device_;
+    Engine engine_;
+    FrameInput running_;  ///< The thread's own copy.
+    std::function<void()> notify_;
+
+    mutable std::mutex mutex_;
+    std::condition_variable changed_;
+    Controls controls_;
+    Status status_;
+    std::shared_ptr<const Plugin> offered_;
+    std::optional<Picture> picture_;
+    Stopwatch wall_clock_;
+    int steps_ = 0;
+    bool started_ = false;
+    bool reset_due_ = false;
+    bool redraw_due_ = false;
+    bool frame_failed_ = false;
+    bool stopping_ = false;
+    std::thread thread_;
+};
+
+}  // namespace easel::engine

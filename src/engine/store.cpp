@@ -1,0 +1,122 @@
+#include "engine/store.h"
+
+#include <algorithm>
+
+namespace easel::engine {
+namespace {
+
+using backend::guard_bytes;
+using plugin::Holds;
+
+constexpr std::byte guard_pattern{0xA5};
+
+/// Images have 1, 2 or 4 channels.
+Layout image_layout(Layout layout) {
+    if (layout.format.channels == 3) layout.format.channels = 4;
+    return layout;
+}
+
+}  // namespace
+
+Store::Store(backend::Device& device, const Layout& layout, std::shared_ptr<const HostArray> initial)
+    : device_(device), layout_(layout), initial_(std::move(initial)) {
+    allocate(sides_[0]);
+    restore_initial();
+}
+
+void Store::allocate(Side& side) {
+    side.memory = device_.allocate(layout_.size_bytes());
+    paint_guards(*side.memory);
+}
+
+void Store::paint_guards(backend::Memory& memory) const {
+    memory.fill(-guard_bytes, guard_bytes, guard_pattern);
+    memory.fill(static_cast<std::ptrdiff_t>(layout_.size_bytes()), guard_bytes, guard_pattern);
+}
+
+void Store::restore_initial() {
+    clear();
+    if (initial_) sides_[0].memory->write(initial_->bytes());
+    if (!sides_[1].memory) return;
+    sides_[1].memory->fill(0, layout_.size_bytes(), std::byte{0});
+    note_write(Holds::pointer, true);
+}
+
+void Store::clear() {
+    sides_[0].memory->fill(0, layout_.size_bytes(), std::byte{0});
+    note_write(Holds::pointer, false);
+}
+
+void Store::swap() {
+    if (!sides_[1].memory) {
+        allocate(sides_[1]);
+        sides_[1].memory->fill(0, layout_.size_bytes(), std::byte{0});
+    }
+    std::swap(sides_[0], sides_[1]);
+    // Nothing is worth copying into what is about to be overwritten.
+    sides_[0].memory_stale = false;
+    sides_[0].image_stale = !sides_[0].image;
+}
+
+std::uint64_t Store::handle(Holds as, bool previous, Sampling sampling) {
+    Side& side = sides_[previous ? 1 : 0];
+    if (as == Holds::pointer) return reinterpret_cast<std::uintptr_t>(up_to_date_memory(side).handle());
+    if (!side.image || side.sampling != sampling) {
+        up_to_date_memory(side);
+        side.image = device_.make_image(image_layout(layout_), sampling);
+        side.sampling = sampling;
+        side.image_stale = true;
+    }
+    if (side.image_stale) update_image(side);
+    return side.image->handle(as);
+}
+
+void Store::update_image(Side& side) {
+    if (image_layout(layout_) == layout_) {
+        side.image->copy_from(*side.memory);
+    } else {
+        // Three channels gain an alpha by way of the host, which suits inputs and is slow for anything else.
+        HostArray packed(layout_);
+        side.memory->read(0, packed.bytes());
+        const HostArray padded = packed.converted(image_layout(layout_).format);
+        const std::unique_ptr<backend::Memory> staging = device_.allocate(padded.bytes().size());
+        staging->write(padded.bytes());
+        side.image->copy_from(*staging);
+        device_.wait();
+    }
+    side.image_stale = false;
+}
+
+void Store::note_write(Holds as, bool previous) {
+    Side& side = sides_[previous ? 1 : 0];
+    side.image_stale = as == Holds::pointer;
+    side.memory_stale = as != Holds::pointer;
+}
+
+backend::Memory& Store::up_to_date_memory(Side& side) {
+    if (std::exchange(side.memory_stale, false)) side.image->copy_to(*side.memory);
+    return *side.memory;
+}
+
+HostArray Store::read_back() {
+    HostArray array(layout_);
+    memory().read(0, array.bytes());
+    return array;
+}
+
+std::string_view Store::check_guards(std::vector<std::byte>& scratch) {
+    scratch.resize(guard_bytes);
+    for (const Side& side : sides_) {
+        for (const std::ptrdiff_t offset : {static_cast<std::ptrdiff_t>(layout_.size_bytes()), -guard_bytes}) {
+            if (!side.memory) continue;
+            side.memory->read(offset, scratch);
+            if (scratch[0] == guard_pattern && std::equal(scratch.begin() + 1, scratch.end(), scratch.begin()))
+                continue;
+            paint_guards(*side.memory);
+            return offset < 0 ? "before the start" : "past the end";
+        }
+    }
+    return "";
+}
+
+}  // namespace easel::engine

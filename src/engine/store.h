@@ -1,0 +1,55 @@
+#pragma once
+
+#include "backend/device.h"
+#include "easel/host_array.h"
+
+namespace easel::engine {
+
+/// The contents of the screen, a buffer or an input. A pointer needs packed rows and a texture does not have them, so
+/// the contents may be held both ways; whichever is stale is brought up to date when it is next used.
+class Store {
+public:
+    /// Starts as `initial`, or at zero without one. The device must outlive it.
+    Store(backend::Device& device, const Layout& layout, std::shared_ptr<const HostArray> initial);
+
+    [[nodiscard]] const Layout& layout() const { return layout_; }
+    [[nodiscard]] const HostArray* initial() const { return initial_.get(); }
+
+    void restore_initial();
+    void clear();
+    /// Makes the current contents the previous ones. What is current is then stale, and must all be written.
+    void swap();
+
+    /// The bytes of an argument that gets the current or the previous contents.
+    [[nodiscard]] std::uint64_t handle(plugin::Holds as, bool previous, Sampling sampling);
+    /// Call after every handle of a launch has been taken, for those that it may write through.
+    void note_write(plugin::Holds as, bool previous);
+
+    /// The current contents.
+    [[nodiscard]] backend::Memory& memory() { return up_to_date_memory(sides_[0]); }
+    /// Blocks.
+    [[nodiscard]] HostArray read_back();
+    /// Where a kernel has written outside the contents, such as "past the end"; empty if none has. Blocks.
+    [[nodiscard]] std::string_view check_guards(std::vector<std::byte>& scratch);
+
+private:
+    struct Side {
+        std::unique_ptr<backend::Memory> memory;
+        std::unique_ptr<backend::Image> image;
+        Sampling sampling;
+        bool memory_stale = false;
+        bool image_stale = true;
+    };
+
+    void allocate(Side& side);
+    void paint_guards(backend::Memory& memory) const;
+    backend::Memory& up_to_date_memory(Side& side);
+    void update_image(Side& side);
+
+    backend::Device& device_;
+    Layout layout_;
+    std::shared_ptr<const HostArray> initial_;
+    std::array<Side, 2> sides_;
+};
+
+}  // namespace easel::engine
