@@ -1,0 +1,137 @@
+#include <CLI/CLI.hpp>
+
+#include <cmath>
+
+#include "commands.h"
+#include "core/text.h"
+
+namespace easel::app {
+namespace {
+
+template <class Enum, std::size_t Count>
+void add_choice(CLI::App& command, const std::string& flag, Enum& out, const std::array<std::string_view, Count>& names,
+                const std::string& help) {
+    const std::vector<std::string> choices(names.begin(), names.end());
+    const auto assign = [&out, choices](const std::string& name) {
+        out = static_cast<Enum>(std::ranges::find(choices, name) - choices.begin());
+    };
+    command.add_option_function<std::string>(flag, assign, help)
+        ->check(CLI::IsMember(choices))
+        ->option_text(join(choices, "|"));
+}
+
+/// A flag that may be given many times, with one value each time.
+void add_repeated(CLI::App& command, const std::string& flag, std::vector<std::string>& out, const std::string& form,
+                  const std::string& help) {
+    command.add_option_function<std::string>(
+               flag, [&out](const std::string& value) { out.push_back(value); }, help)
+        ->trigger_on_parse()
+        ->option_text(form);
+}
+
+CLI::Validator between(double low, double high, bool whole) {
+    const auto check = [=](const std::string& text) {
+        const std::optional<double> number = parse_number(text);
+        if (number && *number >= low && *number <= high &&
+            (!whole || text.find_first_not_of("0123456789") == std::string::npos))
+            return std::string();
+        return fmt::format("\"{}\" must be a {}number from {} to {}", text, whole ? "whole " : "", low, high);
+    };
+    return {check, ""};
+}
+
+void add_shared_flags(CLI::App& command, control::Options& options) {
+    plugin::Overrides& overrides = options.overrides;
+    add_choice(command, "--backend", options.backend, backend::kind_names,
+               "What runs the kernels; auto takes CUDA, else the CPU");
+    command.add_option("--device", options.device, "The device's number")
+        ->check(between(0, 1023, true))
+        ->option_text("N");
+    command.add_option("--size", overrides.size, "The picture's resolution")->option_text("WxH");
+    add_repeated(command, "--set", options.sets, "NAME=VALUE", "Set a parameter; write vectors as 1,2");
+    command.add_option("--kernel", overrides.kernel, "The kernel or pixel function to run")->option_text("NAME");
+    add_repeated(command, "--arg", overrides.args, "NAME=BINDING", "Bind an argument, as `args` does");
+    command.add_option("--format", overrides.format, "The screen's format, such as rgba8 or r32f")->option_text("F");
+    command.add_option("--block", overrides.block, "Threads per block")->option_text("XxY");
+    command.add_option("--grid", overrides.grid, "Blocks per launch")->option_text("XxY");
+    command.add_flag("--flip", overrides.flip, "Show row 0 at the bottom");
+    add_repeated(command, "-I", overrides.include_folders, "DIR", "Add an include folder");
+    add_repeated(command, "-D", overrides.defines, "MACRO[=VALUE]", "Define a macro");
+    command
+        .add_option_function<double>(
+            "--time", [&](double time) { options.time = time; }, "The first frame's time in seconds (0)")
+        ->check(between(-1e12, 1e12, false))
+        ->option_text("T");
+    command.add_option("--fps", options.fps, "Frames per second of plugin time (60)")
+        ->check(between(0.001, 1e6, false))
+        ->option_text("F");
+    command
+        .add_option_function<std::int64_t>(
+            "--frames", [&](std::int64_t frames) { options.frames = frames; },
+            "Run this many frames, 1/F apart, and stop")
+        ->check(between(1, 1e12, true))
+        ->option_text("N");
+}
+
+CLI::App& add_command(CLI::App& app, const std::string& name, const std::string& help, Action action,
+                      CommandLine& line) {
+    CLI::App& command = *app.add_subcommand(name, help);
+    command.callback([&line, action] { line.action = action; });
+    return command;
+}
+
+void add_commands(CLI::App& app, CommandLine& line) {
+    const std::string plugin_help = "A .cu, .cl or .toml file, or a name from `easel list`";
+    CLI::App& run = add_command(app, "run", "Show a plugin in a window (the default)", Action::run, line);
+    run.add_option("PLUGIN", line.options.plugin, plugin_help);
+    add_shared_flags(run, line.options);
+    add_choice(run, "--present", line.studio.present, present::path_names,
+               "How pictures reach the window; auto takes the first that works");
+    run.add_option("--screenshot", line.studio.screenshot, "Save the window as a PNG on leaving")->option_text("FILE");
+    run.add_flag("!--no-vsync", line.studio.vsync, "Do not wait for the screen's refresh")->option_text(" ");
+
+    CLI::App& render = add_command(app, "render", "Save a plugin's picture, with no window", Action::render, line);
+    render.add_option("PLUGIN", line.options.plugin, plugin_help)->required();
+    render.add_option("-o,--output", line.render.output, "A .png of the picture, or a .npy of the stored values")
+        ->required()
+        ->option_text("OUT");
+    add_shared_flags(render, line.options);
+    render.add_option("--buffer", line.render.buffer, "Save this buffer in place of the screen")->option_text("NAME");
+    render.add_option("--samples", line.render.samples, "Runs per frame, at one time (1)")
+        ->check(between(1, 1e9, true))
+        ->option_text("N");
+
+    add_command(app, "list", "List the gallery", Action::list, line);
+    add_command(app, "doctor", "Show what works on this machine, why not, and the fix", Action::doctor, line);
+}
+
+}  // namespace
+
+CommandLine parse_command_line(std::vector<std::string> arguments) {
+    CommandLine line;
+    CLI::App app("Kernel Easel shows CUDA and OpenCL kernels' pixels, with their arguments as controls.", "easel");
+    app.option_defaults()->take_last();
+    app.set_version_flag("--version", "easel " EASEL_VERSION);
+    app.require_subcommand(1, 1);
+    app.footer("`easel COMMAND --help` lists a command's flags.");
+    add_commands(app, line);
+
+    const auto is_first = [&](const CLI::App* command) { return command->get_name() == arguments[0]; };
+    if (arguments.empty() || (app.get_subcommands(is_first).empty() && arguments[0] != "--help" &&
+                              arguments[0] != "-h" && arguments[0] != "--version")) {
+        arguments.insert(arguments.begin(), "run");
+    }
+    const std::string command = arguments[0];
+    try {
+        std::ranges::reverse(arguments);
+        app.parse(arguments);
+    } catch (const CLI::Success& request) {
+        app.exit(request);
+        return {};
+    } catch (const CLI::ParseError& error) {
+        fail<UsageError>("{}; see `easel {} --help`", error.what(), command);
+    }
+    return line;
+}
+
+}  // namespace easel::app

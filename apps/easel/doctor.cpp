@@ -1,0 +1,98 @@
+#include "commands.h"
+#include "core/files.h"
+#include "gl/framebuffer.h"
+#include "gl/headless.h"
+
+#if EASEL_HAS_CUDA
+#include "compile/toolkit.h"
+#endif
+
+namespace easel::app {
+namespace {
+
+constexpr Extent test_size{64, 48};
+
+/// Prints what `check` returns, or why it failed.
+bool examine(std::string_view subject, const std::function<std::string()>& check) {
+    try {
+        const std::string detail = check();
+        fmt::print("ok   {:18} {}\n", subject, detail);
+        return true;
+    } catch (const std::exception& error) {
+        fmt::print("no   {:18} {}\n", subject, error.what());
+        return false;
+    }
+}
+
+/// The gallery's gradient, run once.
+struct Trial {
+    explicit Trial(backend::Kind kind)
+        : launch(control::prepare({.plugin = "gradient", .backend = kind, .overrides = {.size = "64x48"}},
+                                  plugin::Audience::values)),
+          engine(*launch.opened.device) {
+        engine.adopt(launch.plugin, launch.input);
+        engine.run(launch.input);
+        engine.wait();
+        const HostArray pixels = engine.read_back(0);
+        if (pixels.at(20, 10, 0, 0) != 10 || pixels.at(20, 10, 0, 1) != 5)
+            fail("a kernel ran, but its pixels are wrong");
+    }
+
+    control::Launch launch;
+    engine::Engine engine;
+};
+
+/// Needs a current GL context.
+void examine_paths(Trial& trial) {
+    for (const present::Path path : {present::Path::surface, present::Path::pbo, present::Path::copy}) {
+        examine(fmt::format("present {}", present::name_of(path)), [&] {
+            const gl::Framebuffer target(test_size);
+            present::Presenter presenter(path, trial.launch.opened.device->cuda_ordinal());
+            presenter.accept(trial.engine.picture());
+            presenter.draw({0, 0, test_size.width, test_size.height});
+            if (gl::read_framebuffer(test_size).at(20, test_size.height - 11, 0, 1) != 5)
+                fail("the picture arrived with wrong pixels");
+            return "a picture was drawn and read back";
+        });
+    }
+}
+
+}  // namespace
+
+bool doctor() {
+    std::unique_ptr<Trial> best;
+    for (const backend::Kind kind : {backend::Kind::cuda, backend::Kind::cpu}) {
+        examine(fmt::format("backend {}", backend::kind_names[static_cast<std::size_t>(kind)]), [&] {
+            auto trial = std::make_unique<Trial>(kind);
+            std::string name = trial->launch.opened.device->name();
+            if (!best) best = std::move(trial);
+            return name;
+        });
+    }
+#if EASEL_HAS_CUDA
+    examine("nvcc", [] {
+        const fs::path nvcc = compile::find_toolkit().nvcc;
+        if (nvcc.empty()) fail("not found, so files with host code cannot run on CUDA; set CUDA_HOME to the toolkit");
+        return nvcc.string();
+    });
+#endif
+    examine("cache", [] { return cache_folder().string(); });
+
+    std::optional<gl::Window> window;
+    std::optional<gl::HeadlessContext> headless;
+    examine("window", [&] {
+        if (!gl::has_display()) fail("there is no display; use `easel render`, or set DISPLAY");
+        window.emplace("easel doctor", test_size);
+        return gl::renderer_name();
+    });
+    if (!window) {
+        examine("headless OpenGL", [&] {
+            headless.emplace(best ? best->launch.opened.device->cuda_ordinal() : std::nullopt);
+            return gl::renderer_name();
+        });
+    }
+    if (best && (window || headless)) examine_paths(*best);
+    return best != nullptr;
+}
+
+}  // namespace easel::app

@@ -1,0 +1,87 @@
+#include "gui/gui.h"
+
+#include <backends/imgui_impl_glfw.h>
+#include <backends/imgui_impl_opengl3.h>
+#include <imgui.h>
+
+#include "core/embedded.h"
+
+namespace easel {
+std::span<const EmbeddedFile> font_files();
+}
+
+namespace easel::gui {
+namespace {
+
+void paint(ImU32 color, std::initializer_list<ImGuiCol> parts) {
+    for (const ImGuiCol part : parts) ImGui::GetStyle().Colors[part] = ImGui::ColorConvertU32ToFloat4(color);
+}
+
+void apply_theme(float scale) {
+    ImGui::StyleColorsDark();
+    ImGuiStyle& style = ImGui::GetStyle();
+    style.WindowPadding = {16, 14};
+    style.FramePadding = {8, 5};
+    style.ItemSpacing = {8, 7};
+    style.WindowBorderSize = 0;
+    style.FrameRounding = style.GrabRounding = style.PopupRounding = style.ChildRounding = style.TabRounding = 4;
+    style.ScrollbarSize = 10;
+    style.ScaleAllSizes(scale);
+    paint(IM_COL32(226, 229, 235, 255), {ImGuiCol_Text});
+    paint(IM_COL32(140, 147, 161, 255), {ImGuiCol_TextDisabled});
+    paint(IM_COL32(28, 31, 38, 255),
+          {ImGuiCol_WindowBg, ImGuiCol_PopupBg, ImGuiCol_ScrollbarBg, ImGuiCol_TitleBg, ImGuiCol_Tab});
+    paint(IM_COL32(44, 49, 60, 255),
+          {ImGuiCol_FrameBg, ImGuiCol_Button, ImGuiCol_Header, ImGuiCol_Separator, ImGuiCol_TitleBgActive});
+    paint(IM_COL32(57, 64, 78, 255), {ImGuiCol_FrameBgHovered, ImGuiCol_FrameBgActive, ImGuiCol_ButtonHovered,
+                                      ImGuiCol_HeaderHovered, ImGuiCol_Border, ImGuiCol_TabHovered});
+    paint(IM_COL32(58, 110, 190, 255), {ImGuiCol_SliderGrab, ImGuiCol_ButtonActive, ImGuiCol_HeaderActive});
+    paint(IM_COL32(96, 156, 240, 255),
+          {ImGuiCol_SliderGrabActive, ImGuiCol_CheckMark, ImGuiCol_PlotLines, ImGuiCol_PlotHistogram});
+}
+
+void load_font(float size_pixels) {
+    ImFontConfig config;
+    config.SizePixels = size_pixels;
+    if (font_files().empty()) {
+        ImGui::GetIO().Fonts->AddFontDefault(&config);
+        return;
+    }
+    // Latin, Greek, punctuation and the mathematical signs that help texts use.
+    static constexpr ImWchar ranges[] = {0x20,   0x17F,  0x370,  0x3FF, 0x2010,
+                                         0x2026, 0x2190, 0x2265, 0};  // NOLINT(modernize-avoid-c-arrays)
+    const std::string_view font = font_files()[0].contents;
+    config.FontDataOwnedByAtlas = false;
+    ImGui::GetIO().Fonts->AddFontFromMemoryTTF(const_cast<char*>(font.data()), static_cast<int>(font.size()),
+                                               size_pixels, &config, ranges);
+}
+
+}  // namespace
+
+Gui::Gui(const gl::Window& window) : scale_(window.content_scale()) {
+    ImGui::CreateContext();
+    ImGui::GetIO().IniFilename = nullptr;
+    apply_theme(scale_);
+    load_font(16 * scale_);
+    ImGui_ImplGlfw_InitForOpenGL(window.native(), true);
+    ImGui_ImplOpenGL3_Init("#version 330 core");
+}
+
+Gui::~Gui() {
+    ImGui_ImplOpenGL3_Shutdown();
+    ImGui_ImplGlfw_Shutdown();
+    ImGui::DestroyContext();
+}
+
+void Gui::begin_frame() {
+    ImGui_ImplOpenGL3_NewFrame();
+    ImGui_ImplGlfw_NewFrame();
+    ImGui::NewFrame();
+}
+
+void Gui::end_frame() {
+    ImGui::Render();
+    ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
+}
+
+}  // namespace easel::gui

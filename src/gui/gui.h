@@ -1,0 +1,27 @@
+#pragma once
+
+#include "gl/window.h"
+
+namespace easel::gui {
+
+/// Dear ImGui on a window, with the project's font and theme. A process has one at a time. It stores no files.
+class Gui {
+public:
+    /// The window must outlive it.
+    explicit Gui(const gl::Window& window);
+    Gui(const Gui&) = delete;
+    Gui& operator=(const Gui&) = delete;
+    ~Gui();
+
+    /// Widgets go between these two. `end_frame` draws them over the framebuffer.
+    void begin_frame();
+    void end_frame();
+
+    /// What sizes in the layout are multiplied by, on a HiDPI screen.
+    [[nodiscard]] float scale() const { return scale_; }
+
+private:
+    float scale_;
+};
+
+}  // namespace easel::gui

@@ -1,0 +1,3 @@
+easel_module(record
+  SOURCES render.cpp
+  USES control present)

@@ -1,0 +1,4 @@
+easel_module(studio
+  SOURCES panel.cpp param_widgets.cpp studio.cpp
+  USES control present gui
+  LINKS glfw)
