@@ -1,0 +1,135 @@
+#include "compile/compiler.h"
+#include "core/files.h"
+#include "support.h"
+
+namespace easel::compile {
+namespace {
+
+using plugin::Function;
+using plugin::Holds;
+
+/// No GPU is needed to compile for one, so each test runs on every compiler in the build.
+class Signatures : public testing::TestWithParam<const char*> {
+protected:
+    plugin::Signatures probe(const std::string& code, const std::vector<std::string>& names = {}) {
+        write_file(folder_ / "k.cu", code + (is("nvcc") ? "\n#include <vector>\nint main() { return 0; }\n" : ""));
+        return compiler()->probe(sources(), names);
+    }
+
+    Binary build(const std::string& code) {
+        probe(code);
+        const plugin::Settings settings = plugin::read_settings(folder_ / "k.cu");
+        const plugin::Signatures found = compiler()->probe(sources(), plugin::named_functions(settings));
+        return compiler()->build(sources(), plugin::make_plan(settings, found, {}, plugin::Audience::eyes).exports);
+    }
+
+private:
+    static bool is(std::string_view name) { return GetParam() == name; }
+
+    static std::unique_ptr<Compiler> compiler() {
+#if EASEL_HAS_CUDA
+        if (!is("cpu")) return make_cuda_compiler(80);
+#endif
+        return make_cpu_compiler();
+    }
+
+    [[nodiscard]] Sources sources() const { return gather_sources({.files = {folder_ / "k.cu"}}); }
+
+    TemporaryFolder folder_;
+};
+
+TEST_P(Signatures, ComeThroughMacrosTypedefsAndNamespaces) {
+    const plugin::Signatures found = probe(R"(// __global__ void decoy(int* in_a_comment);
+        #define KERNEL static __global__ void __launch_bounds__(64)
+        typedef uchar4 Pixel;
+        struct Light { float3 at; int steps[2]; bool on; };
+        namespace scene { __constant__ float gain; KERNEL shade(Pixel*, const float*, cudaTextureObject_t, Light); }
+        __constant__ const float table[2] = {1, 2};
+        __device__ int row() { return threadIdx.y; }
+        __global__ void scene::shade(Pixel* __restrict__ out, const float* in, cudaTextureObject_t map, Light light) {
+            __shared__ float cache[64];
+            cache[row()] = tex2D<float>(map, gain, table[light.on]) + in[0];
+            __syncthreads();
+            out[blockIdx.x].x = cache[0];
+        })");
+    ASSERT_EQ(found.functions.size(), 1U);
+    const Function& shade = found.functions[0];
+    EXPECT_EQ(shade.name, "scene::shade");
+    EXPECT_TRUE(shade.is_kernel);
+    EXPECT_TRUE(shade.where.source.ends_with("k.cu")) << shade.where.source;
+    ASSERT_EQ(shade.arguments.size(), 4U);
+    EXPECT_EQ(shade.arguments[0].name, "out");
+    EXPECT_TRUE(shade.arguments[0].type.members.at(0).writable);
+    EXPECT_EQ(shade.arguments[0].type.members.at(0).pointee->vector_format(), (Format{Scalar::u8, 4}));
+    EXPECT_FALSE(shade.arguments[1].type.members.at(0).writable);
+    EXPECT_EQ(shade.arguments[2].type.members.at(0).holds, Holds::texture);
+    const plugin::Type& light = shade.arguments[3].type;
+    EXPECT_EQ(light.size_bytes, 24U);
+    EXPECT_EQ(light.members.at(4).path, ".steps[1]");
+    EXPECT_EQ(light.members.at(4).offset, 16U);
+    EXPECT_EQ(light.members.at(5).holds, Holds::boolean);
+
+    EXPECT_EQ(shade.uses.thread_axes, 0b010U);
+    EXPECT_EQ(shade.uses.block_axes, 0b001U);
+    EXPECT_TRUE(shade.uses.shared_memory && shade.uses.cooperation && shade.uses.float_textures);
+    EXPECT_FALSE(shade.uses.dynamic_shared_memory || shade.uses.integer_textures);
+    ASSERT_EQ(found.constants.size(), 1U);
+    EXPECT_EQ(found.constants[0].name, "scene::gain");
+}
+
+TEST_P(Signatures, IncludeInlineFunctionsAndTemplatesThatAreNamed) {
+    const plugin::Signatures found = probe(R"(
+        __device__ __forceinline__ float3 pixel(int2 at, const float2& c) { return {c.x, c.y, float(at.x)}; }
+        template <class T, int N> __global__ void fill(T* out) { extern __shared__ int s[]; out[threadIdx.x] = N + s[0]; })",
+                                           {"pixel", "missing", "fill<short, 3>"});
+    ASSERT_EQ(found.functions.size(), 2U);
+    EXPECT_FALSE(found.functions[0].is_kernel);
+    EXPECT_EQ(found.functions[0].result.vector_format(), (Format{Scalar::f32, 3}));
+    EXPECT_EQ(found.functions[0].arguments.at(1).type.size_bytes, 8U);
+    EXPECT_EQ(found.functions[1].name, "fill<short, 3>");
+    EXPECT_TRUE(found.functions[1].is_kernel && found.functions[1].uses.dynamic_shared_memory);
+}
+
+TEST_P(Signatures, CodeHashFollowsCallsAndIgnoresOtherFunctions) {
+    const auto hash = [&](const std::string& other, const std::string& seed) {
+        const std::string code = "__device__ float other(float x) { " + other +
+                                 " }\n__device__ float seed(int i) { return i > 2 ? i * " + seed +
+                                 " : 0; }\n__device__ float start(int at) { return at % 7 ? seed(at) : sinf(at); }";
+        return probe(code, {"other", "start"}).functions.at(1).code_hash;
+    };
+    const std::string original = hash("return x;", "1.5f");
+    EXPECT_EQ(hash("\n\nif (x > 3.25f) return sinf(x);\nreturn 7.5f;", "1.5f"), original);
+    EXPECT_NE(hash("return x;", "2.5f"), original);
+}
+
+TEST_P(Signatures, LeadToAKernelAroundAPixelFunction) {
+    const Binary binary = build(R"(/* easel
+        params.gain = 2
+        */
+        static __constant__ float gain;
+        static __device__ float3 pixel(float2 uv, double time) { return {uv.x * gain, uv.y, float(time)}; })");
+    EXPECT_TRUE(binary.image.starts_with("\177ELF"));
+    ASSERT_EQ(binary.entries.size(), 1U);
+    ASSERT_EQ(binary.constants.size(), 1U);
+    EXPECT_NE(binary.image.find(binary.entries[0] + '\0'), std::string::npos);
+    EXPECT_NE(binary.image.find(binary.constants[0] + '\0'), std::string::npos);
+    EXPECT_GT(std::min(binary.entries[0].size(), binary.constants[0].size()), 3U);
+    if (GetParam() != std::string_view("cpu")) {
+        EXPECT_EQ(binary.argument_sizes[0], (std::vector<std::size_t>{8, 4, 4, 4, 8}));
+    }
+}
+
+TEST_P(Signatures, ErrorsCarryTheUsersLineNumber) {
+    EXPECT_FAILS_WITH("k.cu:3", probe("\n\n__global__ void k() { oops(); }"));
+}
+
+#if EASEL_HAS_CUDA
+constexpr std::array compilers{"cpu", "nvrtc", "nvcc"};
+#else
+constexpr std::array compilers{"cpu"};
+#endif
+INSTANTIATE_TEST_SUITE_P(, Signatures, testing::ValuesIn(compilers.begin(), compilers.end()),
+                         [](const auto& test) { return std::string(test.param); });
+
+}  // namespace
+}  // namespace easel::compile

@@ -1,0 +1,82 @@
+import os
+import subprocess
+from functools import cache
+
+import pytest
+from driver import BIN, Easel
+from window import Window, virtual_display
+
+
+@cache
+def why_no_gpu():
+    report = subprocess.run(
+        [BIN / "easel", "doctor"], capture_output=True, text=True, env={**os.environ, "DISPLAY": ""}
+    )
+    line = next(line for line in report.stdout.splitlines() if "backend cuda" in line)
+    return None if line.startswith("ok") else line.split("backend cuda", 1)[1].strip()
+
+
+@pytest.fixture(scope="session", autouse=True)
+def private_folders(tmp_path_factory):
+    for name in ("XDG_CACHE_HOME", "XDG_CONFIG_HOME", "XDG_STATE_HOME"):
+        os.environ[name] = str(tmp_path_factory.mktemp(name.lower()))
+
+
+@pytest.fixture(autouse=True)
+def skip_without_gpu(request, private_folders):
+    if request.node.get_closest_marker("gpu") and why_no_gpu():
+        pytest.skip(why_no_gpu())
+
+
+def pytest_sessionfinish(session):
+    """Any skip fails where none is allowed. Elsewhere, a run of nothing but skips ends as pytest's "no tests"."""
+    reporter = session.config.pluginmanager.get_plugin("terminalreporter")
+    if reporter is None or hasattr(session.config, "workerinput") or not reporter.stats.get("skipped"):
+        return
+    if os.environ.get("EASEL_NO_SKIPS"):
+        session.exitstatus = pytest.ExitCode.TESTS_FAILED
+    elif session.exitstatus == pytest.ExitCode.OK and not reporter.stats.get("passed"):
+        session.exitstatus = pytest.ExitCode.NO_TESTS_COLLECTED
+
+
+@pytest.fixture(params=["cpu", pytest.param("cuda", marks=pytest.mark.gpu)])
+def easel(request, tmp_path):
+    """The program on each back end that runs CUDA C++."""
+    return Easel(tmp_path, request.param)
+
+
+@pytest.fixture
+def cpu(tmp_path):
+    """The program, for tests of what no back end has a part in."""
+    return Easel(tmp_path, "cpu")
+
+
+@pytest.fixture
+def cuda(tmp_path):
+    """The program on CUDA alone; mark the test `gpu`."""
+    return Easel(tmp_path, "cuda")
+
+
+@pytest.fixture
+def display(request):
+    """A private Xvfb, except that GPU tests need the display that the GPU draws."""
+    if not request.node.get_closest_marker("gpu"):
+        with virtual_display() as name:
+            yield name
+    elif os.environ.get("DISPLAY"):
+        yield os.environ["DISPLAY"]
+    else:
+        pytest.skip("there is no display")
+
+
+@pytest.fixture
+def open_window(display):
+    windows = []
+
+    def start(program, *arguments):
+        windows.append(Window(program, display, arguments))
+        return windows[-1]
+
+    yield start
+    for window in windows:
+        window.kill()

@@ -1,0 +1,139 @@
+"""Drives the window from outside, with xdotool, and sees it with xwd."""
+
+import os
+import struct
+import subprocess
+import time
+from contextlib import contextmanager
+
+import numpy as np
+from driver import BIN
+
+# Seconds. It is for slow machines, and is no speed target.
+PATIENCE = float(os.environ.get("EASEL_TEST_PATIENCE", 60))
+PANEL_WIDTH = 320
+SLIDER_GRAB = (58, 110, 190)
+BUTTON = (44, 49, 60)
+ERROR_TEXT = (255, 138, 128)
+
+
+@contextmanager
+def virtual_display():
+    reader, writer = os.pipe()
+    command = ["Xvfb", "-displayfd", str(writer), "-screen", "0", "1600x900x24", "-noreset", "-nolisten", "tcp"]
+    server = subprocess.Popen(command, pass_fds=[writer], stderr=subprocess.DEVNULL)
+    os.close(writer)
+    try:
+        with os.fdopen(reader) as pipe:
+            yield ":" + pipe.readline().strip()
+    finally:
+        server.terminate()
+        server.wait()
+
+
+def eventually(condition, what):
+    """Returns the first true value of `condition`."""
+    deadline = time.monotonic() + PATIENCE
+    while not (result := condition()):
+        assert time.monotonic() < deadline, f"never saw {what}"
+        time.sleep(0.05)
+    return result
+
+
+def runs_of(flags):
+    """The (start, end) of each run of true values."""
+    edges = np.flatnonzero(np.diff(np.concatenate([[0], flags.astype(int), [0]])))
+    return list(zip(edges[::2], edges[1::2], strict=True))
+
+
+class Window:
+    def __init__(self, easel, display, arguments):
+        self.environment = {**os.environ, "DISPLAY": display, "EASEL_GL_DEBUG": "1"}
+        self.log = easel.folder / "window.log"
+        self.xdotool("mousemove", 1599, 899)
+        with self.log.open("w") as log:
+            command = [BIN / "easel", "run", *arguments, "--backend", easel.backend]
+            self.process = subprocess.Popen(command, cwd=easel.folder, env=self.environment, stdout=log, stderr=log)
+        eventually(self.buttons, "the panel")
+
+    def xdotool(self, *arguments):
+        command = ["xdotool", *map(str, arguments)]
+        return subprocess.run(command, env=self.environment, capture_output=True, text=True, timeout=20).stdout
+
+    @property
+    def id(self):
+        def find():
+            assert self.process.poll() is None, self.log.read_text()
+            return self.xdotool("search", "--onlyvisible", "--class", "Kernel Easel").split()
+
+        return eventually(find, "a window")[-1]
+
+    def pixels(self):
+        def dump():
+            return subprocess.run(["xwd", "-silent", "-id", self.id], env=self.environment, capture_output=True).stdout
+
+        data = eventually(dump, "the window's pixels")
+        header = struct.unpack(">25I", data[:100])
+        width, height, row_bytes, colors = header[4], header[5], header[12], header[19]
+        rows = np.frombuffer(data, np.uint8, height * row_bytes, header[0] + 12 * colors).reshape(height, row_bytes)
+        step = row_bytes // width
+        return rows[:, : width * step].reshape(height, width, step)[..., 2::-1].astype(int)
+
+    def picture(self):
+        return self.pixels()[:, PANEL_WIDTH:]
+
+    def wait_for(self, condition, what):
+        """Waits until `condition` holds of the picture."""
+        eventually(lambda: condition(self.picture()), what)
+
+    def panel_has(self, color):
+        return (self.pixels()[:, :PANEL_WIDTH] == color).all(axis=-1)
+
+    def shows_error(self):
+        panel = self.pixels()[:, :PANEL_WIDTH]
+        return ((panel[..., 0] - panel[..., 1] > 70) & (abs(panel[..., 1] - panel[..., 2]) < 16)).sum() > 50
+
+    def sliders(self):
+        """The centre of each slider's grab, from the top."""
+        found = self.panel_has(SLIDER_GRAB)
+        rows = runs_of(found.any(axis=1))
+        return [(int(np.nonzero(found[top:end])[1].mean()), (top + end) // 2) for top, end in rows]
+
+    def buttons(self):
+        """The centres of play, step and reset: the first row of three equal buttons."""
+        for y, row in enumerate(self.panel_has(BUTTON)):
+            if len(found := [run for run in runs_of(row) if run[1] - run[0] > 60]) == 3:
+                return [((left + right) // 2, y + 10) for left, right in found]
+        return []
+
+    def act(self, *arguments):
+        # ImGui samples the pointer once a frame, so each change is given time to be seen.
+        self.xdotool(*arguments)
+        time.sleep(0.3)
+
+    def move(self, x, y):
+        self.act("mousemove", "--window", self.id, x, y)
+
+    def click(self, point, button=1):
+        self.drag(point, point, button)
+
+    def drag(self, start, end, button=1):
+        self.move(*start)
+        self.act("mousedown", button)
+        if end != start:
+            self.move(*end)
+        self.act("mouseup", button)
+        self.xdotool("mousemove", 1599, 899)
+
+    def close(self):
+        self.act("windowfocus", self.id)
+        self.act("keydown", "ctrl+q")
+        try:
+            self.process.wait(PATIENCE)
+        finally:
+            self.xdotool("keyup", "ctrl+q")
+        assert self.process.returncode == 0, self.log.read_text()
+
+    def kill(self):
+        self.process.kill()
+        self.process.wait()

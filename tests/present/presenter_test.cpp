@@ -1,0 +1,152 @@
+#include "present/presenter.h"
+
+#include <glad/gl.h>
+#include <malloc.h>
+
+#include <cmath>
+
+#include "control/session.h"
+#include "core/files.h"
+#include "gl/framebuffer.h"
+#include "support.h"
+
+namespace easel::present {
+namespace {
+
+struct Way {
+    backend::Kind backend;
+    Path path;
+};
+
+/// One suite for every way in which a picture reaches GL.
+class Presenting : public testing::TestWithParam<Way> {
+protected:
+    void SetUp() override {
+        if (GetParam().backend == backend::Kind::cuda) {
+            EASEL_NEEDS_GPU();
+        }
+        context_.emplace();
+    }
+
+    void start(const std::string& code) {
+        write_file(folder_ / "k.cu", code);
+        control::Launch launch =
+            control::prepare({.plugin = folder_ / "k.cu", .backend = GetParam().backend}, plugin::Audience::eyes);
+        presenter_.emplace(GetParam().path, launch.opened.device->cuda_ordinal());
+        session_.emplace(std::move(launch), std::nullopt, nullptr);
+    }
+
+    HostArray show(Extent size) {
+        const gl::Framebuffer target(size);
+        session_->set_window(size);
+        while (presenter_->extent() != size) {
+            if (!session_->take_picture([&](const Picture& picture) { presenter_->accept(picture); }, 20000))
+                throw Error("no picture came");
+        }
+        presenter_->draw({0, 0, size.width, size.height});
+        return gl::read_framebuffer(size);
+    }
+
+    /// Red is x, and green is the row as stored.
+    void expect_ramp(Extent size, bool flipped) {
+        const HostArray shown = show(size);
+        for (int y = 0; y < size.height; ++y) {
+            for (int x = 0; x < size.width; ++x) {
+                ASSERT_EQ(shown.at(x, y, 0, 0), x) << x << ", " << y;
+                ASSERT_EQ(shown.at(x, y, 0, 1), flipped ? size.height - 1 - y : y) << x << ", " << y;
+                ASSERT_EQ(shown.at(x, y, 0, 2), 128) << x << ", " << y;
+            }
+        }
+    }
+
+    static constexpr const char* ramp =
+        "__device__ float3 pixel(int2 at) { return {at.x / 255.0f, at.y / 255.0f, 0.5f}; }";
+
+private:
+    TemporaryFolder folder_;
+    std::optional<tests::CheckedContext> context_;
+    std::optional<Presenter> presenter_;
+    std::optional<control::Session> session_;
+};
+
+TEST_P(Presenting, ShowsExactPixelsWithRowZeroOnTopAtEverySize) {
+    start(ramp);
+    for (const Extent size : {Extent{1, 1}, {101, 70}, {256, 3}, {3, 255}}) expect_ramp(size, false);
+}
+
+TEST_P(Presenting, ConvertsAndFlipsOtherFormats) {
+    start(std::string("/* easel\nflip = true\nformat = \"rgba32f\"\n*/\n") + ramp);
+    for (const Extent size : {Extent{1, 1}, {101, 70}, {64, 48}}) expect_ramp(size, true);
+}
+
+TEST_P(Presenting, FindsAnAutomaticRange) {
+    start(
+        "/* easel\nrange = \"auto\"\n*/\n__device__ float pixel(int2 at) { return at.y == 1 ? INFINITY : 4.0f * at.x - "
+        "300; }");
+    const HostArray shown = show({256, 3});
+    for (int x = 0; x < 256; ++x) ASSERT_EQ(shown.at(x), x);
+}
+
+/// Host memory in use, device memory in use, and live GL textures and buffers.
+std::array<double, 3> resources_in_use([[maybe_unused]] backend::Kind kind) {
+    glFinish();
+    std::size_t free_bytes = 0;
+    std::size_t total_bytes = 0;
+#if EASEL_HAS_CUDA
+    if (kind == backend::Kind::cuda) check_cuda(cudaMemGetInfo(&free_bytes, &total_bytes), "cudaMemGetInfo");
+#endif
+    int objects = 0;
+    for (unsigned name = 1; name < 4096; ++name) objects += glIsTexture(name) + glIsBuffer(name);
+    const struct mallinfo2 heap = mallinfo2();
+    return {static_cast<double>(heap.uordblks + heap.hblkhd), static_cast<double>(total_bytes - free_bytes),
+            static_cast<double>(objects)};
+}
+
+TEST_P(Presenting, TwoHundredResizesLeakNothing) {
+    start(ramp);
+    const auto resize_often = [&] {
+        for (int i = 0; i < 200; ++i) show({300 + i * 37 % 400, 200 + i * 53 % 300});
+        expect_ramp({128, 128}, false);
+        return resources_in_use(GetParam().backend);
+    };
+    // The first round fills the drivers' pools.
+    const std::array before = resize_often();
+    const std::array after = resize_often();
+    std::printf("growth over 200 resizes: host %.0f bytes, device %.0f bytes, %.0f GL objects\n", after[0] - before[0],
+                after[1] - before[1], after[2] - before[2]);
+    // One picture is 240 KB or more, so a leak of each would be 48 MB.
+    EXPECT_LT(after[0] - before[0], 2e6);
+    EXPECT_LE(after[1], before[1]);
+    EXPECT_EQ(after[2], before[2]);
+}
+
+std::string name_of_way(const testing::TestParamInfo<Way>& test) { return std::string(name_of(test.param.path)); }
+
+INSTANTIATE_TEST_SUITE_P(Cpu, Presenting, testing::Values(Way{backend::Kind::cpu, Path::copy}), name_of_way);
+INSTANTIATE_TEST_SUITE_P(Gpu, Presenting,
+                         testing::Values(Way{backend::Kind::cuda, Path::surface}, Way{backend::Kind::cuda, Path::pbo},
+                                         Way{backend::Kind::cuda, Path::copy}),
+                         name_of_way);
+
+TEST(Presenter, AutomaticFallsBackWithAReasonAndAnExplicitPathDoesNot) {
+    const tests::CheckedContext context;
+    const Presenter presenter(Path::automatic, std::nullopt);
+    EXPECT_EQ(presenter.path(), Path::copy);
+    EXPECT_NE(presenter.fallback_reason().find("not running on CUDA"), std::string::npos);
+    EXPECT_FAILS_WITH("--present surface cannot work", Presenter(Path::surface, std::nullopt));
+}
+
+TEST(Presenter, RefusesAPictureLargerThanGlTakes) {
+    const tests::CheckedContext context;
+    EXPECT_FAILS_WITH("pixels a side", gl::Texture({1 << 20, 1}));
+}
+
+TEST(DebugLog, CatchesAMisuseOfGl) {
+    tests::CheckedContext context;
+    glBindTexture(GL_TEXTURE_2D, 12345);
+    EXPECT_EQ(context.log.take().size(), 1U);
+    EXPECT_FAILS_WITH("binding: OpenGL error 0x0502", gl::check("binding"));
+}
+
+}  // namespace
+}  // namespace easel::present
