@@ -1,3 +1,6 @@
+if(NOT EASEL_HAS_CUDA)
+  return()
+endif()
 add_executable(easel-benchmarks classic_loop.cu main.cpp)
 easel_configure(easel-benchmarks)
 target_link_libraries(easel-benchmarks PRIVATE easel_studio)
