@@ -1,0 +1,46 @@
+#pragma once
+
+#include <string_view>
+
+#include "easel/host_array.h"
+#include "io/input.h"
+
+namespace easel::io {
+
+// Each throws Error for a file that is damaged or past the limit.
+
+[[nodiscard]] HostArray decode_png(Input& input);
+[[nodiscard]] HostArray decode_jpeg(Input& input);
+[[nodiscard]] HostArray decode_exr(Input& input);
+[[nodiscard]] HostArray decode_npy(Input& input);
+
+/// These two take `input.bytes` as plain_text leaves them.
+[[nodiscard]] HostArray decode_matrix_market(Input& input);
+[[nodiscard]] HostArray decode_table(Input& input);
+[[nodiscard]] bool is_matrix_market(std::string_view text);
+
+/// What is known about a raw file, from the options or else from its name.
+struct RawDescription {
+    Shape shape;  ///< Empty if unknown.
+    std::optional<Format> format;
+    bool named = false;  ///< The name has both a shape and a type.
+
+    /// Whether it accounts for exactly that many bytes.
+    [[nodiscard]] bool fits(std::size_t size_bytes) const;
+};
+[[nodiscard]] RawDescription describe_raw(std::string_view file_name, const ReadOptions& options);
+[[nodiscard]] HostArray decode_raw(Input& input, const RawDescription& raw);
+
+/// If `input.bytes` are a gzip or bzip2 stream, replaces them with its contents.
+void unpack(Input& input);
+
+/// Whether `bytes` start like text in UTF-8, UTF-16, UTF-32 or a code page.
+[[nodiscard]] bool looks_like_text(std::string_view bytes);
+
+/// Text with one byte for each ASCII character, no byte-order mark, and lines that end in `\n`.
+[[nodiscard]] std::string plain_text(std::string bytes);
+
+/// Removes the first line from `text` and returns it, without its end.
+std::string_view take_line(std::string_view& text);
+
+}  // namespace easel::io

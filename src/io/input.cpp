@@ -1,0 +1,97 @@
+#include "io/input.h"
+
+#include <algorithm>
+#include <charconv>
+#include <limits>
+
+#include "core/text.h"
+
+namespace easel::io {
+namespace {
+
+/// Fastest axis first, as `size` is written.
+std::string sides_of(const Shape& shape) {
+    std::vector<std::string> sides;
+    for (const std::uint64_t side : shape) sides.insert(sides.begin(), std::to_string(side));
+    return sides.empty() ? "1" : join(sides, "x");
+}
+
+bool has_size(const Shape& shape, Extent size) {
+    Shape padded = shape;
+    while (padded.size() < 3) padded.insert(padded.begin(), 1);
+    return std::ranges::equal(padded, std::vector{size.depth, size.height, size.width},
+                              [](std::uint64_t found, int wanted) { return std::cmp_equal(found, wanted); });
+}
+
+}  // namespace
+
+Layout Input::layout_of(const Shape& shape, Format format) const {
+    if (std::ranges::count(shape, 0) > 0) refuse("it is {}, so it has no elements", sides_of(shape));
+    if (shape.size() > 3) {
+        refuse("it is {}; an array has at most three axes, and then up to 4 channels", sides_of(shape));
+    }
+    std::size_t room = options.limit_bytes / format.element_bytes();
+    for (const std::uint64_t side : shape) room /= side;
+    if (room == 0) {
+        refuse("{} elements of {} take more than the limit of {} bytes", sides_of(shape), format.name(),
+               options.limit_bytes);
+    }
+    constexpr int longest = std::numeric_limits<int>::max();
+    const auto side = [&](std::size_t axis) {
+        const std::uint64_t length = axis < shape.size() ? shape[shape.size() - 1 - axis] : 1;
+        if (length > longest) refuse("it is {}; the limit for a side is {}", sides_of(shape), longest);
+        return static_cast<int>(length);
+    };
+    Layout layout{{side(0), side(1), side(2)}, std::max(1, static_cast<int>(shape.size())), format};
+    if (options.size) {
+        if (layout.extent != *options.size) {
+            refuse("it is {}, but `size` is {}; correct `size` or leave it out", sides_of(shape),
+                   to_string(*options.size, dimensions_of_size(options)));
+        }
+        if (options.dimensions != 0) layout.dimensions = options.dimensions;
+    }
+    return layout;
+}
+
+Layout Input::layout_of_numbers(Shape shape, Scalar scalar) {
+    Format format{scalar, 1};
+    if (shape.size() >= 2 && shape.back() >= 1 && shape.back() <= 4) {
+        const Shape rest(shape.begin(), shape.end() - 1);
+        bool has_channels = shape.size() >= 3;
+        if (options.size && has_size(shape, *options.size)) has_channels = false;
+        if (options.size && has_size(rest, *options.size)) has_channels = true;
+        if (!options.size && shape.size() == 3) {
+            note("its last axis is taken as {} channel(s) of {} elements; for a volume, set `size` to {}", shape.back(),
+                 sides_of(rest), sides_of(shape));
+        }
+        if (has_channels) {
+            format.channels = static_cast<int>(shape.back());
+            shape = rest;
+        }
+    }
+    return layout_of(shape, format);
+}
+
+int dimensions_of_size(const ReadOptions& options) {
+    if (options.dimensions != 0) return options.dimensions;
+    if (options.size->depth > 1) return 3;
+    return options.size->height > 1 ? 2 : 1;
+}
+
+std::optional<std::uint64_t> parse_count(std::string_view text) {
+    std::uint64_t value = 0;
+    const auto [end, status] = std::from_chars(text.begin(), text.end(), value);
+    if (status != std::errc{} || end != text.end()) return std::nullopt;
+    return value;
+}
+
+std::string excerpt(std::string_view text) {
+    constexpr std::size_t longest = 40;
+    std::string shown(text.substr(0, longest));
+    // A file's encoding is unknown, and a message must be valid UTF-8.
+    std::ranges::replace(shown, '\t', ' ');
+    std::ranges::replace_if(shown, [](unsigned char c) { return c < ' ' || c > '~'; }, '?');
+    return fmt::format("\"{}{}\"", shown, text.size() > longest ? "..." : "");
+}
+
+}  // namespace easel::io

@@ -1,0 +1,148 @@
+#include <array>
+#include <csetjmp>
+#include <cstdio>
+#include <cstring>
+
+// jpeglib.h needs <cstdio> before it, and jerror.h needs jpeglib.h.
+#include <jpeglib.h>
+
+#include <jerror.h>
+#include <libexif/exif-data.h>
+
+#include "easel/detail/handle.h"
+#include "io/decode.h"
+
+namespace easel::io {
+namespace {
+
+constexpr int exif_marker = JPEG_APP0 + 1;
+
+/// How stored pixels reach their upright places: the axes are swapped first, then mirrored.
+struct Orientation {
+    bool swap_axes = false;
+    bool mirror_x = false;
+    bool mirror_y = false;
+};
+
+Orientation orientation_of(const jpeg_decompress_struct& jpeg) {
+    constexpr std::array<Orientation, 8> by_tag{{
+        {false, false, false},
+        {false, true, false},
+        {false, true, true},
+        {false, false, true},
+        {true, false, false},
+        {true, true, false},
+        {true, true, true},
+        {true, false, true},
+    }};
+    for (const jpeg_marker_struct* marker = jpeg.marker_list; marker != nullptr; marker = marker->next) {
+        const detail::Handle<ExifData*, exif_data_unref> exif(
+            exif_data_new_from_data(marker->data, marker->data_length));
+        if (!exif) throw std::bad_alloc();
+        const ExifEntry* entry = exif_content_get_entry(exif.get()->ifd[EXIF_IFD_0], EXIF_TAG_ORIENTATION);
+        if (entry == nullptr || entry->format != EXIF_FORMAT_SHORT || entry->size < 2) continue;
+        const ExifShort tag = exif_get_short(entry->data, exif_data_get_byte_order(exif.get()));
+        if (tag >= 1 && tag <= 8) return by_tag[tag - 1];
+    }
+    return {};
+}
+
+void place_row(std::span<const JSAMPLE> row, int stored_y, Orientation orientation, HostArray& image) {
+    const auto [width, height, depth] = image.extent();
+    for (std::size_t stored_x = 0; stored_x < row.size() / 4; ++stored_x) {
+        std::size_t x = orientation.swap_axes ? stored_y : stored_x;
+        std::size_t y = orientation.swap_axes ? stored_x : stored_y;
+        if (orientation.mirror_x) x = width - 1 - x;
+        if (orientation.mirror_y) y = height - 1 - y;
+        std::memcpy(&image.bytes()[(y * width + x) * 4], &row[stored_x * 4], 4);
+    }
+}
+
+/// Inks are stored inverted, as Photoshop does it: 255 is none.
+void inks_to_rgba(std::span<JSAMPLE> row) {
+    for (std::size_t i = 0; i < row.size(); i += 4) {
+        for (std::size_t c = 0; c < 3; ++c) row[i + c] = static_cast<JSAMPLE>((row[i + c] * row[i + 3] + 127) / 255);
+        row[i + 3] = 255;
+    }
+}
+
+class JpegReader {
+public:
+    explicit JpegReader(Input& input) : input_(input) {
+        jpeg_.err = jpeg_std_error(&errors_);
+        jpeg_.client_data = this;
+        errors_.error_exit = on_error;
+        errors_.emit_message = on_message;
+    }
+    JpegReader(const JpegReader&) = delete;
+    JpegReader& operator=(const JpegReader&) = delete;
+    ~JpegReader() { jpeg_destroy_decompress(&jpeg_); }
+
+    HostArray read() {
+        checked([&] {
+            jpeg_create_decompress(&jpeg_);
+            jpeg_mem_src(&jpeg_, reinterpret_cast<const unsigned char*>(input_.bytes.data()), input_.bytes.size());
+            jpeg_save_markers(&jpeg_, exif_marker, 0xFFFF);
+            jpeg_read_header(&jpeg_, TRUE);
+        });
+        const Orientation orientation = orientation_of(jpeg_);
+        const std::uint64_t width = jpeg_.image_width;
+        const std::uint64_t height = jpeg_.image_height;
+        const Layout layout =
+            input_.layout_of(orientation.swap_axes ? Shape{width, height} : Shape{height, width}, rgba8);
+        // Huffman coding spends at least a bit on each block of 8x8 pixels.
+        if (jpeg_.arith_code == FALSE && width * height / 64 / 8 > input_.bytes.size()) {
+            input_.refuse("it is cut short: {} bytes of JPEG cannot hold {}x{} pixels", input_.bytes.size(), width,
+                          height);
+        }
+        const bool has_inks = jpeg_.out_color_space == JCS_CMYK;
+        if (has_inks) input_.note("its CMYK is turned into RGB without a colour profile");
+        if (!has_inks) jpeg_.out_color_space = JCS_EXT_RGBA;
+
+        checked([&] { jpeg_start_decompress(&jpeg_); });
+        HostArray image(layout);
+        std::vector<JSAMPLE> row(width * 4);
+        for (int y = 0; std::cmp_less(y, height); ++y) {
+            checked([&] {
+                JSAMPROW start = row.data();
+                jpeg_read_scanlines(&jpeg_, &start, 1);
+            });
+            if (has_inks) inks_to_rgba(row);
+            place_row(row, y, orientation, image);
+        }
+        return image;
+    }
+
+private:
+    /// libjpeg reports errors by a long jump, so `calls` must hold nothing that needs a destructor.
+    template <class Calls>
+    void checked(const Calls& calls) {
+        if (setjmp(landing_) != 0) input_.refuse("it cannot be read as a JPEG: {}", error_.data());
+        calls();
+    }
+
+    static void on_error(j_common_ptr jpeg) {
+        auto* self = static_cast<JpegReader*>(jpeg->client_data);
+        jpeg->err->format_message(jpeg, self->error_.data());
+        std::longjmp(self->landing_, 1);
+    }
+
+    /// After most of its warnings, libjpeg makes pixels up. These few leave them right.
+    static void on_message(j_common_ptr jpeg, int level) {
+        const int code = jpeg->err->msg_code;
+        const bool harmless = code == JWRN_EXTRANEOUS_DATA || code == JWRN_JFIF_MAJOR || code == JWRN_NOT_SEQUENTIAL;
+        if (level < 0 && !harmless) on_error(jpeg);
+    }
+
+    Input& input_;
+    jpeg_decompress_struct jpeg_{};
+    jpeg_error_mgr errors_{};
+    std::jmp_buf landing_{};
+    std::array<char, JMSG_LENGTH_MAX> error_{};
+};
+
+}  // namespace
+
+HostArray decode_jpeg(Input& input) { return JpegReader(input).read(); }
+
+}  // namespace easel::io

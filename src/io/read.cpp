@@ -1,0 +1,120 @@
+#include <algorithm>
+#include <array>
+
+#include "core/files.h"
+#include "core/text.h"
+#include "easel/io.h"
+#include "io/decode.h"
+
+namespace easel {
+namespace {
+
+using namespace std::string_view_literals;
+
+struct Reader {
+    std::string_view signature;
+    HostArray (*decode)(io::Input&);
+    bool is_image;
+};
+constexpr std::array<Reader, 4> readers{{
+    {"\x89PNG", io::decode_png, true},
+    {"\xFF\xD8\xFF", io::decode_jpeg, true},
+    {"\x76\x2F\x31\x01", io::decode_exr, true},
+    {"\x93NUMPY", io::decode_npy, false},
+}};
+
+struct Unsupported {
+    std::string_view signature;
+    std::string_view advice;
+};
+constexpr std::array<Unsupported, 11> unsupported{{
+    {"PK\x03\x04", "a ZIP archive, such as .npz or .xlsx; save one array as .npy, or one sheet as CSV"},
+    {"\xD0\xCF\x11\xE0", "an Office document; save one sheet as CSV"},
+    {"\x89HDF", "an HDF5 file; save one array as .npy"},
+    {"MATLAB 5.0 MAT", "a MATLAB file; save one matrix as CSV"},
+    {"NRRD000", "an NRRD file; save it as .npy"},
+    {"GIF87a", "a GIF; save it as PNG"},
+    {"GIF89a", "a GIF; save it as PNG"},
+    {"II*\0"sv, "a TIFF; save it as PNG or EXR"},
+    {"MM\0*"sv, "a TIFF; save it as PNG or EXR"},
+    {"#?RADIANCE", "a Radiance picture; save it as EXR"},
+    {"\xFD\x37zXZ", "packed with xz; unpack it, or use gzip or bzip2"},
+}};
+
+void check_options(const io::Input& input) {
+    const ReadOptions& options = input.options;
+    if (options.skip_rows.value_or(0) < 0 || options.skip_columns.value_or(0) < 0) {
+        input.refuse("`skip_rows` and `skip_columns` must be 0 or more");
+    }
+    if (const char c = options.delimiter.value_or(','); is_word_char(c) || contains("\".+-\r\n", {&c, 1})) {
+        input.refuse("`delimiter` is {}; use a mark that is no part of a number, such as , ; | a tab or a space",
+                     io::excerpt({&c, 1}));
+    }
+    if (options.format && options.format->channels < 1) input.refuse("`format` must have at least one channel");
+    if (!options.size) return;
+    const auto [width, height, depth] = *options.size;
+    const int dimensions = io::dimensions_of_size(options);
+    if (std::min({width, height, depth}) < 1 || dimensions < 1 || dimensions > 3 || (dimensions < 3 && depth > 1) ||
+        (dimensions < 2 && height > 1)) {
+        input.refuse("`size` is {} in {} dimensions; it takes one to three sides, each 1 or more",
+                     to_string(*options.size, 3), dimensions);
+    }
+}
+
+/// The extension, looking through one that only names a packing.
+std::string extension_of(const fs::path& path) {
+    const std::string extension = lowercase(path.extension().string());
+    return extension == ".gz" || extension == ".bz2" ? lowercase(path.stem().extension().string()) : extension;
+}
+
+bool is_one_of(std::string_view word, std::initializer_list<std::string_view> words) {
+    return std::ranges::count(words, word) > 0;
+}
+
+ReadResult decode(io::Input& input, const fs::path& path) {
+    const std::string extension = extension_of(path);
+    const io::RawDescription raw = io::describe_raw(path.filename().string(), input.options);
+    const bool called_raw = is_one_of(extension, {".raw", ".bin", ".vol"});
+    const bool called_text = is_one_of(extension, {".csv", ".tsv", ".txt", ".mtx"});
+
+    // Voxels can spell any signature, so a raw file of exactly the stated length is not searched for one.
+    if (called_raw && raw.fits(input.bytes.size())) return {decode_raw(input, raw)};
+    unpack(input);
+    if (input.bytes.empty()) input.refuse("it is empty");
+    if (called_raw && raw.fits(input.bytes.size())) return {decode_raw(input, raw)};
+
+    for (const Reader& reader : readers) {
+        if (input.bytes.starts_with(reader.signature)) return {reader.decode(input), reader.is_image};
+    }
+    for (const auto& [signature, advice] : unsupported) {
+        if (input.bytes.starts_with(signature)) input.refuse("it is {}", advice);
+    }
+    const bool stated_raw = (called_raw && !raw.shape.empty()) || (raw.named && raw.fits(input.bytes.size()));
+    if (called_text || (!stated_raw && io::looks_like_text(input.bytes))) {
+        input.bytes = io::plain_text(std::move(input.bytes));
+        // Without its banner, a list of coordinates would pass for a table of three columns.
+        const bool is_matrix = extension == ".mtx" || io::is_matrix_market(input.bytes);
+        return {is_matrix ? decode_matrix_market(input) : decode_table(input)};
+    }
+    if (is_one_of(extension, {".png", ".jpg", ".jpeg", ".exr", ".npy"})) {
+        input.refuse("it does not start as a {} file does, or as any other that can be read", extension);
+    }
+    return {decode_raw(input, raw)};
+}
+
+}  // namespace
+
+ReadResult read_array(const fs::path& path, const ReadOptions& options) {
+    io::Input input{.name = shown_path(path), .options = options};
+    check_options(input);
+    try {
+        input.bytes = read_file(path, options.limit_bytes);
+        ReadResult result = decode(input, path);
+        result.notes = std::move(input.notes);
+        return result;
+    } catch (const std::bad_alloc&) {
+        input.refuse("there is not enough memory to read it");
+    }
+}
+
+}  // namespace easel
