@@ -46,6 +46,8 @@ def options_for(file: Path, commands: dict[Path, list[str]], stand_ins: Path) ->
         return options
     toolkit = next(Path(word).resolve().parent.parent for word in commands[file] if word.endswith("nvcc"))
     cuda = ["-xcuda", "--cuda-host-only", f"--cuda-path={toolkit}", "-Wno-unknown-cuda-version", "-nocudalib"]
+    # The wrapper also leaves out the surface functions, which only device code calls.
+    cuda += ["-Dsurf2Dwrite(...)=(void)sizeof(__VA_ARGS__)"]
     return [*cuda, f"-isystem{stand_ins}", f"-isystem{toolkit}/include/cccl", *options]
 
 

@@ -73,7 +73,7 @@ double easel_frame_us(present::Path path) {
     present::Presenter presenter(path, 0);
     control::Session session(
         control::prepare({.plugin = "wave", .backend = backend::Kind::cuda}, plugin::Audience::eyes),
-        std::int64_t{1} << 30U, nullptr);
+        {.frames = 1 << 30});
     session.set_window(size_4k);
     return measure_us(fmt::format("4K wave: easel, {}", present::name_of(path)), [&](int) {
         if (!session.take_picture([&](const Picture& picture) { presenter.accept(picture); }, 5000))
@@ -100,7 +100,7 @@ void measure_window_beside_slow_kernel() {
     constexpr int frames = 8;
     studio::Studio studio(
         control::prepare({.plugin = folder / "slow.cu", .backend = backend::Kind::cuda}, plugin::Audience::eyes),
-        frames, {.vsync = false});
+        {.frames = frames}, {.vsync = false});
     // The first updates build shaders and textures.
     const Stopwatch total;
     while (total.elapsed_ms() < 800 && studio.update()) continue;

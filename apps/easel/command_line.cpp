@@ -49,6 +49,10 @@ void add_shared_flags(CLI::App& command, control::Options& options) {
         ->option_text("N");
     command.add_option("--size", overrides.size, "The picture's resolution")->option_text("WxH");
     add_repeated(command, "--set", options.sets, "NAME=VALUE", "Set a parameter; write vectors as 1,2");
+    add_repeated(command, "--input", overrides.inputs, "NAME=FILE", "Give an input its image, matrix or volume");
+    command.add_option("--preset", options.preset, "Start from saved parameters")->option_text("FILE");
+    command.add_flag("--debug", overrides.debug,
+                     "Build for gdb or compute-sanitizer; on the CPU, report a stray access with its line");
     command.add_option("--kernel", overrides.kernel, "The kernel or pixel function to run")->option_text("NAME");
     add_repeated(command, "--arg", overrides.args, "NAME=BINDING", "Bind an argument, as `args` does");
     command.add_option("--format", overrides.format, "The screen's format, such as rgba8 or r32f")->option_text("F");
@@ -73,6 +77,18 @@ void add_shared_flags(CLI::App& command, control::Options& options) {
         ->option_text("N");
 }
 
+void add_running_flags(CLI::App& command, control::Options& options, const std::string& default_timeout) {
+    add_shared_flags(command, options);
+    command.add_option("--save-preset", options.save_preset, "Save the parameters, as they are at the end")
+        ->option_text("FILE");
+    command
+        .add_option_function<double>(
+            "--timeout", [&](double seconds) { options.timeout_s = seconds; },
+            fmt::format("How long one frame may take; 0 is no limit ({})", default_timeout))
+        ->check(between(0, 1e9, false))
+        ->option_text("SECONDS");
+}
+
 CLI::App& add_command(CLI::App& app, const std::string& name, const std::string& help, Action action,
                       CommandLine& line) {
     CLI::App& command = *app.add_subcommand(name, help);
@@ -84,7 +100,7 @@ void add_commands(CLI::App& app, CommandLine& line) {
     const std::string plugin_help = "A .cu, .cl or .toml file, or a name from `easel list`";
     CLI::App& run = add_command(app, "run", "Show a plugin in a window (the default)", Action::run, line);
     run.add_option("PLUGIN", line.options.plugin, plugin_help);
-    add_shared_flags(run, line.options);
+    add_running_flags(run, line.options, "10");
     add_choice(run, "--present", line.studio.present, present::path_names,
                "How pictures reach the window; auto takes the first that works");
     run.add_option("--screenshot", line.studio.screenshot, "Save the window as a PNG on leaving")->option_text("FILE");
@@ -95,11 +111,26 @@ void add_commands(CLI::App& app, CommandLine& line) {
     render.add_option("-o,--output", line.render.output, "A .png of the picture, or a .npy of the stored values")
         ->required()
         ->option_text("OUT");
-    add_shared_flags(render, line.options);
+    add_running_flags(render, line.options, "0");
     render.add_option("--buffer", line.render.buffer, "Save this buffer in place of the screen")->option_text("NAME");
     render.add_option("--samples", line.render.samples, "Runs per frame, at one time (1)")
         ->check(between(1, 1e9, true))
         ->option_text("N");
+
+    CLI::App& info = add_command(
+        app, "info", "Compile a plugin, and show its bindings, guesses, parameters and launches", Action::info, line);
+    info.add_option("PLUGIN", line.options.plugin, plugin_help)->required();
+    CLI::Option* json =
+        info.add_flag_callback("--json", [&] { line.info_style = InfoStyle::json; }, "Print them as JSON");
+    info.add_flag_callback(
+            "--toml", [&] { line.info_style = InfoStyle::toml; }, "Print them as a settings file to edit")
+        ->excludes(json);
+    add_shared_flags(info, line.options);
+
+    CLI::App& create = add_command(app, "new", "Start a plugin from a template", Action::create, line);
+    create.add_option("NAME", line.new_name, "The file to make; .cu is added if need be")->required();
+    create.add_option("--from", line.new_from, "pixel (the default), kernel, simulation, opencl, or a gallery name")
+        ->option_text("TEMPLATE");
 
     add_command(app, "list", "List the gallery", Action::list, line);
     add_command(app, "doctor", "Show what works on this machine, why not, and the fix", Action::doctor, line);
@@ -119,6 +150,12 @@ CommandLine parse_command_line(std::vector<std::string> arguments) {
     const auto is_first = [&](const CLI::App* command) { return command->get_name() == arguments[0]; };
     if (arguments.empty() || (app.get_subcommands(is_first).empty() && arguments[0] != "--help" &&
                               arguments[0] != "-h" && arguments[0] != "--version")) {
+        // Two words before any flag cannot both be the plugin.
+        if (arguments.size() > 1 && std::ranges::all_of(arguments[0], is_word_char) && !arguments[1].starts_with('-')) {
+            std::vector<std::string> names;
+            for (const CLI::App* known : app.get_subcommands(nullptr)) names.push_back(known->get_name());
+            fail<UsageError>("\"{}\" is not a command; {}", arguments[0], suggest(arguments[0], names));
+        }
         arguments.insert(arguments.begin(), "run");
     }
     const std::string command = arguments[0];

@@ -5,19 +5,32 @@
 
 namespace easel::app {
 
-enum class Action : std::uint8_t { nothing, run, render, list, doctor };
+enum class Action : std::uint8_t { nothing, run, render, info, create, list, doctor };
+enum class InfoStyle : std::uint8_t { text, json, toml };
 
 struct CommandLine {
     Action action = Action::nothing;
     control::Options options;
     studio::StudioOptions studio;
     record::RenderOptions render;
+    InfoStyle info_style = InfoStyle::text;
+    std::string new_name;
+    std::string new_from;
 };
 
 /// Prints help or the version itself, and then asks for nothing. Throws UsageError.
 [[nodiscard]] CommandLine parse_command_line(std::vector<std::string> arguments);
 
-void run_window(const CommandLine& command);
+/// What `action` returns; or 1 or 2, after printing what it threw.
+[[nodiscard]] int exit_code_of(const std::function<int()>& action);
+/// Prints the fault and exits with 1. There is no time limit unless `--timeout` gives one.
+[[nodiscard]] engine::FaultPolicy exit_on_fault(const control::Options& options);
+
+/// Returns the exit code.
+[[nodiscard]] int run_window(const CommandLine& command);
+void print_info(const control::Options& options, InfoStyle style);
+/// Copies a template or a gallery plugin; an empty `from` is the simplest template.
+void create_plugin(const std::string& name, const std::string& from);
 void list_gallery();
 /// False if no back end can run a kernel.
 [[nodiscard]] bool doctor();

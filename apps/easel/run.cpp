@@ -1,9 +1,13 @@
 #include "commands.h"
+#include "control/preset.h"
 #include "core/files.h"
 #include "core/text.h"
+#include "supervisor.h"
 
 namespace easel::app {
 namespace {
+
+constexpr double default_window_timeout_s = 10;
 
 /// With no display there is still something to look at.
 void render_instead(const CommandLine& command) {
@@ -13,7 +17,7 @@ void render_instead(const CommandLine& command) {
     const std::string stem = fs::path(command.options.plugin).stem();
     fs::path output = stem + ".png";
     for (int number = 2; fs::exists(output); ++number) output = fmt::format("{}-{}.png", stem, number);
-    record::render(command.options, {.output = output});
+    record::render(command.options, {.output = output}, exit_on_fault(command.options));
     fmt::print("There is no display, so the picture was saved as {}\n", fs::absolute(output).string());
 }
 
@@ -25,15 +29,51 @@ void check_screenshot(const fs::path& file) {
         fail("cannot write {}: its folder does not exist", file.string());
 }
 
+/// The window comes back before anything is compiled, and whether or not the file still compiles.
+control::Launch resume(control::Options options, const control::Handover& handover) {
+    options.plugin = handover.plugin_file();
+    control::Launch launch = control::open(options, plugin::Audience::eyes, handover.language());
+    handover.restore(launch.input);
+    return launch;
+}
+
+void show_window(const CommandLine& command, engine::FaultPolicy faults, control::Handover* handover) {
+    const control::Options& options = command.options;
+    const std::string fault = handover != nullptr ? handover->fault() : "";
+    studio::StudioOptions studio_options = command.studio;
+    if (!fault.empty()) studio_options.geometry = handover->window();
+    studio::Studio studio(
+        fault.empty() ? control::prepare(options, plugin::Audience::eyes) : resume(options, *handover),
+        {.frames = options.frames, .faults = std::move(faults), .halted_by = fault}, studio_options, handover);
+    catch_requests_to_leave();
+    while (studio.update() && !asked_to_leave()) continue;
+    studio.finish();
+    const control::Session& session = studio.session();
+    if (!options.save_preset.empty() && session.plan() != nullptr)
+        control::save_preset(options.save_preset, *session.plan(), session.controls().input);
+}
+
 }  // namespace
 
-void run_window(const CommandLine& command) {
-    if (!gl::has_display()) return render_instead(command);
+int run_window(const CommandLine& command) {
+    if (!gl::has_display()) {
+        render_instead(command);
+        return 0;
+    }
     check_screenshot(command.studio.screenshot);
-    studio::Studio studio(control::prepare(command.options, plugin::Audience::eyes), command.options.frames,
-                          command.studio);
-    while (studio.update()) continue;
-    studio.finish();
+    const control::Options& options = command.options;
+    // A debugger needs the one process, and a run of so many frames must end rather than wait for a save.
+    if (options.overrides.debug || options.frames) {
+        show_window(command, exit_on_fault(options), nullptr);
+        return 0;
+    }
+    return supervise([&](control::Handover& handover) {
+        const auto restart = [&](const std::string& message) { restart_after_fault(handover, message); };
+        return exit_code_of([&] {
+            show_window(command, {options.timeout_s.value_or(default_window_timeout_s), restart}, &handover);
+            return 0;
+        });
+    });
 }
 
 }  // namespace easel::app

@@ -4,10 +4,9 @@
 #include <cstring>
 
 #include "backend/cpu_fibers.h"
+#include "backend/cpu_library.h"
 #include "backend/cpu_memory.h"
 #include "core/crash.h"
-#include "core/files.h"
-#include "core/shared_library.h"
 #include "core/stopwatch.h"
 
 namespace easel::backend {
@@ -18,7 +17,7 @@ constexpr easel_cpu::Host host{run_fibers, yield, crash};
 class CpuProgram final : public Program {
 public:
     CpuProgram(const compile::Binary& binary, const std::vector<easel_cpu::Guard>& guards)
-        : library_(saved(binary.image)), guards_(guards) {
+        : library_(binary.image), guards_(guards) {
         for (const std::string& symbol : binary.entries)
             entries_.push_back(library_.get<const easel_cpu::Entry>(symbol));
         for (const std::string& symbol : binary.constants) constants_.push_back(*library_.get<void* const>(symbol));
@@ -67,14 +66,7 @@ public:
     }
 
 private:
-    /// The file stays for as long as it is loaded, for debuggers.
-    [[nodiscard]] std::string saved(const std::string& image) const {
-        write_file(folder_ / "plugin.so", image);
-        return folder_ / "plugin.so";
-    }
-
-    TemporaryFolder folder_;
-    SharedLibrary library_;
+    CpuLibrary library_;
     std::vector<const easel_cpu::Entry*> entries_;
     std::vector<void*> constants_;
     const std::vector<easel_cpu::Guard>& guards_;

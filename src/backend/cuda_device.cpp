@@ -95,9 +95,8 @@ public:
     }
 
     void launch(const plugin::Step& step, const plugin::Launch& shape, void** arguments) override {
-        const auto& [grid, block, shared_bytes, overshoots] = shape;
-        kernels_[step.entry].launch({grid[0], grid[1], grid[2]}, {block[0], block[1], block[2]}, shared_bytes,
-                                    arguments, stream_);
+        const auto dim = [](const plugin::Dim3& sides) { return dim3(sides[0], sides[1], sides[2]); };
+        kernels_[step.entry].launch(dim(shape.grid), dim(shape.block), shape.shared_bytes, arguments, stream_);
     }
 
 private:

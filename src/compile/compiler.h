@@ -30,6 +30,8 @@ public:
     [[nodiscard]] virtual plugin::Signatures probe(const Sources& sources,
                                                    const std::vector<std::string>& names) const = 0;
     [[nodiscard]] virtual Binary build(const Sources& sources, const plugin::Exports& exports) const = 0;
+    /// Pays now for whatever makes the first compile of a process slower than the rest.
+    virtual void warm_up() const noexcept {}
 };
 
 /// g++, or the GCC that $EASEL_CXX names, making shared libraries. Throws Error if there is none.

@@ -48,7 +48,7 @@ CppCompiler::Output CppCompiler::compile_probe(const std::string& start, const S
             names[i].clear();
             dropped = true;
         }
-        if (!dropped) throw;
+        if (!dropped) fail("{}{}", error.what(), advice_for(error.what()));
         return compile_probe(start, sources, std::move(names));
     }
 }

@@ -54,6 +54,23 @@ std::string limitation(const std::string& log) {
     return contains(log, "Assembler messages") ? "it cannot run inline PTX" : "";
 }
 
+/// Where the toolkit is on the compiler's own path, its headers are found, and then clash with the runtime's.
+void refuse_toolkit_headers(std::string_view preprocessed) {
+    for (const std::string_view line : split(preprocessed, '\n')) {
+        if (!line.starts_with("# 1 \"/")) continue;
+        const fs::path header = line.substr(5, line.rfind('"') - 5);
+        const fs::path folder = header.parent_path();
+        const bool named_as_cuda = contains(folder.string(), "/cccl/") ||
+                                   header.filename().string().starts_with("cu") || header.filename() == "mma.h";
+        if (named_as_cuda && (contains(folder.string(), "/cccl/") || fs::exists(folder / "cuda_runtime_api.h"))) {
+            fail(
+                "{} is one of the CUDA Toolkit's headers, which the CPU back end cannot run; use --backend cuda on an "
+                "NVIDIA GPU",
+                header.filename().string());
+        }
+    }
+}
+
 class CpuCompiler final : public CppCompiler {
 public:
     CpuCompiler() : CppCompiler("cpu/prelude.h") {
@@ -90,7 +107,9 @@ private:
         for (const fs::path& include : code.include_folders) preprocess.insert(preprocess.end(), {"-I", include});
         preprocess.insert(preprocess.end(), {"-I", assets() / "include"});
         invoke(folder, options, preprocess);
-        write_file(folder / "unit.ii", rewrite_for_cpu(read_file(folder / "unit.ii")));
+        const std::string preprocessed = read_file(folder / "unit.ii");
+        refuse_toolkit_headers(preprocessed);
+        write_file(folder / "unit.ii", rewrite_for_cpu(preprocessed));
 
         if (purpose == Purpose::run) {
             // Host code that no kernel reaches is dropped, with its calls to a CUDA runtime that is not there.

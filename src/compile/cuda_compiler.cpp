@@ -35,6 +35,16 @@ public:
         needs_ptx_ = architecture_ != architecture;
     }
 
+    void warm_up() const noexcept override {
+        try {
+            std::ignore = nvrtc_.compile("__global__ void k(float* x) { *x = sinf(*x); }", {},
+                                         {fmt::format("-arch=sm_{}", architecture_)});
+        } catch (const Error&) {
+            // The next real compile will say what is wrong.
+            return;
+        }
+    }
+
 private:
     [[nodiscard]] std::string identity() const override {
         const auto installed =

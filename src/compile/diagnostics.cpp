@@ -1,5 +1,7 @@
 #include "compile/diagnostics.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 #include "core/files.h"
@@ -45,6 +47,25 @@ std::string tidy_log(std::string_view log) {
         lines.push_back(std::move(line));
     }
     return join(lines, "\n");
+}
+
+std::string advice_for(std::string_view log) {
+    for (const std::string& line : error_lines(log)) {
+        const auto says = [&](std::string_view word) {
+            return contains(line, fmt::format("error: {} is not a template", word)) ||
+                   contains(line, fmt::format("error: '{}' does not name a type", word));
+        };
+        if (says("texture") || says("surface")) {
+            return "\nCUDA 12 removed texture and surface references. Delete `texture<float, 2> image;`, add the "
+                   "argument\n"
+                   "`cudaTextureObject_t image`, read it with `tex2D<float>(image, x, y)`, and declare "
+                   "[inputs.image].\n"
+                   "A surface becomes a `cudaSurfaceObject_t` argument in the same way.";
+        }
+        if (contains(line, "No such file or directory"))
+            return "\nIf the header is elsewhere, add its folder with -I or the `include` setting.";
+    }
+    return "";
 }
 
 std::vector<std::string> error_lines(std::string_view log) {

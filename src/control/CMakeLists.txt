@@ -1,3 +1,3 @@
 easel_module(control
-  SOURCES launch.cpp session.cpp
+  SOURCES handover.cpp launch.cpp navigator.cpp preset.cpp session.cpp
   USES engine)

@@ -3,25 +3,37 @@
 #include <algorithm>
 #include <cmath>
 
+#include "control/preset.h"
 #include "core/numbers.h"
 
 namespace easel::control {
 
 using engine::Controls;
 
-Session::Session(Launch launch, std::optional<std::int64_t> frames, std::function<void()> notify)
+Session::Session(Launch launch, SessionOptions options)
     : launch_(std::move(launch)),
+
       runner_(*launch_.opened.device,
               {.input = launch_.input,
-               .fixed_step = frames.has_value(),
-               .last_frame = frames ? std::optional(*frames - 1) : std::nullopt},
-              std::move(notify)) {
+               .playing = options.halted_by.empty(),
+               .halted_by = options.halted_by,
+               .fixed_step = options.frames.has_value(),
+               .last_frame = options.frames ? std::optional(*options.frames - 1) : std::nullopt},
+              std::move(options.faults), std::move(options.notify)) {
     refresh();
 }
 
 void Session::refresh() {
     runner_.get(status_);
     runner_.get(controls_);
+}
+
+void Session::deliver(engine::Reloader::Outcome outcome) {
+    if (!outcome.plugin) return runner_.report(outcome.error);
+    runner_.offer(std::move(outcome.plugin));
+    runner_.edit([&](Controls& controls) {
+        if (outcome.after_save && !std::exchange(controls.halted_by, "").empty()) controls.playing = true;
+    });
 }
 
 void Session::set_param(const plugin::Param& param, plugin::Numbers value) {
@@ -35,6 +47,8 @@ void Session::set_param(const plugin::Param& param, plugin::Numbers value) {
         number = is_float(param.scalar) ? std::clamp(number, low, high)
                                         : std::clamp(std::round(number), std::ceil(low), std::floor(high));
     }
+    // This thread's copy changes too, so that the handover has it without waiting for a refresh.
+    controls_.input.params[param.name] = value;
     runner_.edit([&](Controls& controls) { controls.input.params[param.name] = std::move(value); });
 }
 
@@ -42,14 +56,57 @@ void Session::reset_param(const plugin::Param& param) {
     runner_.edit([&](Controls& controls) { controls.input.params.erase(param.name); });
 }
 
+std::vector<std::string> Session::load_preset(const std::filesystem::path& file) {
+    std::vector<std::string> warnings = apply_preset(file, *plan(), controls_.input);
+    runner_.edit([&](Controls& controls) {
+        controls.input.params = controls_.input.params;
+        controls.input.view = controls_.input.view;
+        controls.input.camera = controls_.input.camera;
+    });
+    return warnings;
+}
+
 void Session::set_playing(bool playing) {
-    runner_.edit([&](Controls& controls) { controls.playing = playing; });
+    runner_.edit([&](Controls& controls) {
+        controls.playing = playing;
+        if (playing) controls.halted_by.clear();
+    });
 }
 
 void Session::set_window(Extent size) {
     if (size != controls_.input.window) runner_.edit([&](Controls& controls) { controls.input.window = size; });
-    if (!std::exchange(offered_, true)) runner_.offer(launch_.plugin);
+    if (!reloader_) {
+        if (launch_.plugin) runner_.offer(launch_.plugin);
+        reloader_.emplace(std::move(launch_.loader),
+                          launch_.plugin ? engine::Reloader::Start::loaded : engine::Reloader::Start::not_loaded,
+                          [this](engine::Reloader::Outcome outcome) { deliver(std::move(outcome)); });
+    }
     refresh();
+}
+
+void Session::push_navigation() {
+    runner_.edit([&](Controls& controls) {
+        controls.input.view = controls_.input.view;
+        controls.input.camera = controls_.input.camera;
+    });
+}
+
+void Session::handle_pointer(const PointerEvent& event) {
+    if (plan() == nullptr) return;
+    if (navigator_.handle(event, *plan(), status_.screen.extent, controls_.input)) push_navigation();
+    const bool listens = plan()->reads(plugin::slot::mouse, plugin::slot::keys - plugin::slot::mouse + 1);
+    if (listens && event.pointer != controls_.input.pointer)
+        runner_.edit([&](Controls& controls) { controls.input.pointer = event.pointer; });
+}
+
+void Session::undo_navigation() {
+    navigator_.undo(controls_.input);
+    push_navigation();
+}
+
+void Session::navigate_home() {
+    navigator_.home(controls_.input);
+    push_navigation();
 }
 
 }  // namespace easel::control

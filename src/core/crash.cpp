@@ -28,7 +28,8 @@ std::string_view cause_of(int signal) {
 void handle(int signal) {
     static std::atomic_flag reporting;
     const CrashHandler::Report* report = current_report;
-    if (prepared && report != nullptr) {
+    // An OpenCL driver runs kernels on threads of its own.
+    if (report != nullptr && (prepared || gettid() != getpid())) {
         // Every worker usually hits the same bug at once; the first one speaks.
         while (reporting.test_and_set()) pause();
         // The crashed thread may hold a lock that the report needs.

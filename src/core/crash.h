@@ -5,8 +5,8 @@
 
 namespace easel {
 
-/// While it lives, a crash on a prepared thread calls `report` there, from the signal handler, with the cause.
-/// `report` must end the process. There may be one at a time.
+/// While it lives, a crash calls `report` from the signal handler, with the cause; on the main thread, only if that
+/// is prepared. If `report` returns, the crash takes its course. There may be one at a time.
 class CrashHandler {
 public:
     using Report = std::function<void(std::string_view cause)>;

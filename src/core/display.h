@@ -85,8 +85,8 @@ EASEL_HOST_DEVICE inline detail::Rgb apply_colormap(float value, Colormap colorm
 }
 
 EASEL_HOST_DEVICE inline std::uint32_t to_byte(float value) {
-    return static_cast<std::uint32_t>(detail::unit_clamp(value) * 255.0f +
-                                      0.5f);  // NOLINT(bugprone-incorrect-roundings): never negative
+    // NOLINTNEXTLINE(bugprone-incorrect-roundings): it is never negative, and lround would not vectorize.
+    return static_cast<std::uint32_t>(detail::unit_clamp(value) * 255.0f + 0.5f);
 }
 
 /// Element number `index` as RGBA8, red in the low byte.

@@ -18,9 +18,12 @@ namespace {
 int close_file(std::FILE* file) { return std::fclose(file); }
 using File = detail::Handle<std::FILE*, close_file>;
 
-fs::path absolute_from_environment(const char* name) {
-    const char* value = std::getenv(name);
-    return value != nullptr && value[0] == '/' ? value : "";
+/// Empty if there is no such variable and no home folder.
+fs::path xdg_folder(const char* variable, const char* under_home) {
+    const auto is_absolute = [](const char* value) { return value != nullptr && value[0] == '/'; };
+    if (const char* base = std::getenv(variable); is_absolute(base)) return fs::path(base) / "easel";
+    const char* home = std::getenv("HOME");
+    return is_absolute(home) ? fs::path(home) / under_home / "easel" : fs::path();
 }
 
 }  // namespace
@@ -62,11 +65,14 @@ std::string shown_path(const fs::path& path) {
     return relative.empty() || *relative.begin() == ".." ? full : relative;
 }
 
+fs::path config_folder() {
+    fs::path folder = xdg_folder("XDG_CONFIG_HOME", ".config");
+    if (folder.empty()) fail("there is no folder for settings; set HOME or XDG_CONFIG_HOME");
+    return folder;
+}
+
 fs::path cache_folder() {
-    fs::path base = absolute_from_environment("XDG_CACHE_HOME");
-    if (const fs::path home = absolute_from_environment("HOME"); base.empty() && !home.empty()) base = home / ".cache";
-    if (!base.empty()) {
-        fs::path folder = base / "easel";
+    if (fs::path folder = xdg_folder("XDG_CACHE_HOME", ".cache"); !folder.empty()) {
         std::error_code ignored;
         fs::create_directories(folder, ignored);
         if (access(folder.c_str(), W_OK) == 0) return folder;

@@ -21,6 +21,9 @@ void write_file(const fs::path& path, std::string_view contents);
 /// The program's folder under $XDG_CACHE_HOME, made if need be; a private one under /tmp if that cannot be written.
 [[nodiscard]] fs::path cache_folder();
 
+/// The program's folder under $XDG_CONFIG_HOME. It may not exist yet. Throws Error if there is no home folder.
+[[nodiscard]] fs::path config_folder();
+
 /// A new private folder, removed with its contents at the end of the scope.
 class TemporaryFolder {
 public:

@@ -23,4 +23,15 @@ std::array<double, 17> camera_numbers(const plugin::Orbit& orbit) {
     return numbers;
 }
 
+plugin::View shown_view(const plugin::Settings& settings, const std::optional<plugin::View>& chosen, Extent screen) {
+    plugin::View view = chosen.value_or(settings.view);
+    if (!settings.square_pixels) return view;
+    const double stretch = std::abs((view[3] - view[1]) / screen.height / ((view[2] - view[0]) / screen.width));
+    const std::size_t axis = stretch > 1 ? 0 : 1;
+    const double growth = (view[axis + 2] - view[axis]) * ((stretch > 1 ? stretch : 1 / stretch) - 1) / 2;
+    view[axis] -= growth;
+    view[axis + 2] += growth;
+    return view;
+}
+
 }  // namespace easel::engine

@@ -8,4 +8,8 @@ namespace easel::engine {
 /// along its -z with y up; at yaw and pitch 0 it sits on the target's +z side.
 [[nodiscard]] std::array<double, 17> camera_numbers(const plugin::Orbit& orbit);
 
+/// The view that kernels get on a screen of this size: the chosen one or else the plugin's, after `square_pixels`.
+[[nodiscard]] plugin::View shown_view(const plugin::Settings& settings, const std::optional<plugin::View>& chosen,
+                                      Extent screen);
+
 }  // namespace easel::engine

@@ -66,20 +66,27 @@ auto Engine::guarded(Action action) {
     try {
         return action();
     } catch (const Error&) {
-        if (const std::string cause = device_.fault(); !cause.empty() && loaded_) throw Fault(describe_fault(cause));
+        const std::string cause = device_.fault();
+        busy_since_ms_ = -1;
+        if (!cause.empty()) throw Fault(describe_fault(cause));
         throw;
     }
 }
 
-std::string Engine::describe_fault(std::string_view cause) const {
+double Engine::busy_ms() const {
+    const double since_ms = busy_since_ms_;
+    return since_ms < 0 ? 0 : clock_.elapsed_ms() - since_ms;
+}
+
+std::string Engine::describe_fault(std::string_view cause, const std::optional<plugin::Where>& site) const {
     const unsigned mark = device_.progress();
     const plugin::Pass& pass = plan().passes[std::min<std::size_t>(mark / marks_per_pass, plan().passes.size() - 1)];
     const plugin::Function& function =
         pass.steps[std::min<std::size_t>(mark % marks_per_pass, pass.steps.size() - 1)].function;
     const bool strayed =
         contains(cause, "address") || contains(cause, "outside a buffer") || contains(cause, "out of range");
-    return fmt::format("{}: the pass \"{}\" was stopped by {}{}", function.where.text(), function.name, cause,
-                       strayed ? ". Check its indices, and the format and size of its buffers" : "");
+    return fmt::format("{}: the pass \"{}\" was stopped by {}{}", site.value_or(function.where).text(), function.name,
+                       cause, strayed ? ". Check its indices, and the format and size of its buffers" : "");
 }
 
 void Engine::adopt(std::shared_ptr<const Plugin> plugin, const FrameInput& input) {
@@ -145,7 +152,7 @@ bool Engine::take_controls(Loaded& loaded, const FrameInput& input) {
             if (std::ranges::count(plan.passes[i].when, static_cast<int>(index)) > 0) loaded.passes[i].due = true;
         }
     }
-    changed = assign(loaded.slots, slot::view, input.view.value_or(plan.settings.view)) || changed;
+
     changed =
         assign(loaded.slots, slot::camera, camera_numbers(input.camera.value_or(plan.settings.camera))) || changed;
     if (!loaded.sized || !loaded.keeps_resolution) {
@@ -155,6 +162,10 @@ bool Engine::take_controls(Loaded& loaded, const FrameInput& input) {
         assign(loaded.slots, slot::window, std::array{side(input.window.width), side(input.window.height)});
     }
     return changed;
+}
+
+bool Engine::take_view(const FrameInput& input) {
+    return assign(loaded_->slots, slot::view, shown_view(plan().settings, input.view, layout(0).extent));
 }
 
 void Engine::take_clock_and_pointer(const FrameInput& input) {
@@ -241,13 +252,15 @@ void Engine::restore_derived_buffers(Loaded& loaded) {
 
 void Engine::run(const FrameInput& input, Run what) {
     guarded([&] {
-        if (take_controls(*loaded_, input)) {
+        const bool changed = take_controls(*loaded_, input);
+        take_clock_and_pointer(input);
+        resize(*loaded_);
+        if (take_view(input) || changed) {
             sample_ = 0;
             check_due_ = true;
         }
-        take_clock_and_pointer(input);
-        resize(*loaded_);
         loaded_->slots[slot::sample] = static_cast<double>(sample_);
+        busy_since_ms_ = clock_.elapsed_ms();
         device_.stamp(0);
         run_passes(what);
         device_.stamp(1);
@@ -305,6 +318,7 @@ void Engine::run_pass(const plugin::Pass& pass, PassState& state) {
 void Engine::wait() {
     guarded([&] {
         device_.wait();
+        busy_since_ms_ = -1;
         kernel_ms_ = device_.elapsed_ms(0, 1);
     });
     if (check_due_ || ++frames_since_check_ >= frames_between_checks) check_guards();
@@ -348,14 +362,14 @@ std::vector<std::string> Engine::warnings() const {
     std::vector<std::string> all = plan().warnings;
     for (std::size_t i = 0; i < plan().passes.size(); ++i) {
         const plugin::Pass& pass = plan().passes[i];
-        const auto step = std::ranges::find_if(loaded_->passes[i].steps,
-                                               [](const StepState& state) { return state.shape.overshoots; });
-        if (step == loaded_->passes[i].steps.end()) continue;
+        const std::vector<StepState>& steps = loaded_->passes[i].steps;
+        const auto odd = std::ranges::find_if(steps, [](const StepState& step) { return step.shape.overshoots; });
+        if (odd == steps.end()) continue;
         const Layout& target = layout(pass.target);
         all.push_back(
             fmt::format("{}: the block of \"{}\", {}, does not divide its target, {}; the grid is rounded up, so the "
                         "kernel must check its bounds",
-                        pass.where.text(), pass.name, plugin::to_string(step->shape.block),
+                        pass.where.text(), pass.name, plugin::to_string(odd->shape.block),
                         to_string(target.extent, target.dimensions)));
     }
     return all;

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <atomic>
+
+#include "core/stopwatch.h"
 #include "engine/arguments.h"
 #include "engine/effects.h"
 #include "engine/loader.h"
@@ -22,6 +25,8 @@ struct Pointer {
     std::array<double, 2> position{};  ///< As fractions of the picture as shown, from its top left.
     unsigned buttons = 0;
     unsigned keys = 0;
+
+    friend bool operator==(const Pointer&, const Pointer&) = default;
 };
 
 /// Everything that a frame depends on, apart from the plugin and its buffers.
@@ -77,7 +82,10 @@ public:
 
     /// What to tell the user when the kernel now running has failed by `cause`. It reads nothing that a frame
     /// changes, so another thread may call it while one is under way.
-    [[nodiscard]] std::string describe_fault(std::string_view cause) const;
+    [[nodiscard]] std::string describe_fault(std::string_view cause,
+                                             const std::optional<plugin::Where>& site = std::nullopt) const;
+    /// How long the frame that is under way has taken; 0 if there is none. Any thread may call it.
+    [[nodiscard]] double busy_ms() const;
 
 private:
     struct StepState {
@@ -104,6 +112,8 @@ private:
     /// Returns whether anything that restarts `sample` changed.
     static bool take_controls(Loaded& loaded, const FrameInput& input);
     void take_clock_and_pointer(const FrameInput& input);
+    /// Comes after `resize`, as the view may depend on the screen's shape.
+    bool take_view(const FrameInput& input);
     void resize(Loaded& loaded);
     static void restore_derived_buffers(Loaded& loaded);
     void run_passes(Run what);
@@ -117,6 +127,8 @@ private:
     std::int64_t frames_since_check_ = 0;
     bool check_due_ = true;
     Pointer last_pointer_;
+    Stopwatch clock_;
+    std::atomic<double> busy_since_ms_ = -1;
     double kernel_ms_ = 0;
     std::vector<std::byte> scratch_;
 };

@@ -32,6 +32,10 @@ fs::path find_plugin(const std::string& path_or_name) {
         if (item.name == path_or_name) return item.file;
         names.push_back(item.name);
     }
+    for (const char* extension : {".cu", ".cl", ".toml"}) {
+        if (fs::exists(path_or_name + extension, ignored))
+            fail("\"{0}\" is not in the gallery; did you mean \"{0}{1}\"?", path_or_name, extension);
+    }
     fail("\"{}\" is not a .cu, .cl or .toml file, nor in the gallery; {}", path_or_name, suggest(path_or_name, names));
 }
 

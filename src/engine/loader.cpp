@@ -1,5 +1,12 @@
 #include "engine/loader.h"
 
+#include <sys/stat.h>
+
+#include <algorithm>
+#include <future>
+
+#include "engine/input.h"
+
 namespace easel::engine {
 
 plugin::Settings read_settings(const Request& request) {
@@ -8,17 +15,68 @@ plugin::Settings read_settings(const Request& request) {
     return settings;
 }
 
-std::shared_ptr<const Plugin> load_plugin(const Request& request, const compile::Compiler& compiler) {
-    plugin::Settings settings = read_settings(request);
-    for (const plugin::ResourceSettings& resource : settings.resources) {
-        if (resource.role == plugin::Role::input || !resource.file.empty())
-            plugin::fail_at(resource.where, "this release reads no input files");
+Loader::Stamp Loader::stamp_of(const std::filesystem::path& file) {
+    struct stat status{};
+    if (stat(file.c_str(), &status) != 0) return {};
+    return {static_cast<std::int64_t>(status.st_ino), status.st_size, status.st_mtim.tv_sec, status.st_mtim.tv_nsec};
+}
+
+bool Loader::is_stale() const {
+    return std::ranges::any_of(watched_, [](const auto& entry) { return stamp_of(entry.first) != entry.second; });
+}
+
+compile::Sources Loader::watch_sources(const plugin::Code& code) {
+    for (const std::filesystem::path& file : code.files) watch(file);
+    const compile::Sources listed = compile::gather_sources(code);
+    for (const compile::SourceFile& file : listed.files) watch(file.path);
+    for (const std::filesystem::path& file : listed.missing) watch(file);
+    // Read again now that they are stamped, so that no save falls between the two.
+    return compile::gather_sources(code);
+}
+
+const Loader::Input& Loader::input_for(const plugin::ResourceSettings& resource) {
+    const std::string recipe =
+        fmt::format("{} {} {} {} {} {}", resource.file.string(), resource.format ? resource.format->name() : "",
+                    resource.size ? resource.size->toml() : "", resource.delimiter.value_or(' '),
+                    resource.skip_rows.value_or(-1), resource.skip_columns.value_or(-1));
+    const Stamp stamp = watch(resource.file);
+    Input& input = inputs_[resource.name];
+    if (input.recipe != recipe || input.stamp != stamp) {
+        ReadResult read = read_input(resource);
+        input = {recipe, stamp, std::make_shared<const HostArray>(std::move(read.array)), std::move(read.notes)};
     }
-    const compile::Sources sources = compile::gather_sources(settings.code);
-    const plugin::Signatures signatures = compiler.probe(sources, plugin::named_functions(settings));
+    return input;
+}
+
+std::shared_ptr<const Plugin> Loader::load() {
+    // If this load fails early, a change to any file of the last one is still worth another try.
+    for (auto& [file, stamp] : watched_) stamp = stamp_of(file);
+    watch(request_.file);
+    plugin::Settings settings = read_settings(request_);
+    const compile::Sources sources = watch_sources(settings.code);
+
     auto loaded = std::make_shared<Plugin>();
-    loaded->plan = plugin::make_plan(std::move(settings), signatures, {}, request.audience);
-    loaded->binary = compiler.build(sources, loaded->plan.exports);
+    std::map<std::string, Layout> layouts;
+    std::vector<std::string> notes;
+    for (const plugin::ResourceSettings& resource : settings.resources) {
+        if (resource.role != plugin::Role::input && resource.file.empty()) continue;
+        const Input& input = input_for(resource);
+        loaded->files[resource.name] = input.array;
+        layouts[resource.name] = input.array->layout();
+        notes.insert(notes.end(), input.notes.begin(), input.notes.end());
+    }
+
+    // Most edits leave the signatures alone, so the build starts beside the probe, on that assumption.
+    std::future<compile::Binary> early;
+    if (last_exports_)
+        early =
+            std::async(std::launch::async, [&, exports = *last_exports_] { return compiler_.build(sources, exports); });
+    const plugin::Signatures signatures = compiler_.probe(sources, plugin::named_functions(settings));
+    loaded->plan = plugin::make_plan(std::move(settings), signatures, layouts, request_.audience);
+    loaded->plan.warnings.insert(loaded->plan.warnings.end(), notes.begin(), notes.end());
+    loaded->binary =
+        last_exports_ == loaded->plan.exports ? early.get() : compiler_.build(sources, loaded->plan.exports);
+    last_exports_ = loaded->plan.exports;
     return loaded;
 }
 

@@ -23,7 +23,40 @@ struct Plugin {
 
 [[nodiscard]] plugin::Settings read_settings(const Request& request);
 
-/// Reads, binds and compiles. Blocks, and throws Error.
-[[nodiscard]] std::shared_ptr<const Plugin> load_plugin(const Request& request, const compile::Compiler& compiler);
+/// Loads one plugin, again and again as its files change. One thread at a time may use it.
+class Loader {
+public:
+    /// The compiler must outlive it.
+    Loader(Request request, const compile::Compiler& compiler) : request_(std::move(request)), compiler_(compiler) {}
+
+    /// Reads, binds and compiles. Blocks, and throws Error. An input that has not changed is the same object as before.
+    [[nodiscard]] std::shared_ptr<const Plugin> load();
+
+    /// Whether a file that the last load read, or looked for, has been written, replaced, made or removed since.
+    [[nodiscard]] bool is_stale() const;
+
+    [[nodiscard]] const compile::Compiler& compiler() const { return compiler_; }
+
+private:
+    /// Equal for as long as a file is untouched.
+    using Stamp = std::array<std::int64_t, 4>;
+    struct Input {
+        std::string recipe;
+        Stamp stamp;
+        std::shared_ptr<const HostArray> array;
+        std::vector<std::string> notes;
+    };
+
+    static Stamp stamp_of(const std::filesystem::path& file);
+    Stamp watch(const std::filesystem::path& file) { return watched_[file] = stamp_of(file); }
+    compile::Sources watch_sources(const plugin::Code& code);
+    const Input& input_for(const plugin::ResourceSettings& resource);
+
+    Request request_;
+    const compile::Compiler& compiler_;
+    std::map<std::filesystem::path, Stamp> watched_;
+    std::map<std::string, Input> inputs_;
+    std::optional<plugin::Exports> last_exports_;
+};
 
 }  // namespace easel::engine

@@ -2,9 +2,10 @@
 
 namespace easel::engine {
 
-Runner::Runner(backend::Device& device, Controls controls, std::function<void()> notify)
+Runner::Runner(backend::Device& device, Controls controls, FaultPolicy faults, std::function<void()> notify)
     : device_(device),
       engine_(device),
+      fault_watch_(engine_, std::move(faults)),
       notify_(std::move(notify)),
       controls_(std::move(controls)),
       thread_(&Runner::loop, this) {}
@@ -19,10 +20,18 @@ void Runner::offer(std::shared_ptr<const Plugin> plugin) {
     edit([&](Controls&) { offered_ = std::move(plugin); });
 }
 
+void Runner::report(const std::string& error) {
+    {
+        const std::lock_guard lock(mutex_);
+        status_.load_error = error;
+    }
+    if (notify_) notify_();
+}
+
 void Runner::edit(const std::function<void(Controls&)>& change) {
     {
         const std::lock_guard lock(mutex_);
-        const bool was_running = controls_.playing && !frame_failed_;
+        const bool was_running = controls_.playing && status_.frame_error.empty();
         change(controls_);
         // Time stands still while nothing runs.
         if (!was_running) wall_clock_.lap_ms();
@@ -34,6 +43,7 @@ void Runner::edit(const std::function<void(Controls&)>& change) {
 void Runner::step() {
     edit([&](Controls& controls) {
         controls.playing = false;
+        controls.halted_by.clear();
         ++steps_;
     });
 }
@@ -76,10 +86,10 @@ bool Runner::take_picture(const std::function<void(const Picture&)>& use, double
 }
 
 bool Runner::wants_frame() const {
-    if (!status_.plugin || status_.faulted) return false;
+    if (!status_.plugin || status_.faulted || !controls_.halted_by.empty()) return false;
     if (started_ && controls_.last_frame && controls_.input.frame >= *controls_.last_frame) return false;
     // After an error, only a change is worth another try.
-    return redraw_due_ || steps_ > 0 || (controls_.playing && !frame_failed_);
+    return redraw_due_ || steps_ > 0 || (controls_.playing && status_.frame_error.empty());
 }
 
 Runner::Work Runner::next_work() {
@@ -109,9 +119,9 @@ void Runner::adopt(const std::shared_ptr<const Plugin>& plugin) {
     const std::lock_guard lock(mutex_);
     status_.plugin = plugin;
     status_.screen = engine_.layout(0);
-    status_.error.clear();
+    status_.load_error.clear();
+    status_.frame_error.clear();
     status_.warnings = engine_.warnings();
-    frame_failed_ = false;
     redraw_due_ = true;
 }
 
@@ -125,7 +135,7 @@ void Runner::perform(const Work& work) {
     picture_ = picture;
     status_.kernel_ms = engine_.kernel_ms();
     if (std::exchange(status_.screen, picture.layout) != picture.layout) status_.warnings = engine_.warnings();
-    if (std::exchange(frame_failed_, false)) status_.error.clear();
+    status_.frame_error.clear();
 }
 
 void Runner::loop() {
@@ -141,10 +151,11 @@ void Runner::loop() {
             perform(work);
             lock.lock();
         } catch (const std::exception& error) {
+            const auto* fault = dynamic_cast<const Fault*>(&error);
+            if (fault != nullptr) fault_watch_.report(*fault);
             lock.lock();
-            status_.error = error.what();
-            status_.faulted = dynamic_cast<const Fault*>(&error) != nullptr;
-            frame_failed_ = frame_failed_ || work.run;
+            (work.run ? status_.frame_error : status_.load_error) = error.what();
+            status_.faulted = fault != nullptr;
         }
         status_.busy = false;
         lock.unlock();

@@ -4,8 +4,7 @@
 #include <mutex>
 #include <thread>
 
-#include "core/stopwatch.h"
-#include "engine/engine.h"
+#include "engine/fault_watch.h"
 
 namespace easel::engine {
 
@@ -13,6 +12,8 @@ namespace easel::engine {
 struct Controls {
     FrameInput input;  ///< The runner moves its time and frame on.
     bool playing = true;
+    /// A fault that must not be run into again: nothing is launched until this is cleared, or a step is asked for.
+    std::string halted_by;
     /// Time moves by `dt` a frame, rather than with the clock on the wall.
     bool fixed_step = false;
     /// No frame past this number is run.
@@ -24,8 +25,10 @@ struct Status {
     std::shared_ptr<const Plugin> plugin;  ///< Null until one has been adopted.
     Layout screen;
     double kernel_ms = 0;
-    /// Why the newest version, or the last frame, did not run.
-    std::string error;
+    /// Why the newest version is not the one that runs.
+    std::string load_error;
+    /// Why the last frame did not run.
+    std::string frame_error;
     bool faulted = false;
     /// A frame is under way, or waiting to be taken.
     bool busy = false;
@@ -37,13 +40,16 @@ struct Status {
 class Runner {
 public:
     /// `notify` is called from the runner's thread whenever there is a picture or a new status.
-    Runner(backend::Device& device, Controls controls, std::function<void()> notify);
+    Runner(backend::Device& device, Controls controls, FaultPolicy faults, std::function<void()> notify);
     Runner(const Runner&) = delete;
     Runner& operator=(const Runner&) = delete;
     ~Runner();
 
     /// Swaps a plugin in between frames. If it cannot run, the last one carries on and the status says why.
     void offer(std::shared_ptr<const Plugin> plugin);
+
+    /// Puts the reason why there is no new version in the status, until there is one.
+    void report(const std::string& error);
 
     /// Changes the controls. While paused, the picture is drawn again.
     void edit(const std::function<void(Controls&)>& change);
@@ -74,6 +80,7 @@ private:
 
     backend::Device& device_;
     Engine engine_;
+    FaultWatch fault_watch_;
     FrameInput running_;  ///< The thread's own copy.
     std::function<void()> notify_;
 
@@ -88,7 +95,7 @@ private:
     bool started_ = false;
     bool reset_due_ = false;
     bool redraw_due_ = false;
-    bool frame_failed_ = false;
+
     bool stopping_ = false;
     std::thread thread_;
 };

@@ -234,9 +234,8 @@ void Binder::bind_resource(Argument& argument, const Member& member, const Value
     const std::string name = value.text.substr(0, value.text.size() - (previous ? suffix.size() : 0));
     const std::optional<int> resource = plan_.find_resource(name);
     if (!resource) {
-        std::vector<std::string> names;
-        for (const Resource& other : plan_.resources)
-            names.push_back(other.settings.name + (contains(name, ".") ? std::string(suffix) : ""));
+        std::vector<std::string> names = plan_.resource_names();
+        for (std::string& other : names) other += contains(name, ".") ? suffix : "";
         fail_at(value.where, "\"{}\" ({}) of \"{}\" takes a buffer or an input, and {} is neither; {}", argument.name,
                 argument.type.name, function_.name, value.toml(), suggest(name, names));
     }

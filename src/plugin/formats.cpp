@@ -208,6 +208,10 @@ void settle_formats(Plan& plan, const std::map<std::string, Layout>& files, Audi
                 check_image(use, resource);
             }
         }
+        if (uses.empty() && resource.settings.role == Role::input) {
+            plan.warnings.push_back(fmt::format("{}: no argument takes the input \"{}\"",
+                                                resource.settings.where.text(), resource.settings.name));
+        }
         if (index == 0 && resource.format.channels > 4) {
             fail_at(uses[0].where(),
                     "{} is not a pixel: the screen takes one to four numbers of one type; set its format",

@@ -33,7 +33,8 @@ void read_default(const Value& value, Param& param) {
 
 std::string Param::objection(const Numbers& value) const {
     if (value.size() != initial.size()) {
-        return fmt::format("parameter \"{}\" has {} components, not {}", name, initial.size(), value.size());
+        return fmt::format("parameter \"{}\" has {} component{}, not {}", name, initial.size(),
+                           initial.size() == 1 ? "" : "s", value.size());
     }
     const ScalarRange limits = is_bool ? ScalarRange{0, 1} : range_of(scalar);
     const double low = std::max(min.value_or(limits.lowest), limits.lowest);

@@ -160,9 +160,8 @@ Pass make_pass(Plan& plan, Scope& scope, const NamedPass& named, const Signature
     const PassSettings& settings = *named.settings;
     const std::optional<int> target = plan.find_resource(settings.target);
     if (!target) {
-        std::vector<std::string> names(plan.resources.size());
-        std::ranges::transform(plan.settings.resources, names.begin(), &ResourceSettings::name);
-        fail_at(settings.where, "unknown target \"{}\"; {}", settings.target, suggest(settings.target, names));
+        fail_at(settings.where, "unknown target \"{}\"; {}", settings.target,
+                suggest(settings.target, plan.resource_names()));
     }
     Pass pass{.where = settings.where, .target = *target, .once = settings.once};
     for (const Function* function : named.functions) {
@@ -179,9 +178,8 @@ Pass make_pass(Plan& plan, Scope& scope, const NamedPass& named, const Signature
     for (const std::string& name : settings.when) {
         const Param* param = plan.find_param(name);
         if (param == nullptr) {
-            std::vector<std::string> names(plan.params.size());
-            std::ranges::transform(plan.params, names.begin(), &Param::name);
-            fail_at(settings.where, "\"when\" names \"{}\", which is not a parameter; {}", name, suggest(name, names));
+            fail_at(settings.where, "\"when\" names \"{}\", which is not a parameter; {}", name,
+                    suggest(name, plan.param_names()));
         }
         std::ignore = scope.use(*param);
         pass.when.push_back(static_cast<int>(param - plan.params.data()));
@@ -211,6 +209,18 @@ std::optional<int> Plan::find_resource(std::string_view name) const {
     const auto found = std::ranges::find(settings.resources, name, &ResourceSettings::name);
     if (found == settings.resources.end()) return std::nullopt;
     return static_cast<int>(found - settings.resources.begin());
+}
+
+std::vector<std::string> Plan::param_names() const {
+    std::vector<std::string> names(params.size());
+    std::ranges::transform(params, names.begin(), &Param::name);
+    return names;
+}
+
+std::vector<std::string> Plan::resource_names() const {
+    std::vector<std::string> names(settings.resources.size());
+    std::ranges::transform(settings.resources, names.begin(), &ResourceSettings::name);
+    return names;
 }
 
 bool Pass::shape_reads(int slot) const {

@@ -140,6 +140,10 @@ struct Plan {
     [[nodiscard]] std::optional<int> find_resource(std::string_view name) const;
     /// Whether any argument reads the `count` slots from `first`.
     [[nodiscard]] bool reads(int first, int count = 1) const;
+    [[nodiscard]] bool reads_view() const { return reads(slot::view, slot::camera - slot::view); }
+    [[nodiscard]] bool reads_camera() const { return reads(slot::camera, slot::window - slot::camera); }
+    [[nodiscard]] std::vector<std::string> param_names() const;
+    [[nodiscard]] std::vector<std::string> resource_names() const;
 };
 
 /// Who looks at the screen.

@@ -64,6 +64,9 @@ Formulas Scope::resolve(std::string_view name, const Where& where, const Resourc
         if (builtin == "camera" && part == "fov") return {value[16]};
         return component(value, base, part, where);
     }
+    if (base == "at" || base == "uv") {
+        fail_at(where, "\"{}\" is only a whole argument of a pixel function, such as `int2 at` or `float2 uv`", base);
+    }
     std::vector<std::string> known = target != nullptr ? builtin_names() : std::vector<std::string>{};
     for (const Param& param : plan_.params) known.push_back(param.name);
     for (const Resource& resource : plan_.resources) known.push_back(resource.settings.name);

@@ -33,7 +33,7 @@ std::string as_utf8(std::string_view text) {
 Value read_comment(std::string_view text, const std::string& file) {
     for (std::size_t open = text.find("/*"); open != std::string_view::npos; open = text.find("/*", open + 2)) {
         const std::size_t line_start = text.rfind('\n', open) + 1;
-        const std::size_t word = text.find_first_not_of(" \t", open + 2);
+        const std::size_t word = text.find_first_not_of(" \t\r\n*", open + 2);
         if (word == std::string_view::npos || !text.substr(word).starts_with("easel")) continue;
         const std::size_t body = word + 5;
         // Prose that happens to start with the word is not settings, nor is a comment that is commented out.
@@ -42,7 +42,7 @@ Value read_comment(std::string_view text, const std::string& file) {
         if (!trim(text.substr(line_start, open - line_start)).empty() ||
             (body < text.size() && is_word_char(text[body])))
             continue;
-        const int line = 1 + static_cast<int>(std::ranges::count(text.substr(0, open), '\n'));
+        const int line = 1 + static_cast<int>(std::ranges::count(text.substr(0, word), '\n'));
         const std::size_t close = text.find("*/", body);
         if (close == std::string_view::npos) fail_at({file, line}, "the settings comment is never closed with */");
         return parse_toml(as_utf8(text.substr(body, close - body)), file, line);
@@ -249,14 +249,15 @@ Settings read_settings(const fs::path& file) {
     Settings settings{.file = fs::absolute(file).lexically_normal(), .title = file.stem()};
     settings.document = read_document(settings.file);
     const Table table(settings.document,
-                      {"version", "title",  "description", "source", "include", "defines", "fast_math",
-                       "size",    "format", "clear",       "flip",   "alpha",   "tonemap", "colormap",
-                       "range",   "view",   "camera",      "params", "buffers", "inputs",  "passes"});
+                      {"version",       "title",  "description", "source",  "include", "defines",  "fast_math", "size",
+                       "format",        "clear",  "flip",        "alpha",   "tonemap", "colormap", "range",     "view",
+                       "square_pixels", "camera", "params",      "buffers", "inputs",  "passes"});
     table.read("title", settings.title);
     table.read("description", settings.description);
     settings.code = read_code(table, settings.file);
     read_display(table, settings);
     if (const Value* view = table.find("view")) settings.view = read_view(*view);
+    table.read("square_pixels", settings.square_pixels);
     if (const Value* camera = table.find("camera")) settings.camera = read_camera(*camera);
 
     const Where top{shown_path(file)};

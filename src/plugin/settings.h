@@ -79,6 +79,8 @@ struct Settings {
     bool range_given = false;
     bool auto_range = false;
     View view{-1, -1, 1, 1};
+    /// The view is widened about its centre until the screen's elements are square in it.
+    bool square_pixels = false;
     Orbit camera;
     std::vector<Param> params;
     std::vector<ResourceSettings> resources;  ///< The screen is first.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "control/preset.h"
 #include "core/files.h"
 #include "core/text.h"
 #include "easel/io.h"
@@ -33,9 +34,8 @@ void check_output(const fs::path& output, const plugin::Settings& settings) {
 
 int find_buffer(const plugin::Plan& plan, const std::string& name) {
     if (const std::optional<int> found = plan.find_resource(name)) return *found;
-    std::vector<std::string> names(plan.resources.size());
-    std::ranges::transform(plan.settings.resources, names.begin(), &plugin::ResourceSettings::name);
-    fail<UsageError>("--buffer: there is no buffer \"{}\"; {}", name, suggest(name, names));
+
+    fail<UsageError>("--buffer: there is no buffer \"{}\"; {}", name, suggest(name, plan.resource_names()));
 }
 
 HostArray as_shown(const HostArray& values, const plugin::Plan& plan) {
@@ -53,7 +53,7 @@ HostArray as_shown(const HostArray& values, const plugin::Plan& plan) {
 
 }  // namespace
 
-void render(const control::Options& options, const RenderOptions& render_options) {
+void render(const control::Options& options, const RenderOptions& render_options, engine::FaultPolicy faults) {
     const bool picture = is_picture_file(render_options.output);
     control::Launch launch = control::prepare(options, picture ? plugin::Audience::eyes : plugin::Audience::values);
     const plugin::Plan& plan = launch.plugin->plan;
@@ -61,6 +61,8 @@ void render(const control::Options& options, const RenderOptions& render_options
     const int buffer = find_buffer(plan, render_options.buffer);
 
     engine::Engine engine(*launch.opened.device);
+    const engine::FaultWatch watch(engine, std::move(faults));
+    if (!options.save_preset.empty()) control::save_preset(options.save_preset, plan, launch.input);
     engine::FrameInput input = launch.input;
     engine.adopt(launch.plugin, input);
     control::report(launch, engine.warnings());

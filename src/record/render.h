@@ -1,6 +1,7 @@
 #pragma once
 
 #include "control/launch.h"
+#include "engine/fault_watch.h"
 
 namespace easel::record {
 
@@ -11,6 +12,6 @@ struct RenderOptions {
 };
 
 /// Runs the frames with no window, and saves the last. Throws Error, or UsageError for a bad flag.
-void render(const control::Options& options, const RenderOptions& render_options);
+void render(const control::Options& options, const RenderOptions& render_options, engine::FaultPolicy faults);
 
 }  // namespace easel::record

@@ -1,4 +1,4 @@
 easel_module(studio
-  SOURCES panel.cpp param_widgets.cpp studio.cpp
+  SOURCES panel.cpp param_widgets.cpp pointer.cpp preset_widgets.cpp studio.cpp
   USES control present gui
   LINKS glfw)

@@ -40,6 +40,20 @@ void draw_transport(control::Session& session) {
     if (ImGui::Button("Reset", size)) session.reset();
 }
 
+void draw_navigation(control::Session& session) {
+    const plugin::Plan& plan = *session.plan();
+    if (!plan.reads_view() && !plan.reads_camera()) return;
+    const char* drag = plan.reads(plugin::slot::buttons) ? "Middle-drag" : "Drag";
+    paragraph(plan.reads_camera() ? fmt::format("{} to orbit, with Shift to pan. Scroll to zoom.", drag)
+                                  : fmt::format("{} to pan, with Shift to zoom to a box. Scroll to zoom.", drag));
+    const ImVec2 size{(ImGui::GetContentRegionAvail().x - ImGui::GetStyle().ItemSpacing.x) / 2, 0};
+    ImGui::BeginDisabled(!session.navigator().can_undo());
+    if (ImGui::Button("Undo move", size)) session.undo_navigation();
+    ImGui::EndDisabled();
+    ImGui::SameLine();
+    if (ImGui::Button("Home view", size)) session.navigate_home();
+}
+
 void draw_facts(const control::Session& session, const present::Presenter& presenter, double frame_ms) {
     const engine::FrameInput& input = session.controls().input;
     fact("Time", fmt::format("{:.2f} s, frame {}", input.time, input.frame));
@@ -58,7 +72,7 @@ void draw_facts(const control::Session& session, const present::Presenter& prese
 
 }  // namespace
 
-void draw_panel(control::Session& session, const present::Presenter& presenter, double frame_ms, float width) {
+void Panel::draw(control::Session& session, const present::Presenter& presenter, double frame_ms, float width) {
     ImGui::SetNextWindowPos({0, 0});
     ImGui::SetNextWindowSize({width, ImGui::GetIO().DisplaySize.y});
     ImGui::Begin("panel", nullptr, ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_NoResize | ImGuiWindowFlags_NoMove);
@@ -69,10 +83,18 @@ void draw_panel(control::Session& session, const present::Presenter& presenter, 
         ImGui::Spacing();
     }
     draw_transport(session);
-    paragraph(status.error, error_color);
+    if (!session.controls().halted_by.empty()) {
+        paragraph(session.controls().halted_by, error_color);
+        paragraph("Save the file, or press Play, to run it again. Its buffers start afresh.");
+    }
+    paragraph(status.load_error, error_color);
+    if (!status.load_error.empty() && status.plugin) paragraph("The last good version is still in use.");
+    paragraph(status.frame_error, error_color);
     if (status.plugin) {
         divider();
         draw_params(session);
+        draw_navigation(session);
+        presets_.draw(session);
         for (const std::string& warning :
              control::guessed_controls(status.plugin->plan, session.controls().input.params))
             paragraph(warning, warning_color);

@@ -33,7 +33,7 @@ protected:
         control::Launch launch =
             control::prepare({.plugin = folder_ / "k.cu", .backend = GetParam().backend}, plugin::Audience::eyes);
         presenter_.emplace(GetParam().path, launch.opened.device->cuda_ordinal());
-        session_.emplace(std::move(launch), std::nullopt, nullptr);
+        session_.emplace(std::move(launch), control::SessionOptions{});
     }
 
     HostArray show(Extent size) {

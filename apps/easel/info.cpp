@@ -1,0 +1,185 @@
+#include <nlohmann/json.hpp>
+
+#include "commands.h"
+#include "core/files.h"
+#include "core/text.h"
+#include "settings_writer.h"
+
+namespace easel::app {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+std::string type_name(const plugin::Param& param) {
+    const std::string scalar = param.is_bool ? "bool" : (is_float(param.scalar) ? "float" : "int");
+    return param.initial.size() == 1 ? scalar : fmt::format("{}{}", scalar, param.initial.size());
+}
+
+Json describe_param(const plugin::Param& param, const engine::ParamValues& values) {
+    const auto number = [&](double value) {
+        return is_float(param.scalar) || std::abs(value) > 1e18 ? Json(value) : Json(std::llround(value));
+    };
+    const auto numbers = [&](const plugin::Numbers& value) {
+        Json list;
+        for (const double part : value) list.push_back(number(part));
+        return value.size() == 1 ? list[0] : list;
+    };
+    Json json{{"name", param.name},
+              {"type", type_name(param)},
+              {"default", numbers(param.initial)},
+              {"value", numbers(engine::value_of(param, values))},
+              {"guessed", param.guessed}};
+    for (const auto& [key, bound] : {std::pair{"min", param.min}, {"max", param.max}, {"step", param.step}}) {
+        if (bound) json[key] = number(*bound);
+    }
+    for (const auto& [key, flag] : {std::pair{"log", param.log}, {"color", param.color}, {"trigger", param.trigger}}) {
+        if (flag) json[key] = true;
+    }
+    if (!param.choices.empty()) json["choices"] = param.choices;
+    if (!param.group.empty()) json["group"] = param.group;
+    if (!param.help.empty()) json["help"] = param.help;
+    return json;
+}
+
+/// In the order of the function's own arguments, then the constants.
+Json describe_arguments(const plugin::Step& step) {
+    Json all = Json::array();
+    const auto add = [&](const plugin::Argument& argument) {
+        const bool is_name = argument.binding.starts_with('"');
+        all.push_back(
+            {{"name", argument.name},
+             {"type", argument.type.name},
+             {"reason", argument.reason},
+             {"binding", is_name ? argument.binding.substr(1, argument.binding.size() - 2) : argument.binding}});
+    };
+    for (const plugin::Variable& variable : step.function.arguments) {
+        const auto passed = std::ranges::find(step.arguments, variable.name, &plugin::Argument::name);
+        const bool is_uv = !variable.type.members.empty() && is_float(variable.type.members[0].scalar);
+        add(passed != step.arguments.end()
+                ? *passed
+                : plugin::Argument{variable.name, variable.type, {}, {}, is_uv ? "uv" : "at", "built-in"});
+    }
+    for (const auto& constant : step.constants) add(constant.second);
+    return all;
+}
+
+Json describe_passes(const engine::Engine& engine) {
+    const plugin::Plan& plan = engine.plugin()->plan;
+    Json passes = Json::array();
+    for (std::size_t p = 0; p < plan.passes.size(); ++p) {
+        const plugin::Pass& pass = plan.passes[p];
+        Json kernels = Json::array();
+        for (std::size_t s = 0; s < pass.steps.size(); ++s) {
+            const plugin::Step& step = pass.steps[s];
+            const plugin::Launch& launch = engine.launch(static_cast<int>(p), static_cast<int>(s));
+            Json kernel{{"name", step.function.name},
+                        {"kind", step.function.is_kernel ? "kernel" : "pixel function"},
+                        {"where", step.function.where.text()},
+                        {"grid", launch.grid},
+                        {"block", launch.block},
+                        {"shared_bytes", launch.shared_bytes},
+                        {"arguments", describe_arguments(step)}};
+            if (step.function.is_kernel) kernel["index"] = fmt::format("{}d", static_cast<int>(step.index));
+            kernels.push_back(std::move(kernel));
+        }
+        passes.push_back({{"target", plan.resources[pass.target].settings.name},
+                          {"once", pass.once},
+                          {"kernels", std::move(kernels)}});
+    }
+    return passes;
+}
+
+Json describe(const control::Launch& launch, const engine::Engine& engine) {
+    const plugin::Plan& plan = launch.plugin->plan;
+    Json json{{"file", shown_path(plan.settings.file)},
+              {"title", plan.settings.title},
+              {"description", plan.settings.description},
+              {"backend", backend::kind_names[static_cast<std::size_t>(launch.opened.device->kind())]},
+              {"device", launch.opened.device->name()},
+              {"params", Json::array()},
+              {"buffers", Json::array()},
+              {"passes", describe_passes(engine)},
+              {"guesses", plan.guesses},
+              {"warnings", control::guessed_controls(plan, launch.input.params)}};
+    for (const plugin::Param& param : plan.params) json["params"].push_back(describe_param(param, launch.input.params));
+    for (std::size_t i = 0; i < plan.resources.size(); ++i) {
+        const auto& [extent, dimensions, format] = engine.layout(static_cast<int>(i));
+        std::vector size{extent.width, extent.height, extent.depth};
+        size.resize(dimensions);
+        const plugin::ResourceSettings& settings = plan.resources[i].settings;
+        json["buffers"].push_back(
+            {{"name", settings.name},
+             {"role", std::array{"screen", "buffer", "input"}[static_cast<std::size_t>(settings.role)]},
+             {"format", format.name()},
+             {"size", size}});
+    }
+    for (const std::string& warning : engine.warnings()) json["warnings"].push_back(warning);
+    return json;
+}
+
+std::string plain(const Json& value) { return value.is_string() ? value.get<std::string>() : value.dump(); }
+
+std::string shape(const Json& sides) {
+    std::vector<std::string> parts(sides.size());
+    std::transform(sides.begin(), sides.end(), parts.begin(), plain);
+    return join(parts, "x");
+}
+
+void print_kernel(const Json& pass, const Json& kernel) {
+    fmt::print("\n{} {} ({}) -> {}{}\n", plain(kernel["kind"]), plain(kernel["name"]), plain(kernel["where"]),
+               plain(pass["target"]), pass["once"] == true ? ", once" : "");
+    fmt::print("  launch: grid {}, block {}{}{}\n", shape(kernel["grid"]), shape(kernel["block"]),
+               kernel.contains("index") ? ", index " + plain(kernel["index"]) : "",
+               kernel["shared_bytes"] != 0 ? ", " + plain(kernel["shared_bytes"]) + " shared bytes" : "");
+    for (const Json& argument : kernel["arguments"]) {
+        const std::string binding = plain(argument["binding"]);
+        fmt::print(
+            "  {:32} {}\n", plain(argument["type"]) + " " + plain(argument["name"]),
+            binding.empty() ? plain(argument["reason"]) : fmt::format("{} ({})", binding, plain(argument["reason"])));
+    }
+}
+
+void print_text(const Json& info) {
+    fmt::print("{} ({}), on {}\n\n", plain(info["title"]), plain(info["file"]), plain(info["device"]));
+    for (const Json& buffer : info["buffers"])
+        fmt::print("{:6} {:16} {} {}\n", plain(buffer["role"]), plain(buffer["name"]), shape(buffer["size"]),
+                   plain(buffer["format"]));
+    for (const Json& param : info["params"]) {
+        const bool bounded = param.contains("min") || param.contains("max");
+        const std::string range =
+            param.contains("choices")
+                ? ", of " + plain(param["choices"])
+                : (bounded ? fmt::format(", from {} to {}", plain(param.value("min", Json("any"))),
+                                         plain(param.value("max", Json("any"))))
+                           : "");
+        fmt::print("param  {:16} {} = {}{}\n", plain(param["name"]), plain(param["type"]), plain(param["value"]),
+                   range);
+    }
+    for (const Json& pass : info["passes"]) {
+        for (const Json& kernel : pass["kernels"]) print_kernel(pass, kernel);
+    }
+    if (!info["guesses"].empty() || !info["warnings"].empty()) fmt::print("\n");
+    for (const Json& guess : info["guesses"]) fmt::print("guess: {}\n", plain(guess));
+    for (const Json& warning : info["warnings"]) fmt::print("warning: {}\n", plain(warning));
+}
+
+}  // namespace
+
+void print_info(const control::Options& options, InfoStyle style) {
+    const control::Launch launch = control::prepare(options, plugin::Audience::values);
+    engine::Engine engine(*launch.opened.device);
+    engine.adopt(launch.plugin, launch.input);
+    if (style == InfoStyle::toml) {
+        // Paths are relative to the settings file, whose folder is known if the output goes to one.
+        std::error_code ignored;
+        const fs::path output = fs::read_symlink("/proc/self/fd/1", ignored);
+        fmt::print("{}", settings_text(engine, launch.input,
+                                       fs::is_regular_file(output, ignored) ? output.parent_path() : fs::path()));
+    } else if (style == InfoStyle::json) {
+        fmt::print("{}\n", describe(launch, engine).dump(2, ' ', false, Json::error_handler_t::replace));
+    } else {
+        print_text(describe(launch, engine));
+    }
+}
+
+}  // namespace easel::app

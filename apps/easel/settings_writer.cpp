@@ -1,0 +1,151 @@
+#include "settings_writer.h"
+
+#include <algorithm>
+
+#include "core/files.h"
+#include "core/text.h"
+#include "plugin/binder.h"
+
+namespace easel::app {
+namespace {
+
+using plugin::toml_quote;
+using plugin::Value;
+
+const Value* find(const Value* table, std::string_view key) {
+    return table != nullptr ? plugin::find_arg(table->items, key) : nullptr;
+}
+
+/// A table's keys with their values as TOML: first as the user wrote them, then changed.
+class Entries {
+public:
+    explicit Entries(const Value* written) {
+        if (written == nullptr) return;
+        for (const Value& item : written->items) set(item.key, item.toml());
+    }
+
+    void set(const std::string& key, const std::string& value) {
+        const auto found = std::ranges::find(entries_, key, &Entry::first);
+        (found != entries_.end() ? *found : entries_.emplace_back(key, "")).second = value;
+    }
+
+    void erase(std::string_view key) {
+        std::erase_if(entries_, [&](const Entry& entry) { return entry.first == key; });
+    }
+
+    [[nodiscard]] std::string joined(std::string_view separator) const {
+        std::vector<std::string> lines;
+        lines.reserve(entries_.size());
+        for (const auto& [key, value] : entries_)
+            lines.push_back((contains(key, ":") ? toml_quote(key) : key) + " = " + value);
+        return join(lines, separator);
+    }
+
+private:
+    using Entry = std::pair<std::string, std::string>;
+    std::vector<Entry> entries_;
+};
+
+std::string list_of(const std::vector<std::string>& items) {
+    return items.size() == 1 ? items[0] : "[" + join(items) + "]";
+}
+
+std::string paths_of(const std::vector<fs::path>& paths, const fs::path& folder) {
+    std::vector<std::string> items;
+    items.reserve(paths.size());
+    for (const fs::path& path : paths)
+        items.push_back(toml_quote((folder.empty() ? path : path.lexically_proximate(folder)).string()));
+    return list_of(items);
+}
+
+std::string top_level(const plugin::Plan& plan, const fs::path& folder) {
+    const plugin::Settings& settings = plan.settings;
+    Entries top(&settings.document);
+    for (const char* section : {"params", "buffers", "inputs", "passes"}) top.erase(section);
+    top.set("version", std::to_string(plugin::settings_version));
+    top.set("source", paths_of(settings.code.files, folder));
+    if (!settings.code.include_folders.empty()) top.set("include", paths_of(settings.code.include_folders, folder));
+    std::vector<std::string> defines(settings.code.defines.size());
+    std::ranges::transform(settings.code.defines, defines.begin(), toml_quote);
+    if (!defines.empty()) top.set("defines", "[" + join(defines) + "]");
+    if (settings.resources[0].size) top.set("size", settings.resources[0].size->toml());
+    top.set("format", toml_quote(plan.resources[0].format.name()));
+    top.set("flip", settings.display.flip ? "true" : "false");
+    return top.joined("\n") + "\n";
+}
+
+std::string param_line(const plugin::Param& param, const Value* written, const engine::ParamValues& values) {
+    Entries entries(written != nullptr && written->kind == Value::Kind::table ? written : nullptr);
+    const plugin::Numbers& value = engine::value_of(param, values);
+    std::vector<std::string> numbers;
+    for (const double number : value)
+        numbers.push_back(
+            Value{.kind = is_float(param.scalar) ? Value::Kind::real : Value::Kind::integer, .number = number}.toml());
+    const bool is_word = !param.choices.empty() || (param.is_bool && value.size() == 1);
+    entries.set("default", !is_word ? list_of(numbers)
+                                    : (param.choices.empty() ? param.format(value) : toml_quote(param.format(value))));
+    return fmt::format("{} = {{ {} }}\n", param.name, entries.joined(", "));
+}
+
+std::string resource_section(const plugin::Resource& resource, const Value& document, const fs::path& folder) {
+    const plugin::ResourceSettings& settings = resource.settings;
+    const char* group = settings.role == plugin::Role::input ? "inputs" : "buffers";
+    const Value* written = find(find(&document, group), settings.name);
+    Entries entries(written);
+    if (!settings.file.empty()) {
+        entries.set("file", paths_of({settings.file}, folder));
+    } else if (resource.format.channels > 4) {
+        entries.set("element_bytes", std::to_string(resource.format.element_bytes()));
+    } else if (find(written, "element_bytes") == nullptr) {
+        entries.set("format", toml_quote(resource.format.name()));
+    }
+    return fmt::format("\n[{}.{}]\n{}\n", group, settings.name, entries.joined("\n"));
+}
+
+std::string pass_section(const engine::Engine& engine, std::size_t index) {
+    const plugin::Plan& plan = engine.plugin()->plan;
+    const plugin::Pass& pass = plan.passes[index];
+    const plugin::PassSettings& settings = plan.settings.passes[index];
+    const Value* passes = find(&plan.settings.document, "passes");
+    const Value* written = passes != nullptr && index < passes->items.size() ? &passes->items[index] : nullptr;
+    Entries entries(written);
+    Entries args(find(written, "args"));
+    std::vector<std::string> kernels;
+    for (const plugin::Step& step : pass.steps) {
+        kernels.push_back(toml_quote(step.function.name));
+        // Kernels of one pass share its args, so only the bindings that came from there suit them all.
+        step.for_each_argument([&](const plugin::Argument& argument) {
+            if (!argument.binding.empty() && (pass.steps.size() == 1 || argument.reason == "args"))
+                args.set(argument.name, argument.binding);
+        });
+    }
+    entries.set("kernel", list_of(kernels));
+    if (!args.joined("").empty()) entries.set("args", "{ " + args.joined(", ") + " }");
+    if (settings.block) entries.set("block", settings.block->toml());
+    if (settings.grid) entries.set("grid", settings.grid->toml());
+    const bool one_kernel = pass.steps.size() == 1 && pass.steps[0].function.is_kernel;
+    if (one_kernel) entries.set("index", fmt::format("\"{}d\"", static_cast<int>(pass.steps[0].index)));
+    const plugin::Dim3& block = engine.launch(static_cast<int>(index), 0).block;
+    const std::string hint =
+        one_kernel && !settings.block
+            ? fmt::format("# block = [{}, {}]  # Chosen to divide the target, unless given.\n", block[0], block[1])
+            : "";
+    return fmt::format("\n[[passes]]\n{}\n{}", entries.joined("\n"), hint);
+}
+
+}  // namespace
+
+std::string settings_text(const engine::Engine& engine, const engine::FrameInput& input, const fs::path& folder) {
+    const plugin::Plan& plan = engine.plugin()->plan;
+    const Value& document = plan.settings.document;
+    std::string text = top_level(plan, folder);
+    if (!plan.params.empty()) text += "\n[params]\n";
+    for (const plugin::Param& param : plan.params)
+        text += param_line(param, find(find(&document, "params"), param.name), input.params);
+    for (const plugin::Resource& resource : std::span(plan.resources).subspan(1))
+        text += resource_section(resource, document, folder);
+    for (std::size_t i = 0; i < plan.passes.size(); ++i) text += pass_section(engine, i);
+    return text;
+}
+
+}  // namespace easel::app

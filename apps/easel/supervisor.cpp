@@ -1,0 +1,72 @@
+#include "supervisor.h"
+
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <csignal>
+#include <cstring>
+
+namespace easel::app {
+namespace {
+
+constexpr int restart_code = 75;
+
+// A signal handler can reach nothing but globals.
+std::atomic<pid_t> child = 0;
+std::atomic<bool> leave_requested = false;
+
+void on_request_to_leave(int /*signal*/) {
+    leave_requested = true;
+    if (child > 0) {
+        kill(child, SIGTERM);
+    } else {
+        alarm(5);
+    }
+}
+
+}  // namespace
+
+void catch_requests_to_leave() {
+    std::signal(SIGINT, on_request_to_leave);
+    std::signal(SIGTERM, on_request_to_leave);
+}
+
+bool asked_to_leave() { return leave_requested; }
+
+int supervise(const std::function<int(control::Handover&)>& body) {
+    void* const memory =
+        mmap(nullptr, sizeof(control::Handover), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    if (memory == MAP_FAILED) fail("cannot map shared memory: {}", std::strerror(errno));
+    auto& handover = *new (memory) control::Handover;
+    const pid_t supervisor = getpid();
+    while (true) {
+        std::fflush(nullptr);
+        const pid_t started = fork();
+        if (started < 0) fail("cannot start a process: {}", std::strerror(errno));
+        if (started == 0) {
+            child = 0;
+            prctl(PR_SET_PDEATHSIG, SIGKILL);
+            std::exit(getppid() == supervisor ? body(handover) : 1);
+        }
+        child = started;
+        catch_requests_to_leave();
+        int status = 0;
+        while (waitpid(started, &status, 0) < 0 && errno == EINTR) continue;
+        child = 0;
+        if (WIFSIGNALED(status) && leave_requested) return 128 + SIGTERM;
+        if (WIFSIGNALED(status)) fail("the window's process was ended by a signal: {}", strsignal(WTERMSIG(status)));
+        if (WEXITSTATUS(status) != restart_code) return WEXITSTATUS(status);
+        fmt::print(stderr, "{}\n", handover.fault());
+        if (leave_requested || !handover.has_state()) return 1;
+    }
+}
+
+void restart_after_fault(control::Handover& handover, const std::string& message) {
+    handover.set_fault(message);
+    _exit(restart_code);
+}
+
+}  // namespace easel::app

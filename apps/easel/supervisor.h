@@ -1,0 +1,21 @@
+#pragma once
+
+#include <functional>
+
+#include "control/handover.h"
+
+namespace easel::app {
+
+/// Runs `body` in a child process, and again in a new one each time that it calls restart_after_fault: after a bad
+/// address, CUDA is dead for the rest of a process. Returns the last one's exit code. Call it before anything has
+/// started a thread or touched CUDA or GL.
+[[nodiscard]] int supervise(const std::function<int(control::Handover&)>& body);
+
+/// Ends the child at once. Safe on any thread.
+[[noreturn]] void restart_after_fault(control::Handover& handover, const std::string& message);
+
+/// From now on, SIGINT and SIGTERM ask this process to leave, and end it if it has not within a few seconds.
+void catch_requests_to_leave();
+[[nodiscard]] bool asked_to_leave();
+
+}  // namespace easel::app

@@ -1,0 +1,47 @@
+#include "control/handover.h"
+
+#include <algorithm>
+
+namespace easel::control {
+namespace {
+
+void copy_text(std::string_view text, std::span<char> out) { out[text.copy(out.data(), out.size() - 1)] = '\0'; }
+
+}  // namespace
+
+void Handover::save(const std::filesystem::path& plugin_file, plugin::Language language,
+                    const engine::FrameInput& input, Geometry window) {
+    const int next = current_ == 0 ? 1 : 0;
+    State& state = states_[next];
+    copy_text(plugin_file.native(), state.plugin_file);
+    state.language = language;
+    state.window = window;
+    state.time = input.time;
+    state.frame = input.frame;
+    state.view = input.view;
+    state.camera = input.camera;
+    state.param_count = 0;
+    for (const auto& [name, value] : input.params) {
+        if (state.param_count == state.params.size()) break;
+        Param& param = state.params[state.param_count++];
+        copy_text(name, param.name);
+        param.count = std::min(value.size(), param.value.size());
+        std::copy_n(value.begin(), param.count, param.value.begin());
+    }
+    current_ = next;
+}
+
+void Handover::set_fault(std::string_view message) { copy_text(message, fault_); }
+
+void Handover::restore(engine::FrameInput& input) const {
+    input.time = state().time;
+    input.frame = state().frame;
+    input.view = state().view;
+    input.camera = state().camera;
+    for (const Param& param : std::span(state().params).first(state().param_count)) {
+        input.params[param.name.data()].assign(param.value.begin(),
+                                               param.value.begin() + static_cast<std::ptrdiff_t>(param.count));
+    }
+}
+
+}  // namespace easel::control

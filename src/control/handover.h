@@ -1,0 +1,56 @@
+#pragma once
+
+#include <array>
+#include <atomic>
+
+#include "engine/engine.h"
+
+namespace easel::control {
+
+/// What a process that a fault ends leaves for the next one. It lies in memory that both share, so it holds no
+/// pointers, and it can be read whole however suddenly its writer stopped.
+class Handover {
+public:
+    /// The window's x, y, width and height.
+    using Geometry = std::array<int, 4>;
+
+    /// From one thread. It allocates nothing, so it may be called every frame.
+    void save(const std::filesystem::path& plugin_file, plugin::Language language, const engine::FrameInput& input,
+              Geometry window);
+    void set_fault(std::string_view message);
+
+    /// Empty unless a fault has ended a process.
+    [[nodiscard]] std::string fault() const { return fault_.data(); }
+    [[nodiscard]] bool has_state() const { return current_ >= 0; }
+    // These need has_state.
+    [[nodiscard]] std::string plugin_file() const { return state().plugin_file.data(); }
+    [[nodiscard]] plugin::Language language() const { return state().language; }
+    [[nodiscard]] Geometry window() const { return state().window; }
+    void restore(engine::FrameInput& input) const;
+
+private:
+    struct Param {
+        std::array<char, 256> name;
+        std::size_t count;
+        std::array<double, 16> value;
+    };
+    struct State {
+        std::array<char, 4096> plugin_file;
+        plugin::Language language;
+        Geometry window;
+        double time;
+        std::int64_t frame;
+        std::optional<plugin::View> view;
+        std::optional<plugin::Orbit> camera;
+        std::size_t param_count;
+        std::array<Param, 1024> params;
+    };
+
+    [[nodiscard]] const State& state() const { return states_[current_]; }
+
+    std::array<State, 2> states_{};
+    std::atomic<int> current_ = -1;
+    std::array<char, 8192> fault_{};
+};
+
+}  // namespace easel::control

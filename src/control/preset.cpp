@@ -1,0 +1,108 @@
+#include "control/preset.h"
+
+#include <algorithm>
+
+#include "core/files.h"
+#include "core/text.h"
+#include "plugin/toml_table.h"
+
+namespace easel::control {
+namespace {
+
+using plugin::Value;
+
+/// The key that tells a preset from any other TOML file, and gives its format's version.
+constexpr std::string_view version_key = "easel_preset";
+
+std::string toml_number(double number) {
+    // TOML's integers stop at 2^63.
+    return std::abs(number) < 1e15 ? fmt::format("{}", number) : fmt::format("{:.17e}", number);
+}
+
+std::string toml_list(std::span<const double> numbers) {
+    std::vector<std::string> parts(numbers.size());
+    std::ranges::transform(numbers, parts.begin(), toml_number);
+    return "[" + join(parts) + "]";
+}
+
+std::string toml_value(const plugin::Param& param, const plugin::Numbers& value) {
+    if (!param.choices.empty()) return plugin::toml_quote(param.format(value));
+    if (value.size() > 1) return toml_list(value);
+    return param.is_bool ? param.format(value) : toml_number(value[0]);
+}
+
+plugin::Numbers read_value(const plugin::Param& param, const Value& value) {
+    if (value.kind == Value::Kind::text) return param.parse(value.text, value.where);
+    plugin::Numbers numbers =
+        value.kind == Value::Kind::boolean ? plugin::Numbers{value.number} : plugin::as_numbers(value);
+    if (const std::string why = param.objection(numbers); !why.empty()) plugin::fail_at(value.where, "{}", why);
+    return numbers;
+}
+
+}  // namespace
+
+std::string preset_text(const plugin::Plan& plan, const engine::FrameInput& input) {
+    std::string text = fmt::format("{} = {}\n", version_key, preset_version);
+    if (plan.reads_view()) text += fmt::format("view = {}\n", toml_list(input.view.value_or(plan.settings.view)));
+    if (plan.reads_camera()) {
+        const plugin::Orbit camera = input.camera.value_or(plan.settings.camera);
+        text += fmt::format("camera = {{ target = {}, distance = {}, yaw = {}, pitch = {}, fov = {} }}\n",
+                            toml_list(camera.target), toml_number(camera.distance), toml_number(camera.yaw),
+                            toml_number(camera.pitch), toml_number(camera.fov));
+    }
+    text += "\n[params]\n";
+    for (const plugin::Param& param : plan.params) {
+        if (!param.trigger)
+            text += fmt::format("{} = {}\n", param.name, toml_value(param, engine::value_of(param, input.params)));
+    }
+    return text;
+}
+
+std::vector<std::string> apply_preset(std::string_view text, const std::string& file, const plugin::Plan& plan,
+                                      engine::FrameInput& input) {
+    const Value document = plugin::parse_toml(without_bom(text), file);
+    const auto version = std::ranges::find(document.items, version_key, &Value::key);
+    if (version == document.items.end())
+        plugin::fail_at({file}, "this is not a preset: it lacks the line {} = {}", version_key, preset_version);
+    if (plugin::as_integer(*version, 1, 1 << 30) > preset_version) {
+        plugin::fail_at(version->where, "this preset is version {}, and this easel reads up to {}; update it",
+                        version->number, preset_version);
+    }
+    const plugin::Table table(document, {std::string(version_key), "view", "camera", "params"});
+    engine::FrameInput next = input;
+    next.params.clear();
+    next.view.reset();
+    next.camera.reset();
+    if (const Value* view = table.find("view")) next.view = plugin::read_view(*view);
+    if (const Value* camera = table.find("camera")) next.camera = plugin::read_camera(*camera);
+    std::vector<std::string> warnings;
+    if (const Value* params = table.find("params")) {
+        for (const Value& item : plugin::as_table(*params)) {
+            if (const plugin::Param* param = plan.find_param(item.key)) {
+                next.params[item.key] = read_value(*param, item);
+            } else {
+                warnings.push_back(fmt::format("{}: the plugin has no parameter \"{}\", so it is skipped; {}",
+                                               item.where.text(), item.key, suggest(item.key, plan.param_names())));
+            }
+        }
+    }
+    input = std::move(next);
+    return warnings;
+}
+
+std::vector<std::string> apply_preset(const fs::path& file, const plugin::Plan& plan, engine::FrameInput& input) {
+    return apply_preset(read_file(file, std::size_t{1} << 20U), shown_path(file), plan, input);
+}
+
+void save_preset(const fs::path& file, const plugin::Plan& plan, const engine::FrameInput& input) {
+    std::error_code ignored;
+    if (fs::is_regular_file(file, ignored) && fs::file_size(file, ignored) > 0 &&
+        !contains(read_file(file), version_key)) {
+        fail("{} exists and is not a preset; choose another name", shown_path(file));
+    }
+    write_file(file, preset_text(plan, input));
+}
+
+fs::path preset_folder(const plugin::Plan& plan) { return config_folder() / "presets" / plan.settings.file.stem(); }
+
+}  // namespace easel::control

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "engine/engine.h"
+
+namespace easel::control {
+
+/// The preset format that this release writes and the newest it reads.
+inline constexpr int preset_version = 1;
+
+/// Every parameter but the triggers, with the view and the camera if the plugin uses them, as TOML.
+[[nodiscard]] std::string preset_text(const plugin::Plan& plan, const engine::FrameInput& input);
+
+/// Sets what the preset names, and puts the other controls back to their defaults. Returns a warning for each
+/// parameter that the plugin no longer has. Throws Error, with `file` and the line, and then changes nothing.
+std::vector<std::string> apply_preset(std::string_view text, const std::string& file, const plugin::Plan& plan,
+                                      engine::FrameInput& input);
+std::vector<std::string> apply_preset(const std::filesystem::path& file, const plugin::Plan& plan,
+                                      engine::FrameInput& input);
+
+/// Throws Error, rather than replace a file that is not a preset.
+void save_preset(const std::filesystem::path& file, const plugin::Plan& plan, const engine::FrameInput& input);
+
+/// Where the panel keeps a plugin's presets, under $XDG_CONFIG_HOME.
+[[nodiscard]] std::filesystem::path preset_folder(const plugin::Plan& plan);
+
+}  // namespace easel::control

@@ -1,0 +1,56 @@
+#include "engine/input.h"
+
+#include "plugin/toml_table.h"
+
+namespace easel::engine {
+namespace {
+
+ReadOptions options_of(const plugin::ResourceSettings& resource) {
+    ReadOptions options{.format = resource.format,
+                        .delimiter = resource.delimiter,
+                        .skip_rows = resource.skip_rows,
+                        .skip_columns = resource.skip_columns};
+    if (!resource.size) return options;
+    const std::vector<plugin::Value> sides =
+        resource.size->kind == plugin::Value::Kind::list ? resource.size->items : std::vector{*resource.size};
+    if (sides.empty() || sides.size() > 3)
+        plugin::fail_at(resource.size->where, "the size of \"{}\" must be one to three numbers", resource.name);
+    const auto side = [&](std::size_t axis) {
+        return axis < sides.size() ? plugin::as_integer(sides[axis], 1, 2147483647) : 1;
+    };
+    options.size = Extent{side(0), side(1), side(2)};
+    options.dimensions = static_cast<int>(sides.size());
+    return options;
+}
+
+void convert(HostArray& array, Format format) {
+    // Whole numbers keep their bits where that is all that differs: a byte of 255 is 255 as r8u, and 1 as r8.
+    Layout layout = array.layout();
+    if (!is_float(format.scalar) && !is_float(layout.format.scalar) &&
+        (format.encoding == Encoding::plain || format.scalar == layout.format.scalar)) {
+        layout.format.encoding = format.encoding == Encoding::plain ? Encoding::plain : Encoding::normalized;
+        array.reshape(layout);
+    }
+    if (array.format() != format) array = array.converted(format);
+}
+
+}  // namespace
+
+ReadResult read_input(const plugin::ResourceSettings& resource) {
+    if (resource.file.empty()) {
+        plugin::fail_at(resource.where,
+                        "the input \"{0}\" has no file; use --input {0}=FILE, or add file = \"FILE\" here",
+                        resource.name);
+    }
+    const ReadOptions options = options_of(resource);
+    try {
+        ReadResult read = read_array(resource.file, options);
+        convert(read.array,
+                resource.format.value_or(Format{Scalar::f32, read.is_image ? 4 : read.array.format().channels}));
+        return read;
+    } catch (const Error& error) {
+        fail("\"{}\": {}", resource.name, error.what());
+    }
+}
+
+}  // namespace easel::engine

@@ -1,0 +1,52 @@
+#include "engine/reloader.h"
+
+#include "core/stopwatch.h"
+
+namespace easel::engine {
+
+Reloader::Reloader(std::unique_ptr<Loader> loader, Start start, std::function<void(Outcome)> deliver)
+    : loader_(std::move(loader)), deliver_(std::move(deliver)), thread_(&Reloader::loop, this, start) {}
+
+Reloader::~Reloader() {
+    {
+        const std::lock_guard lock(mutex_);
+        stopping_ = true;
+    }
+    stop_.notify_all();
+    thread_.join();
+}
+
+bool Reloader::rest(std::chrono::milliseconds duration) {
+    std::unique_lock lock(mutex_);
+    return !stop_.wait_for(lock, duration, [&] { return stopping_; });
+}
+
+void Reloader::load(bool after_save) {
+    Outcome outcome{.after_save = after_save};
+    try {
+        outcome.plugin = loader_->load();
+    } catch (const std::exception& error) {
+        outcome.error = error.what();
+        // An editor that saves in several steps leaves the file missing or empty for a moment.
+        rest(std::chrono::milliseconds(30));
+    }
+    if (!loader_->is_stale()) deliver_(std::move(outcome));
+}
+
+void Reloader::loop(Start start) {
+    if (start == Start::not_loaded) load(false);
+    const Stopwatch running;
+    bool warm = false;
+    // Polling, unlike inotify, follows links and renames and works on network drives; a few stat calls cost little.
+    while (rest(std::chrono::milliseconds(10))) {
+        if (loader_->is_stale()) {
+            load(true);
+        } else if (!warm && running.elapsed_ms() > 500) {
+            // Not at once, so as not to slow the first frames.
+            warm = true;
+            loader_->compiler().warm_up();
+        }
+    }
+}
+
+}  // namespace easel::engine

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <condition_variable>
+#include <mutex>
+#include <thread>
+
+#include "engine/loader.h"
+
+namespace easel::engine {
+
+/// Watches a plugin's files from a thread of its own, and loads it again after each save. The newest save wins.
+class Reloader {
+public:
+    struct Outcome {
+        std::shared_ptr<const Plugin> plugin;  ///< Null if the load failed.
+        std::string error;
+        bool after_save = true;  ///< False for the first load.
+    };
+    enum class Start : std::uint8_t { loaded, not_loaded };
+
+    /// `deliver` is called from that thread.
+    Reloader(std::unique_ptr<Loader> loader, Start start, std::function<void(Outcome)> deliver);
+    Reloader(const Reloader&) = delete;
+    Reloader& operator=(const Reloader&) = delete;
+    /// Waits for a compile that is under way.
+    ~Reloader();
+
+private:
+    /// False once it is time to stop.
+    bool rest(std::chrono::milliseconds duration);
+    void load(bool after_save);
+    void loop(Start start);
+
+    std::unique_ptr<Loader> loader_;
+    std::function<void(Outcome)> deliver_;
+    std::mutex mutex_;
+    std::condition_variable stop_;
+    bool stopping_ = false;
+    std::thread thread_;
+};
+
+}  // namespace easel::engine

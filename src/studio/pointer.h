@@ -1,0 +1,16 @@
+#pragma once
+
+#include "control/navigator.h"
+#include "gl/painter.h"
+#include "gl/window.h"
+
+namespace easel::studio {
+
+/// What the mouse and keyboard are doing to the picture drawn at `picture`, within an ImGui frame. What the panel is
+/// using does not count; a drag that began on the picture goes on counting outside it.
+[[nodiscard]] control::PointerEvent read_pointer(const gl::Window& window, gl::Rectangle picture);
+
+/// Outlines a box given in fractions of that picture.
+void draw_box(gl::Rectangle picture, const std::array<double, 4>& box);
+
+}  // namespace easel::studio
