@@ -9,7 +9,9 @@
 #include "classic_loop.h"
 #include "core/embedded.h"
 #include "core/files.h"
+#include "core/text.h"
 #include "cu/device.h"
+#include "engine/gallery.h"
 #include "gl/framebuffer.h"
 #include "gl/headless.h"
 #include "interop/registration.h"
@@ -113,6 +115,42 @@ void measure_window_beside_slow_kernel() {
                total.elapsed_ms() / frames, times_ms.size(), times_ms[times_ms.size() / 2], times_ms.back());
 }
 
+void print_times(std::string_view label, std::vector<double> times_ms) {
+    std::ranges::sort(times_ms);
+    fmt::print("{}: median {:.0f} ms of {} ({:.0f} to {:.0f})\n", label, times_ms[times_ms.size() / 2], times_ms.size(),
+               times_ms.front(), times_ms.back());
+}
+
+/// From writing an edit of the wave that no cache has seen, to reading its pixels from the framebuffer.
+void measure_reload() {
+    cu::use_device(0);
+    const gl::HeadlessContext context(0);
+    constexpr Extent size{1280, 720};
+    const gl::Framebuffer target(size);
+    const TemporaryFolder folder;
+    const std::string wave = read_file(engine::find_plugin("wave"));
+    const auto save = [&](int edit) {
+        write_file(folder / "wave.cu", replace_all(wave, "grey * tint.z", fmt::format("{} / 255.0f", edit)));
+    };
+    save(0);
+    present::Presenter presenter(present::Path::surface, 0);
+    control::Session session(
+        control::prepare({.plugin = folder / "wave.cu", .backend = backend::Kind::cuda}, plugin::Audience::eyes), {});
+    session.set_window(size);
+    std::vector<double> times_ms;
+    for (int edit = 1; edit <= 21; ++edit) {
+        save(edit);
+        const Stopwatch clock;
+        do {
+            if (clock.elapsed_ms() > 10000) fail("edit {} never showed", edit);
+            session.take_picture([&](const Picture& picture) { presenter.accept(picture); }, 100);
+            presenter.draw({0, 0, size.width, size.height});
+        } while (gl::read_framebuffer({1, 1}).at(0, 0, 0, 2) != edit);
+        times_ms.push_back(clock.elapsed_ms());
+    }
+    print_times("save to new pixels", times_ms);
+}
+
 }  // namespace
 }  // namespace easel::benchmarks
 
@@ -124,8 +162,10 @@ int main(int argc, char** argv) {
             easel::benchmarks::measure_frames();
         } else if (which == "window") {
             easel::benchmarks::measure_window_beside_slow_kernel();
+        } else if (which == "reload") {
+            easel::benchmarks::measure_reload();
         } else {
-            easel::fail("say which to run: frames or window");
+            easel::fail("say which to run: frames, window or reload");
         }
         return 0;
     } catch (const std::exception& error) {
