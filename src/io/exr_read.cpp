@@ -9,7 +9,6 @@
 
 #include <algorithm>
 #include <array>
-#include <cstring>
 
 #include "core/text.h"
 #include "io/decode.h"
@@ -38,8 +37,21 @@ private:
     std::uint64_t at_ = 0;
 };
 
+/// The library makes room for an attribute before reading it. Each is a name, a type, a length and a value.
+void check_attribute_lengths(const Input& input) {
+    std::string_view rest = std::string_view(input.bytes).substr(std::min<std::size_t>(8, input.bytes.size()));
+    while (!rest.starts_with('\0')) {
+        for (int word = 0; word < 2; ++word) rest.remove_prefix(std::min(rest.find('\0'), rest.size() - 1) + 1);
+        std::uint32_t length = 0;
+        rest.remove_prefix(rest.copy(reinterpret_cast<char*>(&length), sizeof length));
+        if (length >= rest.size()) input.refuse("its EXR header is cut short");
+        rest.remove_prefix(length);
+    }
+}
+
 /// The first part's header alone, since opening the file allocates by the size that it claims.
 Imf::Header read_header(Input& input) {
+    check_attribute_lengths(input);
     MemoryStream stream(input.bytes);
     int version = 0;
     stream.seekg(4);

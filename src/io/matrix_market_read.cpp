@@ -51,9 +51,10 @@ private:
 
 Banner read_banner(const Input& input, Lines& lines) {
     if (!lines.next() || !is_matrix_market(lines.text) || lines.words.size() != 5) {
-        input.refuse_at(std::max<std::size_t>(lines.number, 1),
-                        "found {} where a banner such as \"%%MatrixMarket matrix coordinate real general\" belongs",
-                        excerpt(lines.text));
+        input.refuse_at(
+            std::max<std::size_t>(lines.number, 1),
+            "found {} where a banner of five words belongs, such as \"%%MatrixMarket matrix coordinate real general\"",
+            excerpt(lines.text));
     }
     const auto choice = [&](std::size_t word, const std::vector<std::string>& valid) {
         const auto found = std::ranges::find(valid, lowercase(lines.words[word]));
@@ -137,12 +138,17 @@ private:
     void read_coordinates() {
         bool above = false;
         bool below = false;
+        bool on_diagonal = false;
         while (lines_.next_data()) {
             const std::size_t row = index(0, "row", rows_);
             const std::size_t column = banner_.is_vector ? 0 : index(1, "column", columns_);
             above = above || row < column;
             below = below || row > column;
+            on_diagonal = on_diagonal || row == column;
             add_entry(row, column);
+        }
+        if (on_diagonal && banner_.symmetry == Symmetry::skew) {
+            input_.note("it is skew-symmetric, yet has entries on its diagonal; they are kept");
         }
         if (above && below && banner_.symmetry != Symmetry::general) {
             input_.note(
@@ -180,9 +186,7 @@ private:
         for (std::size_t c = 0; c < channels; ++c) {
             const double value = banner_.numbers == 0 ? 1 : number(lines_.words[lines_.words.size() - channels + c]);
             values_[(row * columns_ + column) * channels + c] += value;
-            if (banner_.symmetry == Symmetry::skew && row == column && value != 0) {
-                input_.refuse_at(lines_.number, "a skew-symmetric matrix has zeros on its diagonal, not {}", value);
-            }
+
             if (banner_.symmetry == Symmetry::general || row == column) continue;
             const bool negated =
                 banner_.symmetry == Symmetry::skew || (banner_.symmetry == Symmetry::hermitian && c == 1);

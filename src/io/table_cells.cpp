@@ -63,15 +63,18 @@ std::size_t digits_explained(std::string_view text, char delimiter) {
     for (Rows rows(text, 1, delimiter); rows.next();) {
         std::size_t digits = 0;
         std::size_t filled = 0;
+        std::size_t with_commas = 0;
         bool has_text = false;
         for (const std::string_view cell : rows.cells) {
             const Cell::Kind kind = parse_cell(cell).kind;
             if (kind == Cell::Kind::number) digits += std::max<std::size_t>(1, std::ranges::count_if(cell, is_digit));
             filled += kind == Cell::Kind::empty ? 0 : 1;
+            with_commas += kind == Cell::Kind::number && contains(cell, ",") ? 1 : 0;
             has_text = has_text || kind == Cell::Kind::text;
         }
-        // "Site 1,5" is a label and a 5.
-        if (delimiter == ' ' && has_text && rows.text.find_first_of(",;\t|") != std::string_view::npos) continue;
+        // "Site 1,5" is a label and a 5, but "Site 1,5 2,5" is a label and two fractions.
+        const bool has_other_mark = rows.text.find_first_of(",;\t|") != std::string_view::npos;
+        if (delimiter == ' ' && has_text && has_other_mark && with_commas < 2) continue;
         if (filled >= 2) total += digits;
     }
     return total;
@@ -110,7 +113,7 @@ bool Rows::next() {
         text = take_line(after);
         const bool has_cells = !trim(text).empty() || (delimiter_ == '\t' && contains(text, "\t"));
         if (has_cells && !is_comment(trim(text))) break;
-        comments += has_cells ? 1 : 0;
+        ++(has_cells ? comments : blank_lines);
         rest_ = after;
     }
     line = next_line_++;

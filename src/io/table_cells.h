@@ -26,8 +26,9 @@ public:
     std::string_view text;
     /// Without their quotes and the blanks around them.
     std::vector<std::string_view> cells;
-    /// How many comment lines have been passed over.
+    /// How many lines of each sort have been passed over.
     std::size_t comments = 0;
+    std::size_t blank_lines = 0;
 
 private:
     void skip_blanks();

@@ -28,6 +28,11 @@ std::string name_of(char delimiter) {
     return delimiter == ' ' ? "spaces" : excerpt({&delimiter, 1});
 }
 
+/// Such as `#DIV/0!` or `#NAME?`: it stands where a number should, so its row is no header.
+bool is_spreadsheet_error(std::string_view cell) {
+    return cell.starts_with('#') && (cell.ends_with('!') || cell.ends_with('?'));
+}
+
 /// Goes through the text twice: to find where the numbers are and how they are written, then to store them.
 class TableReader {
 public:
@@ -85,6 +90,7 @@ private:
                 return std::ranges::any_of(cells_of(ahead), [&](auto cell) { return parse_cell(cell).kind == kind; });
             };
             if (has(Kind::number) || (has(Kind::missing) && !has(Kind::text))) break;
+            if (std::ranges::any_of(cells_of(ahead), is_spreadsheet_error)) break;
             if (!first) first = {ahead.line, 1, ahead.text};
             header_width_ = ahead.cells.size();
             while (header_width_ > 0 && ahead.cells[header_width_ - 1].empty()) --header_width_;
@@ -116,7 +122,7 @@ private:
             }
         }
         if (std::ranges::none_of(columns_, &Column::has_number)) {
-            if (first_header_) {
+            if (first_header_ && first_column_ == 0) {
                 input_.refuse_at(first_header_.line,
                                  "no cell is a number here, in {}, or below; cells are split at {}, which "
                                  "`delimiter` changes",
@@ -177,7 +183,7 @@ private:
         decimal_comma_ = needs_comma_ || (!settled && unclear_comma_);
         // Points are the usual mark, so they are only worth a word where commas were as likely.
         const Example& shown = unclear_comma_ ? unclear_comma_ : unclear_point_;
-        if (shown && (decimal_comma_ || unclear_comma_ || (!settled && delimiter_ == ';'))) {
+        if (shown && (decimal_comma_ || unclear_comma_ || (!settled && delimiter_ != ',' && delimiter_ != ' '))) {
             const Example& example = decimal_comma_ && unclear_point_ ? unclear_point_ : shown;
             input_.note("its decimal mark is taken to be a {}, so {} on line {} is {}",
                         decimal_comma_ ? "comma" : "point", excerpt(example.text), example.line,
@@ -214,6 +220,9 @@ private:
             input_.note("{} empty or missing cell(s) became NaN, the first on line {}, column {}", gaps, first_gap.line,
                         first_gap.column);
         }
+        if (columns_.size() == 1 && rows.blank_lines > 0) {
+            input_.note("dropped {} blank line(s); in a single column, write nan for an empty cell", rows.blank_lines);
+        }
         if (may_be_one_column) {
             input_.note("it is taken as two columns; for one column with decimal commas, set `delimiter` to \";\"");
         }
@@ -222,9 +231,9 @@ private:
     void note_labels(const Rows& top) {
         if (first_column_ > 0 && !input_.options.skip_columns) {
             input_.note(
-                "dropped {} leading column(s) with no numbers, so the table starts at {} on line {}; "
+                "dropped {} leading column(s) with no numbers, from {}, so the table starts at {} on line {}; "
                 "`skip_columns` and `skip_rows` move that",
-                first_column_, excerpt(top.cells[first_column_]), top.line);
+                first_column_, excerpt(top.cells[0]), excerpt(top.cells[first_column_]), top.line);
         } else if (top.cells[0].empty() && !first_header_ && !input_.options.skip_rows && first_column_ == 0) {
             input_.note(
                 "its first cell is empty; if line {} and column 1 are labels, set `skip_rows` to {} and "
@@ -234,6 +243,12 @@ private:
     }
 
     [[noreturn]] void refuse_text(const Rows& rows, std::size_t at, std::size_t y) const {
+        if (at > first_column_ && !columns_[at].has_number) {
+            input_.refuse_at(rows.line,
+                             "column {} has no numbers, only text such as {}; `skip_columns` drops leading columns "
+                             "alone, so delete it or move it first",
+                             at + 1, excerpt(rows.cells[at]));
+        }
         std::string advice = "write a number like -1.5e3, or leave the cell empty for NaN";
         if (y == 0) advice += fmt::format("; if this line is a header, set `skip_rows` to {}", rows.line);
         if (at + 1 < end_column_) advice += fmt::format("; if this column is labels, set `skip_columns` to {}", at + 1);
