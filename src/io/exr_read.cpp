@@ -112,7 +112,7 @@ HostArray read_luminance_chroma(const Input& input, const Layout& layout) {
 
 HostArray read_image(Input& input) {
     const Imf::Header header = read_header(input);
-    const Imath::Box2i window = header.dataWindow();
+    const Imath::Box2i& window = header.dataWindow();
     const auto side = [](std::int64_t first, std::int64_t last) {
         return static_cast<std::uint64_t>(std::max<std::int64_t>(0, last - first + 1));
     };

@@ -216,6 +216,10 @@ private:
                 *to++ = value_of(cell);
             }
         }
+        if (const std::string label = lowercase(rows.cells[0]); label.starts_with("total") || label == "sum") {
+            input_.note("line {} is labelled {}, and is kept as the last row; delete it if it is no data", rows.line,
+                        excerpt(rows.cells[0]));
+        }
         if (gaps > 0) {
             input_.note("{} empty or missing cell(s) became NaN, the first on line {}, column {}", gaps, first_gap.line,
                         first_gap.column);

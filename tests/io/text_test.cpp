@@ -62,6 +62,7 @@ TEST(Table, ReportsWhatItDropsAndGuesses) {
     EXPECT_NOTE("\"3.000\" on line 1 is 3", read_bytes("1\t3.000\n"));
     EXPECT_NOTE("set `delimiter` to \";\"", read_bytes("1,5\n2,25\n"));
     EXPECT_NOTE("set `skip_rows` to 1 and `skip_columns` to 1", read_bytes(",0,1\n0,5,6\n"));
+    EXPECT_NOTE("line 3 is labelled \"Total\", and is kept", read_bytes("a,1\nb,2\nTotal,3\n"));
     EXPECT_NOTE("dropped 1 blank line(s)", read_bytes("1\n\n3\n"));
 }
 
