@@ -1,5 +1,7 @@
 #include "backend/device.h"
 
+#include "backend/opencl_device.h"
+
 #if EASEL_HAS_CUDA
 #include "cu/device.h"
 #endif
@@ -28,7 +30,12 @@ Opened open_for_cuda_code(Kind kind, [[maybe_unused]] int index) {
 }  // namespace
 
 Opened open_device(Kind kind, plugin::Language language, int index) {
-    if (language == plugin::Language::opencl || kind == Kind::opencl) fail("this release has no OpenCL back end");
+    if (language == plugin::Language::opencl) {
+        if (kind == Kind::automatic || kind == Kind::opencl) return {open_opencl(index), ""};
+        fail("--backend {} cannot run OpenCL C; use --backend opencl, which also runs on the CPU with PoCL",
+             kind_names[static_cast<std::size_t>(kind)]);
+    }
+    if (kind == Kind::opencl) fail("--backend opencl runs only .cl files; for CUDA C++ use --backend cuda or cpu");
     Opened opened = kind == Kind::cpu ? Opened{open_cpu(), ""} : open_for_cuda_code(kind, index);
     if (opened.device->kind() == Kind::cpu && index != 0)
         fail("there is no device {}: the CPU back end has only device 0", index);

@@ -1,0 +1,175 @@
+#include "backend/opencl_compiler.h"
+
+#include <algorithm>
+
+#include "backend/opencl_pixel.h"
+#include "backend/opencl_types.h"
+#include "backend/opencl_unit.h"
+#include "cl/build_log.h"
+#include "cl/kernel_info.h"
+#include "compile/diagnostics.h"
+#include "core/hash.h"
+
+namespace easel::backend::opencl {
+namespace {
+
+/// A load builds up to three: the code as it is, with the probe, and with kernels around pixel functions.
+constexpr std::size_t programs_kept = 6;
+
+std::string options_for(const plugin::Code& code, const cl::Device& device) {
+    std::string options = "-w";
+    if (code.fast_math) options += " -cl-fast-relaxed-math";
+    if (code.debug && device.type == cl::DeviceType::cpu) options += " -g -cl-opt-disable";
+    return options;
+}
+
+std::vector<cl::Source> followed_by(std::vector<cl::Source> pieces, const std::string& generated) {
+    if (!generated.empty()) pieces.push_back({generated, "generated code"});
+    return pieces;
+}
+
+/// Where the driver names a built-in type, the code must have been read as declaring that one.
+void check_numbers(const plugin::Function& function, const cl::detail::Parameter& parameter, const plugin::Type& type) {
+    const std::optional<Format> numbers = cl::builtin_numbers(parameter.type.substr(0, parameter.type.find('*')));
+    if (!numbers || type.members.empty() || type.members[0].holds == plugin::Holds::local_memory) return;
+    const std::vector<plugin::Member>& members =
+        type.members[0].pointee ? type.members[0].pointee->members : type.members;
+    if (members.empty() || (members[0].scalar == numbers->scalar && std::ssize(members) == numbers->channels)) return;
+    plugin::fail_at(function.where, "\"{}\" of \"{}\" reads as {}, but was compiled as {}; write its type out plainly",
+                    parameter.name, function.name, type.name, parameter.type);
+}
+
+}  // namespace
+
+/// The code, compiled as it is and outlined.
+class Compiler::Analysis {
+public:
+    Analysis(const Compiler& compiler, const compile::Sources& sources)
+        : unit(make_unit(sources)),
+          options(options_for(sources.code, compiler.context_.device())),
+          program(compiler.compiled(unit.pieces, options)),
+          outline(unit.preprocessed(program->kernel_names())),
+          compiler_(compiler) {}
+
+    /// The kernels, and those of `names` that are functions.
+    std::vector<plugin::Function> functions(const std::vector<std::string>& names) {
+        TypeDescriber types(outline);
+        std::vector<plugin::Function> all = describe_all(names, types);
+        if (types.question_count() == 0) return all;
+        const cl::Buffer<std::uint64_t> results(compiler_.context_, types.question_count());
+        cl::Executor(*compiler_.compiled(followed_by(unit.pieces, types.probe_text()), options),
+                     TypeDescriber::probe_kernel)
+            .set_arguments(results)
+            .run_task();
+        types.answer(results.read_back());
+        return describe_all(names, types);
+    }
+
+    Unit unit;
+    std::string options;
+    std::shared_ptr<const cl::Program> program;
+    Outline outline;
+
+private:
+    std::vector<plugin::Function> describe_all(const std::vector<std::string>& names, TypeDescriber& types) {
+        const std::vector<std::string> kernels = program->kernel_names();
+        std::vector<plugin::Function> all;
+        for (const std::string& name : kernels) {
+            if (name.starts_with(generated_prefix) && outline.function(name) == nullptr) continue;
+            all.push_back(describe(name, cl::parameters_of(cl::Executor(*program, name).get()), types));
+            all.back().is_kernel = true;
+        }
+        for (const std::string& name : names) {
+            const Definition* definition = outline.function(name);
+            if (definition == nullptr || std::ranges::count(all, name, &plugin::Function::name) > 0) continue;
+            std::vector<cl::detail::Parameter> parameters(definition->parameters.size());
+            std::ranges::transform(definition->parameters, parameters.begin(), as_parameter);
+            all.push_back(describe(name, parameters, types));
+            all.back().result = types.value(definition->result);
+        }
+        std::ranges::stable_sort(all, {}, [](const plugin::Function& function) { return function.where.line; });
+        return all;
+    }
+
+    plugin::Function describe(const std::string& name, const std::vector<cl::detail::Parameter>& parameters,
+                              TypeDescriber& types) {
+        const Definition* definition = outline.function(name);
+        if (definition == nullptr || !std::ranges::equal(definition->parameters, parameters, {}, &Declarator::name,
+                                                         &cl::detail::Parameter::name)) {
+            fail(
+                "{}: the compiler has a kernel \"{}\" whose signature cannot be found in the code; write it out "
+                "plainly",
+                unit.files[1], name);
+        }
+        plugin::Function function{name, {unit.files[definition->name.file], definition->name.line}};
+        outline.describe(function);
+        for (std::size_t i = 0; i < parameters.size(); ++i) {
+            plugin::Type type = types.argument(definition->parameters[i].type, parameters[i]);
+            check_numbers(function, parameters[i], type);
+            if (parameters[i].kind == cl::detail::ArgumentKind::image && !type.members.empty())
+                type.members[0].scalar = outline.image_numbers(*definition, i).value_or(Scalar::u64);
+            if (parameters[i].kind == cl::detail::ArgumentKind::local) function.uses.dynamic_shared_memory = true;
+            function.arguments.push_back({parameters[i].name, std::move(type)});
+        }
+        return function;
+    }
+
+    const Compiler& compiler_;
+};
+
+std::shared_ptr<const cl::Program> Compiler::compiled(const std::vector<cl::Source>& pieces,
+                                                      const std::string& options) const {
+    const std::string key = hash_hex(options + "\n" + cl::joined_text(pieces));
+    std::unique_lock lock(mutex_);
+    for (const auto& [other, program] : recent_) {
+        if (other == key) return program;
+    }
+    lock.unlock();
+    try {
+        auto program = std::make_shared<const cl::Program>(context_, pieces, options);
+        lock.lock();
+        recent_.emplace_front(key, program);
+        if (recent_.size() > programs_kept) recent_.pop_back();
+        return program;
+    } catch (const cl::StatusError& error) {
+        const std::string_view message = error.what();
+        const std::string log = compile::tidy_log(message.substr(message.find('\n') + 1));
+        // A linker names no file.
+        if (compile::error_lines(log).empty()) fail("{}: error: {}", pieces.back().name, log);
+        throw Error(log);
+    }
+}
+
+plugin::Signatures Compiler::probe(const compile::Sources& sources, const std::vector<std::string>& names) const {
+    return {Analysis(*this, sources).functions(names)};
+}
+
+compile::Binary Compiler::build(const compile::Sources& sources, const plugin::Exports& exports) const {
+    Analysis analysis(*this, sources);
+    std::vector<std::string> names;
+    for (const plugin::Entry& entry : exports.entries) {
+        if (entry.is_pixel) names.push_back(entry.function);
+    }
+    const auto functions = names.empty() ? std::vector<plugin::Function>{} : analysis.functions(names);
+    compile::Binary binary;
+    std::string generated;
+    for (const plugin::Entry& entry : exports.entries) {
+        binary.entries.push_back(entry.is_pixel ? fmt::format("{}pixel_{}", generated_prefix, binary.entries.size())
+                                                : entry.function);
+        if (!entry.is_pixel) continue;
+        const auto function = std::ranges::find(functions, entry.function, &plugin::Function::name);
+        if (function == functions.end()) fail("the code has no function \"{}\"", entry.function);
+        generated += pixel_kernel(binary.entries.back(), entry, *function, *analysis.outline.function(entry.function));
+    }
+    const std::vector<cl::Source> pieces = followed_by(analysis.unit.pieces, generated);
+    std::ignore = compiled(pieces, analysis.options);
+    binary.image = analysis.options + "\n" + cl::joined_text(pieces);
+    return binary;
+}
+
+std::shared_ptr<const cl::Program> Compiler::program_of(const compile::Binary& binary) const {
+    const std::size_t end = binary.image.find('\n');
+    return compiled({{binary.image.substr(end + 1)}}, binary.image.substr(0, end));
+}
+
+}  // namespace easel::backend::opencl

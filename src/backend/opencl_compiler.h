@@ -1,0 +1,36 @@
+#pragma once
+
+#include <deque>
+#include <mutex>
+
+#include "compile/compiler.h"
+#include "easel/opencl.h"
+
+namespace easel::backend::opencl {
+
+/// The driver's compiler. A Binary's image is the options, a line break and the whole source; the driver keeps the
+/// disk cache. An image argument's Member::scalar is f32, i32 or u32 where the code shows how it is read or written.
+class Compiler final : public compile::Compiler {
+public:
+    explicit Compiler(const cl::Context& context) : context_(context) {}
+
+    [[nodiscard]] plugin::Signatures probe(const compile::Sources& sources,
+                                           const std::vector<std::string>& names) const override;
+    [[nodiscard]] compile::Binary build(const compile::Sources& sources, const plugin::Exports& exports) const override;
+
+    /// Returns at once for one of the last few that were built.
+    [[nodiscard]] std::shared_ptr<const cl::Program> program_of(const compile::Binary& binary) const;
+
+private:
+    class Analysis;
+
+    [[nodiscard]] std::shared_ptr<const cl::Program> compiled(const std::vector<cl::Source>& pieces,
+                                                              const std::string& options) const;
+
+    const cl::Context& context_;
+    mutable std::mutex mutex_;
+    /// By the hash of their options and text, newest first.
+    mutable std::deque<std::pair<std::string, std::shared_ptr<const cl::Program>>> recent_;
+};
+
+}  // namespace easel::backend::opencl

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "backend/opencl_tokens.h"
+#include "compile/sources.h"
+#include "easel/opencl.h"
+
+namespace easel::backend::opencl {
+
+/// Kernels that the back end adds to a unit have names that start so.
+inline constexpr std::string_view generated_prefix = "easel_";
+
+/// A plugin's code with its headers written in place. The driver opens no file, so its cache cannot miss an edit, and
+/// paths need no quoting, on which drivers disagree.
+struct Unit {
+    struct Line {
+        Tokens tokens;
+        int branch = 0;  ///< The innermost `#if` or `#else` around it; 0 for none.
+    };
+
+    std::vector<cl::Source> pieces;
+    std::vector<std::string> files;  ///< As messages show them, by Token::file.
+    std::vector<Line> lines;
+
+    /// The code as the compiler saw it. Conditions can test a driver's own macros, so the driver settles them: each
+    /// branch that it takes adds an empty kernel to the program, whose `kernel_names` these are.
+    [[nodiscard]] Tokens preprocessed(const std::vector<std::string>& kernel_names) const;
+};
+
+/// Throws Error for a file that cannot be read, or a unit past 32 MiB.
+[[nodiscard]] Unit make_unit(const compile::Sources& sources);
+
+}  // namespace easel::backend::opencl
