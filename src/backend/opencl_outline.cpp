@@ -186,6 +186,11 @@ std::vector<Declarator> Outline::declarators(TokenSpan tokens) {
                 ++declarator.type.pointers;
             } else if (part[i] == "[") {
                 ++declarator.type.array_rank;
+            } else if (part[i] == "(") {
+                // As in `float (*rows)[4]`: the name is inside, and the type is not one that can be described.
+                for (const Token& token : enclosed(part, i))
+                    declarator.name = token.is_name() ? token.text : declarator.name;
+                declarator.type.base.clear();
             } else if (!part[i].is_name()) {
                 declarator.type.base.clear();
             } else if (!is_qualifier(part[i])) {

@@ -73,7 +73,7 @@ public:
         for (int branch = 1; branch <= branch_count_; ++branch) {
             const std::string kernel = branch_kernel(branch);
             write(fmt::format("#ifdef {}_taken\n", kernel), last_file, last_line);
-            write(fmt::format("__kernel void {}(void) {{}}\n", kernel), last_file, last_line);
+            write(fmt::format("__kernel void {}(int easel_unused) {{}}\n", kernel), last_file, last_line);
             write("#endif\n", last_file, last_line);
         }
         if (unit_.pieces.empty()) unit_.pieces.push_back({"\n"});

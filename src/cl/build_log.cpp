@@ -12,6 +12,11 @@ constexpr std::array<std::string_view, 4> severities{"fatal error: ", "error: ",
 
 bool lacks_line_end(const Source& source) { return !source.text.ends_with('\n'); }
 
+bool is_noise(std::string_view line) {
+    return trim(line).empty() || contains(line, " failed to build the program") ||
+           contains(line, " is a kernel, so overriding noinline attribute");
+}
+
 /// Whether `file` is what a driver calls the text that it was given, rather than a header that it read.
 bool is_unit(std::string_view file) {
     return file == "<kernel>" || file == "<stdin>" || file == "<source>" || file == "<program source>" ||
@@ -64,8 +69,7 @@ std::string joined_text(const std::vector<Source>& sources) {
 std::string place_messages(std::string_view log, const std::vector<Source>& sources) {
     std::vector<std::string> lines;
     for (const std::string_view line : split(log, '\n')) {
-        if (!trim(line).empty() && !contains(line, " failed to build the program"))
-            lines.push_back(place_message(line, sources));
+        if (!is_noise(line)) lines.push_back(place_message(line, sources));
     }
     return join(lines, "\n");
 }

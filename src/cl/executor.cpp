@@ -87,11 +87,17 @@ Program::Program(const Context& context, const std::vector<Source>& sources, std
     : queue_(share<khronos::CommandQueue>(context.queue())) {
     if (sources.empty()) fail("an OpenCL program needs one source or more");
     checked([&] {
-        khronos::Program program(khronos::Context(context.get(), true), joined_text(sources));
-        const cl_int status = clBuildProgram(program(), 1, &context.device().id,
-                                             fmt::format("-cl-kernel-arg-info {}", options).c_str(), nullptr, nullptr);
-        log_ = place_messages(program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(khronos::Device(context.device().id, true)),
-                              sources);
+        khronos::Program program;
+        const auto build = [&](const std::string& flags) {
+            program = khronos::Program(khronos::Context(context.get(), true), joined_text(sources));
+            const khronos::Device device(context.device().id, true);
+            const cl_int status = clBuildProgram(program(), 1, &context.device().id, flags.c_str(), nullptr, nullptr);
+            log_ = place_messages(program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device), sources);
+            return status;
+        };
+        cl_int status = build(fmt::format("-cl-kernel-arg-info {}", options));
+        // With that option NVIDIA's compiler writes broken PTX for a kernel that has no arguments.
+        if (status != CL_SUCCESS && contains(log_, "Parsing error near '}'")) status = build(std::string(options));
         try {
             check(status, "clBuildProgram");
         } catch (const StatusError& error) {

@@ -1,7 +1,9 @@
 #include <algorithm>
 #include <cstring>
 
+#include "backend/opencl_compiler.h"
 #include "cl/build_log.h"
+#include "core/files.h"
 #include "easel/opencl.h"
 #include "support.h"
 
@@ -75,6 +77,39 @@ TEST_P(Executing, BuildsSeveralSourcesAndPlacesErrorsInThem) {
     EXPECT_FAILS_WITH("no kernel \"kk\"", Executor(program, "kk"));
     EXPECT_FAILS_WITH("second.cl:2: error: use of undeclared identifier 'oops'",
                       Program(*context, {first, {"kernel void k() {\n  oops;\n}", "second.cl"}}, "-DBY=2"));
+}
+
+TEST_P(Executing, AKernelMayHaveNoArguments) {
+    const Program program(*context, "kernel void idle(void) {} kernel void k(global int* out) { *out = 7; }");
+    Executor(program, "idle").set_arguments().run_task().wait();
+    const Buffer<int> out(*context, 1);
+    Executor(program, "k").set_arguments(out).run_task();
+    EXPECT_EQ(out.read_back(), Ints{7});
+}
+
+/// The one kernel of a plugin's code, as the back end describes it.
+plugin::Function probed(const Context& context, const std::string& code) {
+    const TemporaryFolder folder;
+    write_file(folder / "a.cl", code);
+    const compile::Sources sources = compile::gather_sources({.files = {folder / "a.cl"}});
+    return backend::opencl::Compiler(context).probe(sources, {}).functions.at(0);
+}
+
+TEST_P(Executing, APluginsHashAndUsesFollowOnlyWhatItsKernelReaches) {
+    const auto code = [](std::string_view other, std::string_view step) {
+        return fmt::format(
+            "int other(void) {{ return {}; }}\n"
+            "enum {{ STEP = {} }};\n"
+            "int used(void) {{ return STEP * get_group_id(1); }}\n"
+            "kernel void k(global int (*out)[4]) {{ int other = get_local_id(0); out[0][other] = used(); }}",
+            other, step);
+    };
+    const plugin::Function first = probed(*context, code("get_global_id(2)", "1"));
+    EXPECT_EQ(first.where.line, 4);
+    EXPECT_EQ(first.uses.thread_axes, 1U);
+    EXPECT_EQ(first.uses.block_axes, 2U);
+    EXPECT_EQ(probed(*context, "\n" + code("0", "1")).code_hash, first.code_hash);
+    EXPECT_NE(probed(*context, code("0", "2")).code_hash, first.code_hash);
 }
 
 TEST_P(Executing, RefusesArgumentsAndRangesThatDoNotFit) {

@@ -143,7 +143,9 @@ def test_typedefs_and_struct_fields_are_laid_out_by_the_compiler(opencl):
     ids=["as it is", "half", "bgra8"],
 )
 def test_a_pixel_function_fills_its_target(opencl, flags, expected):
-    code = "static float3 pixel(float2 uv, uint2 at, bool on, float time) { return (float3)(uv.x, at.y / 4.f, on * time); }"
+    code = """
+        static float3 pixel(float2 uv, uint2 at, bool on, float time) { return (float3)(uv.x, at.y / 4.f, on * time); }
+    """
     picture = opencl.render(opencl.write("a.cl", code), f"{SIZE} --time 0.25 {flags}")
     np.testing.assert_allclose(picture, expected, atol=1e-3)
 
