@@ -28,6 +28,12 @@ std::vector<cl::Source> followed_by(std::vector<cl::Source> pieces, const std::s
     return pieces;
 }
 
+std::vector<cl::detail::Parameter> declared_parameters(const Definition& definition) {
+    std::vector<cl::detail::Parameter> parameters(definition.parameters.size());
+    std::ranges::transform(definition.parameters, parameters.begin(), as_parameter);
+    return parameters;
+}
+
 /// Where the driver names a built-in type, the code must have been read as declaring that one.
 void check_numbers(const plugin::Function& function, const cl::detail::Parameter& parameter, const plugin::Type& type) {
     const std::optional<Format> numbers = cl::builtin_numbers(parameter.type.substr(0, parameter.type.find('*')));
@@ -82,18 +88,20 @@ private:
         for (const std::string& name : names) {
             const Definition* definition = outline.function(name);
             if (definition == nullptr || std::ranges::count(all, name, &plugin::Function::name) > 0) continue;
-            std::vector<cl::detail::Parameter> parameters(definition->parameters.size());
-            std::ranges::transform(definition->parameters, parameters.begin(), as_parameter);
-            all.push_back(describe(name, parameters, types));
+            all.push_back(describe(name, declared_parameters(*definition), types));
             all.back().result = types.value(definition->result);
         }
         std::ranges::stable_sort(all, {}, [](const plugin::Function& function) { return function.where.line; });
         return all;
     }
 
-    plugin::Function describe(const std::string& name, const std::vector<cl::detail::Parameter>& parameters,
+    plugin::Function describe(const std::string& name, std::vector<cl::detail::Parameter> parameters,
                               TypeDescriber& types) {
         const Definition* definition = outline.function(name);
+        if (definition != nullptr && definition->parameters.size() == parameters.size() &&
+            !std::ranges::all_of(parameters, &cl::detail::Parameter::is_known)) {
+            parameters = declared_parameters(*definition);
+        }
         if (definition == nullptr || !std::ranges::equal(definition->parameters, parameters, {}, &Declarator::name,
                                                          &cl::detail::Parameter::name)) {
             fail(

@@ -311,8 +311,8 @@ std::unique_ptr<Device> open_opencl(int index) {
     const std::vector<cl::Device> devices = cl::devices();
     if (devices.empty()) fail("{}", cl::no_device_message);
     if (index < 0 || index >= std::ssize(devices)) {
-        std::vector<std::string> names;
-        for (const cl::Device& device : devices) names.push_back(fmt::format("{} is {}", names.size(), device.name));
+        std::vector<std::string> names(devices.size());
+        for (std::size_t i = 0; i < names.size(); ++i) names[i] = fmt::format("{} is {}", i, devices[i].name);
         fail("there is no OpenCL device {}; {}", index, join(names));
     }
     return std::make_unique<OpenclDevice>(devices[index]);

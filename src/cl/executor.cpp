@@ -25,6 +25,7 @@ bool same_numbers(Scalar a, Scalar b) { return is_float(a) == is_float(b) && siz
 
 /// Why an argument does not suit a parameter, which drivers leave unchecked for the most part; empty if it does.
 std::string objection(const detail::Parameter& parameter, std::optional<Format> numbers, const Argument& argument) {
+    if (!parameter.is_known) return "";
     if (argument.kind != parameter.kind)
         return fmt::format("takes {}, but was given {}", name_of(parameter.kind), name_of(argument.kind));
     // The host has no half, so those travel as 16-bit integers.
@@ -96,7 +97,8 @@ Program::Program(const Context& context, const std::vector<Source>& sources, std
             return status;
         };
         cl_int status = build(fmt::format("-cl-kernel-arg-info {}", options));
-        // With that option NVIDIA's compiler writes broken PTX for a kernel that has no arguments.
+        // With that option NVIDIA's compiler writes broken PTX for a kernel that has no arguments. Without it,
+        // arguments go unchecked.
         if (status != CL_SUCCESS && contains(log_, "Parsing error near '}'")) status = build(std::string(options));
         try {
             check(status, "clBuildProgram");

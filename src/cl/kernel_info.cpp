@@ -21,6 +21,10 @@ std::string text_about(cl_kernel kernel, cl_uint index, cl_kernel_arg_info name)
 
 detail::Parameter parameter_of(cl_kernel kernel, cl_uint index) {
     constexpr std::string_view call = "clGetKernelArgInfo";
+    if (std::size_t size = 0;
+        clGetKernelArgInfo(kernel, index, CL_KERNEL_ARG_NAME, 0, nullptr, &size) == CL_KERNEL_ARG_INFO_NOT_AVAILABLE) {
+        return {.name = "unnamed", .is_known = false};
+    }
     const auto space = query<cl_uint>(call, clGetKernelArgInfo, kernel, index, CL_KERNEL_ARG_ADDRESS_QUALIFIER);
     const auto access = query<cl_uint>(call, clGetKernelArgInfo, kernel, index, CL_KERNEL_ARG_ACCESS_QUALIFIER);
     const auto qualifiers = query<cl_bitfield>(call, clGetKernelArgInfo, kernel, index, CL_KERNEL_ARG_TYPE_QUALIFIER);

@@ -59,6 +59,8 @@ struct Parameter {
     bool readable = true;
     bool writable = false;
     int dimensions = 0;  ///< Of a plain 1D, 2D or 3D image.
+    /// False if the driver says nothing of it, in which case the rest means nothing.
+    bool is_known = true;
 };
 
 template <class T>
