@@ -1,0 +1,69 @@
+# The install rules and the CMake package. Sets library_packages, the Debian packages that linking the library needs.
+include(CMakePackageConfigHelpers)
+include(GNUInstallDirs)
+
+# Sets OWN to ROOT and the project's targets that it links, however indirectly, and IMPORTED to those from outside.
+function(easel_linked_targets root own imported)
+  set(pending ${root})
+  set(inside "")
+  set(outside "")
+  while(pending)
+    list(POP_FRONT pending name)
+    if(name MATCHES "^easel_")
+      if(TARGET ${name} AND NOT name IN_LIST inside)
+        list(APPEND inside ${name})
+        get_property(links TARGET ${name} PROPERTY INTERFACE_LINK_LIBRARIES)
+        # The names may lie inside generator expressions.
+        string(REGEX MATCHALL "[A-Za-z0-9_+-]+(::[A-Za-z0-9_+-]+)*" names "${links}")
+        list(APPEND pending ${names})
+      endif()
+    elseif(TARGET ${name} OR name MATCHES "::")
+      list(APPEND outside ${name})
+    endif()
+  endwhile()
+  list(REMOVE_DUPLICATES outside)
+  set(${own} ${inside} PARENT_SCOPE)
+  set(${imported} ${outside} PARENT_SCOPE)
+endfunction()
+
+easel_linked_targets(easel_library library_targets library_dependencies)
+# The package checks the toolkit's version itself.
+list(FILTER library_dependencies EXCLUDE REGEX "^CUDA::")
+set(find_dependencies "")
+set(library_packages "")
+foreach(dependency IN LISTS library_dependencies)
+  get_property(known GLOBAL PROPERTY EASEL_FIND_${dependency} SET)
+  set(key ${dependency})
+  if(NOT known AND NOT dependency MATCHES "^PkgConfig::")
+    string(REGEX REPLACE "::.*" "" key ${dependency})
+  endif()
+  get_property(code GLOBAL PROPERTY EASEL_FIND_${key})
+  get_property(packages GLOBAL PROPERTY EASEL_DEBIAN_${key})
+  if(NOT code)
+    message(FATAL_ERROR "The library links ${dependency}, which needs a line in cmake/Dependencies.cmake.")
+  endif()
+  string(APPEND find_dependencies
+    "  if(NOT TARGET ${dependency})\n    ${code}\n  endif()\n"
+    "  if(NOT TARGET ${dependency})\n"
+    "    string(APPEND problems \"${dependency} was not found. On Debian or Ubuntu, install: ${packages}\\n\")\n"
+    "  endif()\n")
+  separate_arguments(packages)
+  list(APPEND library_packages ${packages})
+endforeach()
+
+# The modules keep their names, since an export does not rename inside $<TARGET_NAME_IF_EXISTS>.
+set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/Easel)
+set_target_properties(easel_library PROPERTIES EXPORT_NAME Easel::Easel)
+install(TARGETS ${library_targets} EXPORT EaselTargets INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+install(EXPORT EaselTargets DESTINATION ${package_folder})
+configure_file(cmake/EaselConfig.cmake.in package/EaselConfig.cmake @ONLY)
+write_basic_package_version_file(package/EaselConfigVersion.cmake COMPATIBILITY SameMajorVersion)
+install(FILES ${PROJECT_BINARY_DIR}/package/EaselConfig.cmake ${PROJECT_BINARY_DIR}/package/EaselConfigVersion.cmake
+              cmake/CudaStandard.cmake cmake/Imgui.cmake
+        DESTINATION ${package_folder})
+install(DIRECTORY include/easel TYPE INCLUDE PATTERN ".*" EXCLUDE)
+
+install(TARGETS easel)
+install(DIRECTORY assets/gallery DESTINATION ${CMAKE_INSTALL_DATADIR}/easel PATTERN ".*" EXCLUDE)
+install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DATAROOTDIR}/doc/easel)
+install(FILES README.md LICENSE DESTINATION ${CMAKE_INSTALL_DATAROOTDIR}/doc/easel)
