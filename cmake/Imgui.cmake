@@ -1,4 +1,4 @@
-# Imports Dear ImGui as PkgConfig::EaselImgui. Upstream has no build system, so each distribution lays it out its own way,
+# Imports Dear ImGui as PkgConfig::EaselImgui. Upstream has no build system, so each distribution has its own layout,
 # and only some add a pkg-config file. ImGui's CMake package is not used: where there is one, it wants SDL and Vulkan.
 find_package(PkgConfig QUIET)
 pkg_check_modules(EaselImgui QUIET imgui)

@@ -14,7 +14,7 @@ from driver import BIN, ROOT, channels, read_picture
 
 BUILD = BIN.resolve().parent
 NO_TOOLKIT = "-DCMAKE_DISABLE_FIND_PACKAGE_CUDAToolkit=ON"
-NO_GPU = "cudaStreamCreate: "
+NO_GPU = "easel::Error: "
 
 
 def run(*command, cwd=None, status=0):

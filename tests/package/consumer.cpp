@@ -20,7 +20,7 @@ int main() {
         const easel::Stream stream;
         std::puts("made a stream");
     } catch (const easel::Error& error) {
-        std::puts(error.what());
+        std::printf("easel::Error: %s\n", error.what());
     }
 #else
     std::puts("built without CUDA");

@@ -18,6 +18,6 @@ int main() {
         easel::check_cuda(cudaMemcpy(&product, memory.data(), sizeof product, cudaMemcpyDeviceToHost), "cudaMemcpy");
         std::printf("the product is %d\n", product);
     } catch (const easel::Error& error) {
-        std::puts(error.what());
+        std::printf("easel::Error: %s\n", error.what());
     }
 }
