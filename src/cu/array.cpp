@@ -62,6 +62,26 @@ cudaTextureAddressMode address_mode(Wrap wrap) {
 
 }  // namespace
 
+void require_extent(const Layout& layout) {
+    const auto [width, height, depth] = layout.extent;
+    const Extent limit = largest_extent(layout.dimensions);
+    if (width < 1 || height < 1 || depth < 1 || width > limit.width || height > limit.height || depth > limit.depth) {
+        fail("a {}D texture cannot be {}: this device takes 1 to {}", layout.dimensions, to_string(layout.extent, 3),
+             to_string(limit, layout.dimensions));
+    }
+}
+
+void require_sampling(Format format, Sampling sampling) {
+    if (sampling.filter == Filter::linear && format.encoding == Encoding::plain && !is_float(format.scalar)) {
+        fail("a texture of {} cannot be filtered; use the nearest filter, or a float or normalized format",
+             format.name());
+    }
+    // CUDA would clamp without a word.
+    if ((sampling.wrap == Wrap::repeat || sampling.wrap == Wrap::mirror) && sampling.coordinates != Coordinates::unit) {
+        fail("the repeat and mirror wraps need unit coordinates");
+    }
+}
+
 void ArrayRef::copy_from(const void* source, std::size_t pitch_bytes, cudaStream_t stream) const {
     copy({.srcPtr = rows_of(source, pitch_bytes, layout), .dstArray = array}, layout.extent, stream);
 }
@@ -72,14 +92,7 @@ void ArrayRef::copy_to(void* target, std::size_t pitch_bytes, cudaStream_t strea
 
 TextureObject ArrayRef::make_texture(Sampling sampling) const {
     const bool normalized = layout.format.encoding != Encoding::plain;
-    if (sampling.filter == Filter::linear && !normalized && !is_float(layout.format.scalar)) {
-        fail("a texture of {} cannot be filtered; use the nearest filter, or a float or normalized format",
-             layout.format.name());
-    }
-    // CUDA would clamp without a word.
-    if ((sampling.wrap == Wrap::repeat || sampling.wrap == Wrap::mirror) && sampling.coordinates != Coordinates::unit) {
-        fail("the repeat and mirror wraps need unit coordinates");
-    }
+    require_sampling(layout.format, sampling);
     cudaTextureDesc description{};
     for (cudaTextureAddressMode& mode : description.addressMode) mode = address_mode(sampling.wrap);
     description.filterMode = sampling.filter == Filter::linear ? cudaFilterModeLinear : cudaFilterModePoint;
@@ -101,11 +114,7 @@ SurfaceObject ArrayRef::make_surface() const {
 Array::Array(const Layout& layout) : layout_(layout) {
     const cudaChannelFormatDesc channels = describe(layout.format);
     const auto [width, height, depth] = layout.extent;
-    const Extent limit = largest_extent(layout.dimensions);
-    if (width < 1 || height < 1 || depth < 1 || width > limit.width || height > limit.height || depth > limit.depth) {
-        fail("a {}D texture cannot be {}: this device takes 1 to {}", layout.dimensions, to_string(layout.extent, 3),
-             to_string(limit, layout.dimensions));
-    }
+    require_extent(layout);
     const cudaExtent extent{static_cast<std::size_t>(width),
                             static_cast<std::size_t>(layout.dimensions > 1 ? height : 0),
                             static_cast<std::size_t>(layout.dimensions > 2 ? depth : 0)};

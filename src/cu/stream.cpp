@@ -1,7 +1,9 @@
 #include "easel/stream.h"
 
 #include "core/fail.h"
+#include "cu/device.h"
 #include "cu/event.h"
+#include "easel/detail/linear.h"
 
 namespace easel {
 
@@ -9,6 +11,10 @@ void check_cuda(cudaError_t status, std::string_view call, std::source_location 
     if (status == cudaSuccess) return;
     // Otherwise the next launch check would report this error again.
     cudaGetLastError();
+    if (status == cudaErrorInsufficientDriver || status == cudaErrorNoDevice) {
+        const std::string why = cu::why_unavailable();
+        if (!why.empty()) throw CudaError("CUDA cannot be used: " + why, status);
+    }
     const std::string_view file = where.file_name();
     throw CudaError(fmt::format("{}: {} ({}, at {}:{})", call, cudaGetErrorString(status), cudaGetErrorName(status),
                                 file.substr(file.rfind('/') + 1), where.line()),
@@ -17,7 +23,7 @@ void check_cuda(cudaError_t status, std::string_view call, std::source_location 
 
 Stream::Stream() { check_cuda(cudaStreamCreateWithFlags(stream_.out(), cudaStreamNonBlocking), "cudaStreamCreate"); }
 
-void Stream::wait() const { check_cuda(cudaStreamSynchronize(*this), "cudaStreamSynchronize"); }
+void Stream::wait() const { detail::wait_for(*this); }
 
 namespace cu {
 

@@ -1,5 +1,6 @@
 #include "gl/context.h"
 
+#include <dlfcn.h>
 #include <glad/gl.h>
 
 #include <utility>
@@ -22,6 +23,16 @@ void load_functions() {
     }
 }
 
+const void* current_context() {
+    if (const void* context = eglGetCurrentContext()) return context;
+    // Looked up, because a machine without X has no GLX to link.
+    static const auto glx_context = []() -> void* (*)() {
+        void* glx = dlopen("libGLX.so.0", RTLD_LAZY);
+        return glx != nullptr ? reinterpret_cast<void* (*)()>(dlsym(glx, "glXGetCurrentContext")) : nullptr;
+    }();
+    return glx_context != nullptr ? glx_context() : nullptr;
+}
+
 std::string renderer_name() {
     const auto text = [](GLenum name) { return reinterpret_cast<const char*>(glGetString(name)); };
     return fmt::format("{} (OpenGL {})", text(GL_RENDERER), text(GL_VERSION));
@@ -34,6 +45,11 @@ void check(std::string_view action, std::source_location where) {
         const std::string_view file = where.file_name();
         fail("{}: OpenGL error {:#06x} ({}:{})", action, error, file.substr(file.rfind('/') + 1), where.line());
     }
+}
+
+void forget_errors() {
+    // GL has a flag for each kind of error, and a lost context sets its own for ever.
+    for (int kinds = 8; kinds > 0 && glGetError() != GL_NO_ERROR;) --kinds;
 }
 
 DebugLog::DebugLog() {

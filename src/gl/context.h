@@ -11,11 +11,17 @@ namespace easel::gl {
 /// lacks OpenGL 3.3 with direct state access and buffer storage.
 void load_functions();
 
+/// Identifies the EGL or GLX context that is current on this thread; null if there is none.
+[[nodiscard]] const void* current_context();
+
 /// The current context's renderer and version.
 [[nodiscard]] std::string renderer_name();
 
 /// Throws Error if GL has an error waiting.
 void check(std::string_view action, std::source_location where = std::source_location::current());
+
+/// Forgets waiting errors, so that `check` does not blame the library for those of the program around it.
+void forget_errors();
 
 /// Collects the current context's debug output for as long as it lives: errors, and warnings about undefined,
 /// deprecated or unportable use.

@@ -9,6 +9,7 @@
 
 #include "core/fail.h"
 #include "core/text.h"
+#include "easel/detail/shared_core.h"
 #include "gl/context.h"
 
 namespace easel::interop {
@@ -62,36 +63,51 @@ Registration Registration::of_buffer(unsigned name, Access access) {
     return registration;
 }
 
-Mapping::Mapping(Registration& registration, cudaStream_t stream) : registration_(registration), stream_(stream) {
-    if (registration.thread_ != std::this_thread::get_id()) {
-        fail("a shared resource must be mapped on the thread that made it, where its GL context is current");
+void Registration::map(std::span<Registration* const> group, cudaStream_t stream) {
+    if (group.empty()) return;
+    std::array<cudaGraphicsResource_t, detail::most_mapped_together> resources{};
+    for (std::size_t i = 0; i < group.size(); ++i) {
+        if (group[i]->thread_ != std::this_thread::get_id()) {
+            fail("a shared resource must be mapped on the thread that made it, where its GL context is current");
+        }
+        if (group[i]->mapped_) fail("a shared resource is mapped already; end the first mapping before the second");
+        resources.at(i) = group[i]->resource_.get();
     }
-    if (registration.mapped_) fail("a shared resource is mapped already; end the first mapping before the second");
-    cudaGraphicsResource_t resource = registration.resource_.get();
-    check_cuda(cudaGraphicsMapResources(1, &resource, stream), "cudaGraphicsMapResources");
-    registration.mapped_ = true;
+    check_cuda(cudaGraphicsMapResources(static_cast<int>(group.size()), resources.data(), stream),
+               "cudaGraphicsMapResources");
+    for (Registration* each : group) each->mapped_ = true;
 }
 
 // A failure here is a kernel's, and the next checked call reports it.
-Mapping::~Mapping() {
-    cudaGraphicsResource_t resource = registration_.resource_.get();
-    cudaGraphicsUnmapResources(1, &resource, stream_);
-    registration_.mapped_ = false;
+void Registration::unmap(std::span<Registration* const> group, cudaStream_t stream) noexcept {
+    if (group.empty()) return;
+    std::array<cudaGraphicsResource_t, detail::most_mapped_together> resources{};
+    for (std::size_t i = 0; i < group.size(); ++i) {
+        resources[i] = group[i]->resource_.get();
+        group[i]->mapped_ = false;
+    }
+    cudaGraphicsUnmapResources(static_cast<int>(group.size()), resources.data(), stream);
 }
 
-cudaArray_t Mapping::array() const {
+cudaArray_t Registration::array() const {
     cudaArray_t array = nullptr;
-    check_cuda(cudaGraphicsSubResourceGetMappedArray(&array, registration_.resource_.get(), 0, 0),
+    check_cuda(cudaGraphicsSubResourceGetMappedArray(&array, resource_.get(), 0, 0),
                "cudaGraphicsSubResourceGetMappedArray");
     return array;
 }
 
-std::span<std::byte> Mapping::memory() const {
+std::span<std::byte> Registration::memory() const {
     void* data = nullptr;
     std::size_t size = 0;
-    check_cuda(cudaGraphicsResourceGetMappedPointer(&data, &size, registration_.resource_.get()),
+    check_cuda(cudaGraphicsResourceGetMappedPointer(&data, &size, resource_.get()),
                "cudaGraphicsResourceGetMappedPointer");
     return {static_cast<std::byte*>(data), size};
 }
+
+Mapping::Mapping(Registration& registration, cudaStream_t stream) : registration_(&registration), stream_(stream) {
+    Registration::map({&registration_, 1}, stream);
+}
+
+Mapping::~Mapping() { Registration::unmap({&registration_, 1}, stream_); }
 
 }  // namespace easel::interop

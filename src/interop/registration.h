@@ -27,8 +27,15 @@ public:
     [[nodiscard]] static Registration of_texture(unsigned name, unsigned target, Access access);
     [[nodiscard]] static Registration of_buffer(unsigned name, Access access);
 
+    /// Gives CUDA all of them in one call, ordered on `stream`, or none. Prefer a Mapping.
+    static void map(std::span<Registration* const> group, cudaStream_t stream);
+    static void unmap(std::span<Registration* const> group, cudaStream_t stream) noexcept;
+
+    /// While it is mapped: a texture's array, and a buffer's memory. Either may differ from one mapping to the next.
+    [[nodiscard]] cudaArray_t array() const;
+    [[nodiscard]] std::span<std::byte> memory() const;
+
 private:
-    friend class Mapping;
     Registration() = default;
 
     detail::Handle<cudaGraphicsResource_t, cudaGraphicsUnregisterResource> resource_;
@@ -44,12 +51,11 @@ public:
     Mapping& operator=(const Mapping&) = delete;
     ~Mapping();
 
-    /// A texture's array, and a buffer's memory. Either may differ from one mapping to the next.
-    [[nodiscard]] cudaArray_t array() const;
-    [[nodiscard]] std::span<std::byte> memory() const;
+    [[nodiscard]] cudaArray_t array() const { return registration_->array(); }
+    [[nodiscard]] std::span<std::byte> memory() const { return registration_->memory(); }
 
 private:
-    Registration& registration_;
+    Registration* registration_;
     cudaStream_t stream_;
 };
 

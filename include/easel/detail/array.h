@@ -11,6 +11,10 @@ namespace easel::detail {
 using TextureObject = Handle<cudaTextureObject_t, cudaDestroyTextureObject>;
 using SurfaceObject = Handle<cudaSurfaceObject_t, cudaDestroySurfaceObject>;
 
+/// Each throws Error for what a texture on the current device cannot be or do.
+void require_extent(const Layout& layout);
+void require_sampling(Format format, Sampling sampling);
+
 /// A CUDA array that something else owns.
 struct ArrayRef {
     cudaArray_t array = nullptr;

@@ -1,0 +1,6 @@
+if(NOT EASEL_HAS_CUDA)
+  return()
+endif()
+add_executable(easel-hello main.cu)
+easel_configure(easel-hello)
+target_link_libraries(easel-hello PRIVATE Easel::Easel)

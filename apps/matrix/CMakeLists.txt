@@ -1,0 +1,6 @@
+if(NOT EASEL_HAS_CUDA)
+  return()
+endif()
+add_executable(easel-matrix main.cu)
+easel_configure(easel-matrix)
+target_link_libraries(easel-matrix PRIVATE Easel::Easel)

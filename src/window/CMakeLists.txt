@@ -1,0 +1,4 @@
+easel_module(window
+  SOURCES window.cpp
+  USES interop gui
+  LINKS glfw)
