@@ -14,7 +14,7 @@ constexpr easel::Extent size{960, 600};
 
 struct Options {
     easel::Sharing sharing = easel::Sharing::automatic;
-    long frames = 0;  ///< Stop after this many, 1/60 s apart; 0 runs until the window is closed.
+    long frames = 0;               ///< Stop after this many, 1/60 s apart; 0 runs until the window is closed.
     std::filesystem::path folder;  ///< Where the last scene and window are saved, bottom row first.
 };
 
@@ -49,7 +49,8 @@ GLFWwindow* open_window() {
     if (window == nullptr) {
         const char* reason = nullptr;
         glfwGetError(&reason);
-        throw easel::Error(std::string("cannot open a window: ") + (reason != nullptr ? reason : "GLFW gave no reason"));
+        throw easel::Error(std::string("cannot open a window: ") +
+                           (reason != nullptr ? reason : "GLFW gave no reason"));
     }
     glfwMakeContextCurrent(window);
     glfwSwapInterval(1);
@@ -63,7 +64,8 @@ easel::Extent show(GLFWwindow* window, unsigned framebuffer, unsigned texture) {
     glBindFramebuffer(GL_READ_FRAMEBUFFER, framebuffer);
     glFramebufferTexture(GL_READ_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, texture, 0);
     glBindFramebuffer(GL_DRAW_FRAMEBUFFER, 0);
-    glBlitFramebuffer(0, 0, size.width, size.height, 0, 0, pixels.width, pixels.height, GL_COLOR_BUFFER_BIT, GL_NEAREST);
+    glBlitFramebuffer(0, 0, size.width, size.height, 0, 0, pixels.width, pixels.height, GL_COLOR_BUFFER_BIT,
+                      GL_NEAREST);
     glBindFramebuffer(GL_READ_FRAMEBUFFER, 0);
     return pixels;
 }

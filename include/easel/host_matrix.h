@@ -58,7 +58,8 @@ public:
 
 private:
     [[noreturn]] void refuse(const std::string& why) const {
-        throw Error("a matrix of " + std::to_string(rows()) + " rows and " + std::to_string(cols()) + " columns " + why);
+        throw Error("a matrix of " + std::to_string(rows()) + " rows and " + std::to_string(cols()) + " columns " +
+                    why);
     }
 
     std::span<const T> values_;

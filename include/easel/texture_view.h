@@ -1,6 +1,7 @@
 #pragma once
 
 // What kernels take. Both are borrowed from a texture or its mapping, and are passed by value.
+// Each converts to its CUDA handle. That of a 1D texture is of a 2D one with a single row.
 
 #include <cuda_runtime_api.h>
 
@@ -14,8 +15,6 @@ namespace detail {
 struct View {
     unsigned long long object = 0;
     Extent extent;
-    /// The array has two dimensions. So has that of a 1D texture which is shared with GL.
-    bool planar = false;
 };
 
 /// The type of this size that surface instructions move.
@@ -39,7 +38,7 @@ public:
 #ifdef __CUDACC__
     __device__ Value operator()(float x) const {
         static_assert(Dimensions == 1, "give one coordinate for each dimension");
-        return view_.planar ? tex2D<Value>(view_.object, x, 0.5f) : tex1D<Value>(view_.object, x);
+        return tex2D<Value>(view_.object, x, 0.5f);
     }
     __device__ Value operator()(float x, float y) const {
         static_assert(Dimensions == 2, "give one coordinate for each dimension");
@@ -71,10 +70,8 @@ public:
         if (contains(x, y, z)) {
             if constexpr (Dimensions == 3) {
                 surf3Dread(&bits, view_.object, x * element_bytes, y, z);
-            } else if (Dimensions == 2 || view_.planar) {
-                surf2Dread(&bits, view_.object, x * element_bytes, y);
             } else {
-                surf1Dread(&bits, view_.object, x * element_bytes);
+                surf2Dread(&bits, view_.object, x * element_bytes, y);
             }
         }
         T value;
@@ -88,10 +85,8 @@ public:
         memcpy(&bits, &value, sizeof value);
         if constexpr (Dimensions == 3) {
             surf3Dwrite(bits, view_.object, x * element_bytes, y, z);
-        } else if (Dimensions == 2 || view_.planar) {
-            surf2Dwrite(bits, view_.object, x * element_bytes, y);
         } else {
-            surf1Dwrite(bits, view_.object, x * element_bytes);
+            surf2Dwrite(bits, view_.object, x * element_bytes, y);
         }
     }
 #endif

@@ -16,7 +16,6 @@ void launch(const View& view, int dimensions, const void* element, cudaStream_t 
     std::memcpy(&value, element, Bytes);
     const dim3 block(32, 8);
     const dim3 grid((view.extent.width + 31) / 32, (view.extent.height + 7) / 8, view.extent.depth);
-    if (dimensions == 1) fill_elements<<<grid, block, 0, stream>>>(Surface<T, 1>(view), value);
     if (dimensions == 2) fill_elements<<<grid, block, 0, stream>>>(Surface<T, 2>(view), value);
     if (dimensions == 3) fill_elements<<<grid, block, 0, stream>>>(Surface<T, 3>(view), value);
 }

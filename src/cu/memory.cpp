@@ -36,7 +36,8 @@ void require_room(std::size_t found, std::size_t needed) {
 
 std::size_t bytes_for(std::size_t count, std::size_t element_bytes) {
     const std::size_t most = std::numeric_limits<std::ptrdiff_t>::max() / element_bytes;
-    if (count > most) fail("a buffer cannot have {} elements of {} bytes: no memory is that large", count, element_bytes);
+    if (count > most)
+        fail("a buffer cannot have {} elements of {} bytes: no memory is that large", count, element_bytes);
     return count * element_bytes;
 }
 

@@ -56,8 +56,10 @@ Texels::~Texels() { cudaDeviceSynchronize(); }
 
 View Texels::sampler() const {
     if (!stored_) {
-        fail("a texture of {} with the linear filter cannot give integers; use normalized_sampler(), or the nearest filter",
-             array_.layout.format.name());
+        fail(
+            "a texture of {} with the linear filter cannot give integers; use normalized_sampler(), or the nearest "
+            "filter",
+            array_.layout.format.name());
     }
     return view_of(stored_.get());
 }
@@ -98,7 +100,8 @@ void require_match(const HostArray& array, const Layout& layout) {
 
 DeviceTexture::DeviceTexture(const Layout& layout, Sampling sampling) {
     cu::require_typed_sampling(layout.format, sampling);
-    parts_ = std::make_unique<Parts>(layout, sampling);
+    require_extent(layout);
+    parts_ = std::make_unique<Parts>(cu::array_layout(layout), sampling);
     constexpr std::array<std::byte, 16> zero{};
     parts_->texels.fill(zero.data(), cudaStreamPerThread);
     wait_for(cudaStreamPerThread);

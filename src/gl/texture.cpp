@@ -18,8 +18,8 @@ Texture::Texture(Extent extent, int dimensions, Format format) : layout_{extent,
     GLint limit = 0;
     glGetIntegerv(volume ? GL_MAX_3D_TEXTURE_SIZE : GL_MAX_TEXTURE_SIZE, &limit);
     if (std::min({width, height, depth}) < 1 || std::max({width, height, depth}) > limit) {
-        fail("a GL texture cannot be {}: this OpenGL takes 1 to {} pixels a side",
-             to_string(extent, dimensions), limit);
+        fail("a GL texture cannot be {}: this OpenGL takes 1 to {} pixels a side", to_string(extent, dimensions),
+             limit);
     }
     const GLenum storage = internal_format(format);
     glCreateTextures(ref().target, 1, name_.out());

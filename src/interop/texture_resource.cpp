@@ -2,8 +2,6 @@
 
 #include <glad/gl.h>
 
-#include <algorithm>
-
 #include "core/fail.h"
 #include "cu/texture.h"
 
@@ -39,7 +37,7 @@ TextureResource::TextureResource(std::optional<unsigned> borrowed, const Layout&
     }
     connect(sharing, obstacle(), layout_.size_bytes(),
             [&] { return Registration::of_texture(texture_.name, texture_.target, Access::read_write); });
-    if (this->sharing() == Sharing::copy) texels_.emplace(copy_.emplace(array_layout()).ref(), sampling);
+    if (this->sharing() == Sharing::copy) texels_.emplace(copy_.emplace(cu::array_layout(layout_)).ref(), sampling);
 }
 
 std::string TextureResource::obstacle() const {
@@ -47,11 +45,6 @@ std::string TextureResource::obstacle() const {
     if (texture_.layout.format.channels == 3) return "CUDA has no textures of three channels; RGBA works";
     if (texture_.srgb) return "CUDA does not list sRGB among the formats it registers; GL_RGBA8 works";
     return "";
-}
-
-// Two dimensions for one on the copy path too, so that a kernel with a raw handle works on both.
-Layout TextureResource::array_layout() const {
-    return {layout_.extent, std::max(2, layout_.dimensions), layout_.format};
 }
 
 gl::TextureRef TextureResource::as_transferred() const {
@@ -70,7 +63,8 @@ void TextureResource::require_unchanged() const {
 
 void TextureResource::attach(const Registration& registration) {
     cudaArray_t array = registration.array();
-    if (!texels_ || texels_->array().array != array) texels_.emplace(detail::ArrayRef{array, array_layout()}, sampling_);
+    if (!texels_ || texels_->array().array != array)
+        texels_.emplace(detail::ArrayRef{array, cu::array_layout(layout_)}, sampling_);
 }
 
 void TextureResource::copy_to_cuda(void* staging, cudaStream_t stream) {

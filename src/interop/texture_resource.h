@@ -26,7 +26,6 @@ private:
     void copy_to_gl(void* staging, cudaStream_t stream) override;
 
     [[nodiscard]] std::string obstacle() const;
-    [[nodiscard]] Layout array_layout() const;
     [[nodiscard]] gl::TextureRef as_transferred() const;
 
     Layout layout_;

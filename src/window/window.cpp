@@ -93,7 +93,8 @@ public:
             glfwSetWindowShouldClose(window_.native(), GLFW_TRUE);
         }
         ++frame_;
-        time_s_ = static_cast<float>(frame_limit_ ? static_cast<double>(frame_) / 60 : since_start_.elapsed_ms() / 1000);
+        time_s_ =
+            static_cast<float>(frame_limit_ ? static_cast<double>(frame_) / 60 : since_start_.elapsed_ms() / 1000);
     }
 
     void show(const HostArray& picture) {

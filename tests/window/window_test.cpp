@@ -3,11 +3,12 @@
 
 #include <glad/gl.h>
 
+#include <algorithm>
 #include <thread>
 
 #include "core/process.h"
 #include "core/stopwatch.h"
-#include "gl/framebuffer.h"
+#include "gl/texture.h"
 #include "interop/patterns.h"
 #include "support.h"
 
@@ -20,7 +21,8 @@ void expect_values(unsigned name, const HostArray& expected) {
     const bool whole = gl::holds_integers(format);
     const bool is_signed = range_of(format.scalar).lowest < 0;
     HostArray found({expected.extent(), 3, {whole ? (is_signed ? Scalar::i32 : Scalar::u32) : Scalar::f32, 4}});
-    glGetTextureImage(name, 0, whole ? GL_RGBA_INTEGER : GL_RGBA, whole ? (is_signed ? GL_INT : GL_UNSIGNED_INT) : GL_FLOAT,
+    glGetTextureImage(name, 0, whole ? GL_RGBA_INTEGER : GL_RGBA,
+                      whole ? (is_signed ? GL_INT : GL_UNSIGNED_INT) : GL_FLOAT,
                       static_cast<GLsizei>(found.bytes().size()), found.bytes().data());
     tests::expect_bytes(found.converted(format).bytes().data(), expected, "uploaded");
 }
@@ -88,7 +90,8 @@ private:
 
 template <class Condition>
 bool eventually(Condition condition) {
-    for (const Stopwatch clock; clock.elapsed_ms() < 60000; std::this_thread::sleep_for(std::chrono::milliseconds(10))) {
+    for (const Stopwatch clock; clock.elapsed_ms() < 60000;
+         std::this_thread::sleep_for(std::chrono::milliseconds(10))) {
         if (condition()) return true;
     }
     return false;
@@ -103,9 +106,13 @@ protected:
         display_.emplace("DISPLAY", ":" + output.substr(line, output.size() - 1 - line));
     }
 
-    static HostArray on_screen(const Window& window) {
-        glReadBuffer(GL_FRONT);
-        return gl::read_framebuffer(window.extent());
+    /// The dump ends with the window's pixels, as packed BGRA.
+    static HostArray on_screen(Extent extent) {
+        const std::string dump = run({{"xwd", "-silent", "-name", "test"}}).output;
+        HostArray pixels({extent, 2, Format::parse("bgra8")});
+        const std::size_t size = pixels.bytes().size();
+        std::memcpy(pixels.bytes().data(), &dump.at(dump.size() - size), size);
+        return pixels.converted(Format::parse("rgb8"));
     }
 
 private:
@@ -117,8 +124,11 @@ TEST_F(LibraryWindow, ShowsHostArraysExactlyWithRowZeroOnTop) {
     Window window("test", {101, 70});
     for (const char* format : {"rgb8", "r8"}) {
         const HostArray picture = tests::pattern({{101, 70}, 2, Format::parse(format)}, 1);
-        window.show(picture);
-        tests::expect_bytes(on_screen(window).bytes().data(), picture.converted(rgba8), "shown");
+        const HostArray expected = picture.converted(Format::parse("rgb8"));
+        EXPECT_TRUE(eventually([&] {
+            window.show(picture);
+            return std::ranges::equal(on_screen(window.extent()).bytes(), expected.bytes());
+        })) << format;
     }
 }
 
@@ -166,7 +176,8 @@ TEST_F(LibraryWindow, ClosesAfterTheFramesAskedForAtAFixedStep) {
 
 TEST_F(LibraryWindow, MisuseIsRefused) {
     EXPECT_FAILS_WITH("cannot be 0x8", Window("test", {0, 8}));
-    EXPECT_FAILS_WITH("EASEL_FRAMES is \"soon\"", const Variable frames("EASEL_FRAMES", "soon"); Window("test", {8, 8}));
+    EXPECT_FAILS_WITH("EASEL_FRAMES is \"soon\"", const Variable frames("EASEL_FRAMES", "soon");
+                      Window("test", {8, 8}));
     Window window("test", {8, 8});
     int count = 0;
     EXPECT_FAILS_WITH("one at a time", Window("second", {8, 8}));

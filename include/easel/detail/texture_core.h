@@ -38,9 +38,7 @@ public:
     void copy_to(void* target, std::size_t count, std::size_t pitch_bytes, cudaStream_t stream) const;
 
 private:
-    [[nodiscard]] View view_of(unsigned long long object) const {
-        return {object, array_.layout.extent, array_.layout.dimensions == 2};
-    }
+    [[nodiscard]] View view_of(unsigned long long object) const { return {object, array_.layout.extent}; }
 
     ArrayRef array_;
     TextureObject stored_;

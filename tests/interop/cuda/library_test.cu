@@ -32,7 +32,9 @@ private:
     std::optional<Stream> owner_;
 };
 
-__global__ void sample_at(Sampler<float, 1> sampler, float* places) { places[threadIdx.x] = sampler(places[threadIdx.x]); }
+__global__ void sample_at(Sampler<float, 1> sampler, float* places) {
+    places[threadIdx.x] = sampler(places[threadIdx.x]);
+}
 
 Floats GpuLibrary::sample(Sampler<float, 1> sampler, const Floats& places) {
     DeviceBuffer<float> buffer(places.size());
@@ -132,7 +134,7 @@ protected:
     }
 };
 
-__global__ void count_up(Surface<float, 1> surface) { surface.write(threadIdx.x + 1, threadIdx.x); }
+__global__ void count_up(cudaSurfaceObject_t surface) { surf2Dwrite(threadIdx.x + 1.0f, surface, threadIdx.x * 4, 0); }
 
 __global__ void add(Sampler<float, 1> terms, float* sums) { sums[threadIdx.x] += terms(threadIdx.x + 0.5f); }
 
@@ -233,8 +235,11 @@ TEST_P(GpuSharing, ABorrowedTextureThatChangedIsRefused) {
     glTexImage2D(GL_TEXTURE_2D, 0, GL_R32F, 2, 1, 0, GL_RED, GL_FLOAT, values.data());
     BorrowedTexture<float, 2> borrowed(own.get(), {}, GetParam());
     EXPECT_EQ(borrowed.read_back(stream), values);
-    glTexImage2D(GL_TEXTURE_2D, 0, GL_R32F, 8, 8, 0, GL_RED, GL_FLOAT, nullptr);
-    EXPECT_FAILS_WITH("was 2x1 r32f when it was borrowed, and is now 8x8", (void)borrowed.map(stream));
+    // The driver itself refuses to redefine a texture that is shared directly.
+    if (GetParam() == Sharing::copy) {
+        glTexImage2D(GL_TEXTURE_2D, 0, GL_R32F, 8, 8, 0, GL_RED, GL_FLOAT, nullptr);
+        EXPECT_FAILS_WITH("was 2x1 r32f when it was borrowed, and is now 8x8", (void)borrowed.map(stream));
+    }
     own.reset();
     EXPECT_FAILS_WITH("not the name of a texture", (void)borrowed.map(stream));
 }

@@ -35,11 +35,16 @@ __global__ void exchange_all(Surface<T, N> surface, void* memory) {
 class Bench {
 public:
     explicit Bench(const Layout& shape)
-        : layout(shape), first(tests::pattern(shape, 1)), second(tests::pattern(shape, 2)), memory_(shape.size_bytes() * 2) {}
+        : layout(shape),
+          first(tests::pattern(shape, 1)),
+          second(tests::pattern(shape, 2)),
+          memory_(shape.size_bytes() * 2) {}
 
     [[nodiscard]] dim3 grid() const { return dim3(layout.extent.height, layout.extent.depth); }
     [[nodiscard]] void* memory() const { return memory_.data(); }
-    void load(const HostArray& values) const { linear(values).upload(values.bytes().data(), values.bytes().size(), stream); }
+    void load(const HostArray& values) const {
+        linear(values).upload(values.bytes().data(), values.bytes().size(), stream);
+    }
 
     void expect_memory(const HostArray& expected, const char* what) const {
         check_cuda(cudaGetLastError(), what);

@@ -35,7 +35,7 @@ TEST(HostMatrix, ALayoutThatDoesNotFitItsMemoryIsRefused) {
     EXPECT_FAILS_WITH("0 or more", StridedMatrix(six, {-1, 2}));
 }
 
-TEST(Matrix, AnEmptyOneNeedsNoGpuAndImpossibleOnesAreRefused) {
+TEST(Matrix, AnEmptyOneNeedsNoDeviceAndImpossibleOnesAreRefused) {
     Matrix<double> matrix(Eigen::MatrixXd(0, 0));
     EXPECT_TRUE(matrix.empty());
     EXPECT_EQ(matrix.view().rows(), 0);
@@ -55,7 +55,8 @@ TEST(TextureRules, TheLastRowOfPitchedMemoryNeedsNoPadding) {
 TEST(TextureRules, AnArrayMustHaveTheTexturesExtentAndType) {
     const HostArray photo({{3, 2}, 2, rgba8});
     EXPECT_NO_THROW(detail::require_match(photo, {{3, 2}, 2, format_of<uchar4>}));
-    EXPECT_FAILS_WITH("2x3 rgba8 cannot be filled from an array of 3x2", detail::require_match(photo, {{2, 3}, 2, rgba8}));
+    EXPECT_FAILS_WITH("2x3 rgba8 cannot be filled from an array of 3x2",
+                      detail::require_match(photo, {{2, 3}, 2, rgba8}));
     EXPECT_FAILS_WITH("convert it", detail::require_match(photo, {{3, 2}, 2, format_of<float>}));
 }
 
