@@ -1,5 +1,5 @@
 #include "commands.h"
-#include "core/files.h"
+#include "compile/assets.h"
 #include "gl/framebuffer.h"
 #include "gl/headless.h"
 
@@ -69,6 +69,11 @@ bool doctor() {
             return name;
         });
     }
+    examine("backend opencl", [] {
+        const fs::path plugin = compile::unpack_assets() / "assets/templates/opencl.cl";
+        const control::Launch launch = control::prepare({.plugin = plugin, .backend = backend::Kind::opencl}, plugin::Audience::values);
+        return launch.opened.device->name();
+    });
 #if EASEL_HAS_CUDA
     examine("nvcc", [] {
         const fs::path nvcc = compile::find_toolkit().nvcc;
