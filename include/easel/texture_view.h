@@ -82,7 +82,7 @@ public:
     __device__ void write(const T& value, int x, int y = 0, int z = 0) const {
         if (!contains(x, y, z)) return;
         Bits bits;
-        memcpy(&bits, &value, sizeof value);
+        memcpy(&bits, static_cast<const void*>(&value), sizeof value);
         if constexpr (Dimensions == 3) {
             surf3Dwrite(bits, view_.object, x * element_bytes, y, z);
         } else {

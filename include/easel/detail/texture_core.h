@@ -84,6 +84,9 @@ public:
     }
 
 private:
+    friend Owner;
+    Sampled() = default;
+
     [[nodiscard]] const Owner& owner() const { return static_cast<const Owner&>(*this); }
 };
 
