@@ -46,8 +46,6 @@ def options_for(file: Path, commands: dict[Path, list[str]], stand_ins: Path) ->
         return options
     toolkit = next(Path(word).resolve().parent.parent for word in commands[file] if word.endswith("nvcc"))
     cuda = ["-xcuda", "--cuda-host-only", f"--cuda-path={toolkit}", "-Wno-unknown-cuda-version", "-nocudalib"]
-    # The wrapper also leaves out the surface functions, which only device code calls.
-    cuda += ["-Dsurf2Dwrite(...)=(void)sizeof(__VA_ARGS__)"]
     return [*cuda, f"-isystem{stand_ins}", f"-isystem{toolkit}/include/cccl", *options]
 
 
@@ -56,7 +54,10 @@ def main() -> int:
     files = sorted((Path(name).resolve() for name in sys.argv[1:]), key=lambda file: -file.stat().st_size)
     with tempfile.TemporaryDirectory() as stand_ins, ThreadPoolExecutor(os.cpu_count()) as pool:
         # Clang's CUDA wrapper still includes this header, which CUDA 13 dropped.
-        (Path(stand_ins) / "texture_fetch_functions.h").touch()
+        # The wrapper also leaves out the surface functions, so the stand-in declares them.
+        names = ("surf2Dread", "surf2Dwrite", "surf3Dread", "surf3Dwrite")
+        declarations = "".join(f"template <class... A> __attribute__((device)) void {name}(A...);\n" for name in names)
+        (Path(stand_ins) / "texture_fetch_functions.h").write_text(declarations)
 
         def passes(file: Path) -> bool:
             options = options_for(file, commands, Path(stand_ins))

@@ -17,7 +17,7 @@ endif()
 add_executable(easel-tests ${sources})
 easel_configure(easel-tests)
 target_include_directories(easel-tests PRIVATE .)
-target_compile_options(easel-tests PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-O0>)
+target_compile_options(easel-tests PRIVATE -O0)
 target_link_libraries(easel-tests PRIVATE easel_studio easel_record $<TARGET_NAME_IF_EXISTS:easel_window> GTest::gmock
   rapidcheck Eigen3::Eigen)
 # The tests of the readers write their files with the formats' own libraries.

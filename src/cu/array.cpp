@@ -94,7 +94,9 @@ TextureObject ArrayRef::make_texture(Sampling sampling) const {
     const bool normalized = layout.format.encoding != Encoding::plain;
     require_sampling(layout.format, sampling);
     cudaTextureDesc description{};
-    for (cudaTextureAddressMode& mode : description.addressMode) mode = address_mode(sampling.wrap);
+    // A border along an axis that the array lacks would be blended into every filtered value.
+    for (int axis = 0; axis < 3; ++axis)
+        description.addressMode[axis] = address_mode(axis < layout.dimensions ? sampling.wrap : Wrap::clamp);
     description.filterMode = sampling.filter == Filter::linear ? cudaFilterModeLinear : cudaFilterModePoint;
     description.readMode = normalized ? cudaReadModeNormalizedFloat : cudaReadModeElementType;
     description.normalizedCoords = sampling.coordinates == Coordinates::unit ? 1 : 0;

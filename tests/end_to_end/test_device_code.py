@@ -90,6 +90,15 @@ def test_textures_follow_cudas_sampling_rules(easel, wrap, mode):
     np.testing.assert_allclose(got[:, 1], padded[1][np.floor(x).astype(int) + 8], atol=1e-4)
 
 
+def test_a_one_dimensional_texture_fades_into_its_border(easel):
+    np.save(easel.folder / "t.npy", np.array([2.0, 4.0]))
+    settings = 'inputs.t = { file = "t.npy", wrap = "border", filter = "linear" }'
+    plugin = easel.write(
+        "a.cu", "__device__ float pixel(int at, cudaTextureObject_t t) { return tex1D<float>(t, at / 2.f); }", settings
+    )
+    assert easel.render(plugin, "--size 6x1").tolist() == [[1, 2, 3, 4, 2, 0]]
+
+
 def test_maths_intrinsics(easel):
     cases = {
         "rsqrtf(4 * one)": 0.5,

@@ -46,7 +46,7 @@ def test_render_exits_1_and_names_the_pass(easel, cause):
 @pytest.mark.parametrize(
     ("code", "cause"),
     [
-        ("*o = 1 / *o;", "an integer division by zero"),
+        ("*o = 7 / *o;", "an integer division by zero"),
         ("volatile char big[1 << 28]; big[*o] = 1;", "a bad address"),
         ("if (threadIdx.x == 0) __syncwarp(); else __syncthreads();", "deadlock"),
     ],

@@ -48,7 +48,8 @@ def test_once_clear_repeat_triggers_and_sample(easel):
         ]
     """
     plugin = easel.write("a.cu", "__global__ void add(int* to, int slot, int amount) { to[slot] += amount; }", settings)
-    assert easel.render(plugin, "--frames 2 --samples 2 --set kick=true --buffer kept").tolist() == [1, 8, 1, 206]
+    assert easel.render(plugin, "--frames 2 --samples 2 --buffer kept").tolist() == [1, 8, 0, 206]
+    assert easel.render(plugin, "--frames 3 --set kick=true --buffer kept")[2] == 1
     assert easel.render(plugin, "--frames 2 --set times=1 --buffer kept").tolist() == [1, 0, 0, 101]
     assert easel.render(plugin, "--frames 3 --buffer fresh").tolist() == [7]
     assert "would repeat -2 times" in easel.refuses(plugin, "--set times=-1")
@@ -159,7 +160,7 @@ def test_inputs_arrive_as_floats_unless_a_format_is_given(easel):
 )
 def test_an_input_that_does_not_fit_is_an_error(easel, code, message):
     np.save(easel.folder / "a.npy", np.ones((5, 6)))
-    assert message in easel.refuses(easel.write("a.cu", "__device__ " + code), "--input a=a.npy")
+    assert message in easel.refuses(easel.write("a.cu", "__device__ " + code, "[inputs.a]"), "--input a=a.npy")
 
 
 def test_an_input_needs_a_file_and_is_never_overwritten(cpu):

@@ -1,6 +1,6 @@
 // Saves ramp.png, and prints what this Easel can do with CUDA.
-#include <easel/error.h>
-#include <easel/io.h>
+#include <easel/easel.h>
+#include <easel/opencl.h>
 
 #include <cstdio>
 

@@ -1,6 +1,5 @@
 // Runs a kernel that its own project compiled, on Easel's stream and memory.
-#include <easel/device_memory.h>
-#include <easel/stream.h>
+#include <easel/easel.h>
 
 #include <cstdio>
 
