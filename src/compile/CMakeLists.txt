@@ -1,6 +1,6 @@
 easel_module(compile
-  SOURCES assembly.cpp assets.cpp cache.cpp cpp_compiler.cpp cpu_compiler.cpp cpu_rewrite.cpp crash_site.cpp diagnostics.cpp dwarf.cpp
-          dwarf_type.cpp generate.cpp sources.cpp
+  SOURCES assembly.cpp assets.cpp cache.cpp cpp_compiler.cpp cpu_compiler.cpp cpu_rewrite.cpp crash_site.cpp
+          declarations.cpp device_code.cpp diagnostics.cpp dwarf.cpp dwarf_type.cpp generate.cpp sources.cpp tokens.cpp
   CUDA_SOURCES cuda_compiler.cpp nvrtc.cpp toolkit.cpp
   USES plugin
   LINKS PkgConfig::EaselDw ${CMAKE_DL_LIBS})

@@ -49,6 +49,10 @@ void note_ptx(std::string_view word, Uses& uses) {
     if (starts_with_any(word, {"bar.", "barrier.", "shfl.", "vote.", "match.", "redux."})) uses.cooperation = true;
     if (word.starts_with("tex.")) {
         (contains(word, ".v4.f") ? uses.float_textures : uses.integer_textures) = true;
+        // Linear memory (whole-number coordinates), layers and cube maps count as having no dimensions.
+        if ((contains(word, ".1d.") && word.ends_with(".s32")) || contains(word, ".a1d.") || contains(word, ".a2d.") ||
+            contains(word, "cube."))
+            uses.texture_dimensions |= 1U;
         for (unsigned n = 1; n <= 3; ++n)
             uses.texture_dimensions |= contains(word, fmt::format(".{}d.", n)) ? 1U << n : 0;
     }

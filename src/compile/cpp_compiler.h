@@ -17,6 +17,7 @@ protected:
     struct Output {
         std::string image;
         std::string assembly;
+        std::string guess;  ///< Says so if host code was left out.
     };
 
     /// `runtime_header` lies under assets/runtime and precedes the user's code.
@@ -31,11 +32,16 @@ protected:
     [[nodiscard]] virtual Assembly read_assembly(std::string_view text) const = 0;
 
 private:
-    [[nodiscard]] std::vector<std::string> compile_cached(const Sources& sources, const std::string& ending,
-                                                          Purpose purpose,
-                                                          const std::function<Output(const std::string&)>& make) const;
-    [[nodiscard]] Output compile_probe(const std::string& start, const Sources& sources,
-                                       std::vector<std::string> names) const;
+    [[nodiscard]] std::string unit(const Sources& sources, const std::string& ending) const;
+    [[nodiscard]] Output compile_cached(const Sources& sources, const std::string& ending, Purpose purpose,
+                                        const std::function<Output()>& make) const;
+    /// Compiles the device code alone if a whole program does not compile.
+    [[nodiscard]] Output compile_program(const Sources& sources, const std::string& ending, Purpose purpose) const;
+    [[nodiscard]] Output compile_probe(const Sources& sources, std::vector<std::string> names, Purpose purpose) const;
+    [[nodiscard]] Output probe_cached(const Sources& sources, const std::vector<std::string>& names,
+                                      Purpose purpose) const;
+    void drop_unused_axes(Sources sources, const std::vector<std::string>& names, const std::string& symbol,
+                          plugin::Uses& uses) const;
 
     fs::path assets_;
     fs::path runtime_header_;

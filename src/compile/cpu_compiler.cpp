@@ -115,11 +115,11 @@ private:
             // Host code that no kernel reaches is dropped, with its calls to a CUDA runtime that is not there.
             invoke(folder, options,
                    {"-shared", "-fvisibility=hidden", "-ffunction-sections", "-fdata-sections", "-Wl,--gc-sections",
-                    "unit.ii", "-o", "unit.so"});
+                    "-Wl,--no-undefined", "unit.ii", "-o", "unit.so"});
             return {read_file(folder / "unit.so"), ""};
         }
         invoke(folder, options, {"-S", "unit.ii", "-o", "unit.s"});
-        invoke(folder, {}, {"-shared", "-nostdlib", "unit.s", "-o", "unit.so"});
+        invoke(folder, {}, {"-shared", "-nodefaultlibs", "unit.s", "-o", "unit.so"});
         return {read_file(folder / "unit.so"), read_file(folder / "unit.s")};
     }
 

@@ -3,47 +3,10 @@
 #include <algorithm>
 #include <vector>
 
-#include "core/text.h"
+#include "compile/tokens.h"
 
 namespace easel::compile {
 namespace {
-
-struct Token {
-    std::string_view space;  ///< Blanks and line markers before it.
-    std::string text;
-};
-
-std::size_t token_length(std::string_view text) {
-    std::size_t end = 1;
-    if (text.starts_with("R\"")) {
-        const std::string closing = ")" + std::string(text.substr(2, text.find('(') - 2)) + "\"";
-        return std::min(text.find(closing), text.size() - closing.size()) + closing.size();
-    }
-    if (text[0] == '"' || text[0] == '\'') {
-        while (end < text.size() && text[end] != text[0] && text[end] != '\n') end += text[end] == '\\' ? 2 : 1;
-        return std::min(end + 1, text.size());
-    }
-    const bool number = text[0] >= '0' && text[0] <= '9';
-    while (is_word_char(text[0]) && end < text.size() && (is_word_char(text[end]) || (number && text[end] == '\'')))
-        ++end;
-    return end;
-}
-
-/// Words, literals and single punctuation marks; the last token is empty.
-std::vector<Token> tokenize(std::string_view text) {
-    std::vector<Token> tokens;
-    while (true) {
-        std::size_t start = 0;
-        while ((start = text.find_first_not_of(" \t\r\n", start)) != std::string_view::npos && text[start] == '#')
-            start = text.find('\n', start);
-        if (start == std::string_view::npos) break;
-        const std::size_t length = token_length(text.substr(start));
-        tokens.push_back({text.substr(0, start), std::string(text.substr(start, length))});
-        text.remove_prefix(start + length);
-    }
-    tokens.push_back({text, ""});
-    return tokens;
-}
 
 using Position = std::vector<Token>::iterator;
 
@@ -71,6 +34,8 @@ void rewrite_shared(Position shared, Position begin, Position end) {
     const auto is_extern = std::ranges::find(first, last, "extern", &Token::text);
     const auto bracket = std::ranges::find(shared, last, "[", &Token::text);
     if (is_extern == last || bracket == last || last == end) return;
+    // One that nothing mentions needs no memory.
+    if (std::ranges::find(last, end, (bracket - 1)->text, &Token::text) == end) return;
     // Inside a function a plain reference will do; `static` is needed only outside one, but harmless in both.
     is_extern->text = "static";
     (bracket - 1)->text = "(&" + (bracket - 1)->text + ")";
@@ -80,7 +45,7 @@ void rewrite_shared(Position shared, Position begin, Position end) {
 }  // namespace
 
 std::string rewrite_for_cpu(std::string_view preprocessed) {
-    std::vector<Token> tokens = tokenize(preprocessed);
+    std::vector<Token> tokens = tokenize(preprocessed).code;
     for (auto token = tokens.begin() + 1; token < tokens.end(); ++token) {
         const std::string& before = (token - 1)->text;
         if (before != "operator" && spells(token, tokens.end(), "<<<")) erase_launch(token, tokens.end());

@@ -117,6 +117,9 @@ void check_pointer(Plan& plan, const Use& use, const Resource& resource) {
     const std::string mismatch = fmt::format("{} fits neither the format of \"{}\", {}, nor one of its channels",
                                              use.text(), resource.settings.name, format.name());
     if (!resource.settings.format) fail_at(use.where(), "{}; set its format to say what is meant", mismatch);
+    // Only element_bytes makes more than four channels.
+    if (format.channels > 4 && pointee.size_bytes != 0 && format.element_bytes() % pointee.size_bytes != 0)
+        fail_at(use.where(), "{}; give it element_bytes = {}", mismatch, pointee.size_bytes);
     if (pointee.size_bytes != 0) plan.guesses.push_back(mismatch + "; it gets the bytes as they are");
 }
 
@@ -164,6 +167,10 @@ void check_fetches(const Plan& plan, const Step& step) {
         fail_at(step.function.where, "\"{}\" {}, but {}; {}", step.function.name, what, join(images), fix);
     };
     if (offered.texture_dimensions != 0) {
+        if ((uses.texture_dimensions & 1U) != 0) {
+            refuse("uses tex1Dfetch, or a layered or cube texture",
+                   "plugins have no such textures, so use tex1D, tex2D or tex3D, or take a pointer");
+        }
         if (uses.integer_textures && !offered.integer_textures)
             refuse("samples whole numbers", "give the image a format such as rgba8u or r32u");
         if (uses.float_textures && !offered.float_textures)

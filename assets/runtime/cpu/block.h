@@ -7,9 +7,9 @@
 // When probed, the code calls an undefined function for each thing that it uses, which shows in the assembly.
 #ifdef EASEL_PROBE
 extern "C" void easel_uses_cooperation(), easel_uses_dynamic_shared(), easel_uses_float_texture(),
-    easel_uses_integer_texture(), easel_uses_dimensions_1(), easel_uses_dimensions_2(), easel_uses_dimensions_3(),
-    easel_uses_surface_1(), easel_uses_surface_2(), easel_uses_surface_4(), easel_uses_surface_8(),
-    easel_uses_surface_16();
+    easel_uses_integer_texture(), easel_uses_dimensions_0(), easel_uses_dimensions_1(), easel_uses_dimensions_2(),
+    easel_uses_dimensions_3(), easel_uses_surface_1(), easel_uses_surface_2(), easel_uses_surface_4(),
+    easel_uses_surface_8(), easel_uses_surface_16();
 #define EASEL_USES(what) easel_uses_##what()
 #else
 #define EASEL_USES(what) static_cast<void>(0)

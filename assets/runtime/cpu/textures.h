@@ -114,6 +114,12 @@ void* surface_element(cudaSurfaceObject_t surface, int x_bytes, int y, int z, cu
 
 }  // namespace easel_cpu
 
+/// Compiles, so that the plan can refuse a kernel that uses it, and run the file's others.
+template <class T>
+T tex1Dfetch(cudaTextureObject_t /*texture*/, int /*index*/) {
+    EASEL_USES(dimensions_0);
+    easel_cpu::trap("plugins have no textures for tex1Dfetch");
+}
 template <class T>
 T tex1D(cudaTextureObject_t texture, float x) {
     return easel_cpu::sample<T>(texture, {x});

@@ -1,0 +1,191 @@
+#include "compile/device_code.h"
+
+#include <algorithm>
+#include <array>
+#include <map>
+#include <ranges>
+#include <set>
+
+#include "compile/declarations.h"
+#include "core/files.h"
+#include "core/text.h"
+
+namespace easel::compile {
+namespace {
+
+using Words = std::set<std::string>;
+
+/// Headers that only host code needs, by how their lower-case name starts, from any folder on.
+struct HostLibrary {
+    std::string_view starts;
+    std::string_view stand_in;
+    /// Whether to leave out a project's own copy too. Other names could be those of the project's own headers.
+    bool even_if_found = false;
+};
+
+constexpr std::array<HostLibrary, 5> host_libraries{{
+    {"gl/gl.h gl/glext.h gl/glx.h gl/glu.h glew.h glad.h glut.h freeglut.h glfw3 helper_gl.h", "opengl.h", true},
+    {"sdl.h", "common.h", true},
+    {"gl/ glut/ opengl/ glfw/ glad/ cuda_gl_interop.h rendercheck_gl.h", "opengl.h"},
+    {"opencv/ opencv2/ cv.h highgui.h", "opencv.h"},
+    {"windows.h conio.h tchar.h d3d9.h d3d11.h pch.h stdafx.h khr/ x11/ sdl2/ sdl3/ sdl_image.h sfml/ imgui.h "
+     "imgui_impl_ png.h jpeglib.h lodepng.h stb_image freeimage.h cimg.h omp.h mpi.h npp.h nppi.h cufft.h cublas.h "
+     "cublas_v2.h cuda_profiler_api.h helper_cuda.h helper_cuda_gl.h helper_functions.h helper_timer.h "
+     "helper_image.h helper_string.h cutil.h cutil_inline.h cutil_gl_inline.h",
+     "common.h"},
+}};
+
+const HostLibrary* host_library(const std::string& header, const Sources& sources) {
+    const std::string path = "/" + replace_all(lowercase(header), "\\", "/");
+    const bool is_found = std::ranges::any_of(
+        sources.files, [&](const SourceFile& file) { return std::ranges::count(file.spellings, header) > 0; });
+    for (const HostLibrary& library : host_libraries) {
+        if (is_found && !library.even_if_found) continue;
+        for (const std::string_view start : split(library.starts, ' ')) {
+            if (contains(path, "/" + std::string(start))) return &library;
+        }
+    }
+    return nullptr;
+}
+
+class Extractor {
+public:
+    Extractor(const Sources& sources, DeviceCodePlaces places) : sources_(sources), places_(std::move(places)) {
+        for (const fs::path& file : sources.code.files) add(file);
+        for (const std::string& define : sources.code.defines) add_macro(tokenize(define).code);
+    }
+
+    [[nodiscard]] bool is_host_program() const { return has_host_code_ || !headers_.empty(); }
+
+    DeviceCode extract(std::string_view ending) {
+        blank_unused(ending);
+        for (const auto& [path, file] : files_) {
+            fs::create_directories(copy_of(path).parent_path());
+            write_file(copy_of(path), text_of(path, file));
+        }
+        plugin::Code code = sources_.code;
+        for (fs::path& file : code.files) file = copy_of(file);
+        for (fs::path& folder : code.include_folders) fs::create_directories(folder = copy_of(folder));
+        return {gather_sources(code), {headers_.begin(), headers_.end()}};
+    }
+
+private:
+    struct File {
+        Tokens tokens;
+        /// The `#include` lines to replace.
+        std::vector<std::pair<std::string_view, const HostLibrary*>> host_includes;
+    };
+
+    [[nodiscard]] fs::path copy_of(const fs::path& path) const {
+        return places_.copy / fs::absolute(path).lexically_normal().relative_path();
+    }
+
+    void add(const fs::path& path) {
+        const auto source = std::ranges::find(sources_.files, path, &SourceFile::path);
+        if (source == sources_.files.end() || files_.contains(path)) return;
+        File& file = files_[path] = {tokenize(without_bom(source->text)), {}};
+        for (const std::string_view directive : file.tokens.directives) {
+            const std::string_view line = trim(directive.substr(1));
+            if (line.starts_with("define")) add_macro(tokenize(line.substr(6)).code);
+            const std::size_t open = line.find_first_of("<\"");
+            if (!line.starts_with("include") || open == std::string_view::npos) continue;
+            const std::string header(line.substr(open + 1, line.find_first_of(">\"", open + 1) - open - 1));
+            if (const HostLibrary* library = host_library(header, sources_)) {
+                file.host_includes.emplace_back(directive, library);
+                headers_.insert(header);
+                continue;
+            }
+            for (const SourceFile& other : sources_.files) {
+                if (std::ranges::count(other.spellings, header) > 0) add(other.path);
+            }
+        }
+        int angles = 0;
+        for (const Token& token : file.tokens.code) {
+            angles = token.text == "<" ? angles + 1 : 0;
+            has_host_code_ = has_host_code_ || angles == 3 || token.text == "main" || token.text == "cudaMalloc";
+        }
+        std::ranges::move(split_declarations(file.tokens.code), std::back_inserter(declarations_));
+    }
+
+    void add_macro(const std::vector<Token>& tokens) {
+        for (const Token& token : tokens) macros_[tokens[0].text].insert(token.text);
+    }
+
+    /// Adds a word, and whatever it could expand to.
+    void mention(const std::string& word, Words& words) const {
+        const auto macro = macros_.find(word);
+        if (!words.insert(word).second || macro == macros_.end()) return;
+        for (const std::string& inner : macro->second) mention(inner, words);
+    }
+
+    /// Whether it is device code, or has a macro that may hide what it declares.
+    [[nodiscard]] bool must_stay(const Declaration& declaration) const {
+        Words words;
+        for (const std::string& word : declaration.outer_words) mention(word, words);
+        const std::array marks{"__global__", "__device__", "__constant__", "__managed__", "__shared__", "{", ";", "#"};
+        const auto is_macro = [&](const std::string& name) { return macros_.contains(name); };
+        return declaration.names.empty() || std::ranges::any_of(declaration.names, is_macro) ||
+               std::ranges::any_of(marks, [&](const char* mark) { return words.contains(mark); });
+    }
+
+    void blank_unused(std::string_view ending) {
+        Words used;
+        const auto keep = [&](std::span<const Token> tokens) {
+            for (const Token& token : tokens) mention(token.text, used);
+        };
+        const auto keep_if = [&](const auto& is_needed) {
+            return std::erase_if(declarations_, [&](const Declaration& declaration) {
+                const bool needed = is_needed(declaration);
+                if (needed) keep(declaration.tokens);
+                return needed;
+            });
+        };
+        const auto is_used = [&](const Declaration& declaration) {
+            return std::ranges::any_of(declaration.names, [&](const std::string& name) { return used.contains(name); });
+        };
+        keep(tokenize(ending).code);
+        keep_if([&](const Declaration& declaration) { return must_stay(declaration); });
+        while (keep_if(is_used) > 0) {
+        }
+        for (const Declaration& declaration : declarations_) {
+            for (Token& token : declaration.tokens) blank(token.text);
+        }
+    }
+
+    /// Keeps the length and the line breaks.
+    static void blank(std::string& text) {
+        std::ranges::replace_if(text, [](char c) { return c != '\n'; }, ' ');
+    }
+
+    [[nodiscard]] std::string text_of(const fs::path& path, const File& file) const {
+        std::string text;
+        for (const Token& token : file.tokens.code) text.append(token.space).append(token.text);
+        const char* start = file.tokens.code[0].space.data();
+        for (const auto& [directive, library] : std::views::reverse(file.host_includes)) {
+            std::string line = fmt::format("#include \"{}\"", (places_.stand_ins / library->stand_in).string());
+            line.append(std::ranges::count(directive, '\n'), '\n');
+            text.replace(directive.data() - start, directive.size(), line);
+        }
+        return fmt::format("#line 1 \"{}\"\n{}\n", replace_all(path.string(), "\\", "\\\\"), text);
+    }
+
+    const Sources& sources_;
+    DeviceCodePlaces places_;
+    std::map<fs::path, File> files_;
+    std::map<std::string, Words> macros_;
+    /// Those not yet known to be needed.
+    std::vector<Declaration> declarations_;
+    Words headers_;
+    bool has_host_code_ = false;
+};
+
+}  // namespace
+
+std::optional<DeviceCode> extract_device_code(const Sources& sources, std::string_view ending,
+                                              const DeviceCodePlaces& places) {
+    Extractor extractor(sources, places);
+    if (!extractor.is_host_program()) return std::nullopt;
+    return extractor.extract(ending);
+}
+
+}  // namespace easel::compile
