@@ -55,7 +55,7 @@ std::string advice_for(std::string_view log) {
             return contains(line, fmt::format("error: {} is not a template", word)) ||
                    contains(line, fmt::format("error: '{}' does not name a type", word));
         };
-        if (says("texture") || says("surface")) {
+        if (says("texture") || says("surface") || contains(line, "error: 'cudaTextureType")) {
             return "\nCUDA 12 removed texture and surface references. Delete `texture<float, 2> image;`, add the "
                    "argument\n"
                    "`cudaTextureObject_t image`, read it with `tex2D<float>(image, x, y)`, and declare "

@@ -154,11 +154,12 @@ def test_settings_beside_an_untouched_file_cope_with_its_encoding_and_path(easel
         assert np.array_equal(easel.render(folder / "a.toml", f"{SIZE} {flags}"), 5 * X + Y)
 
 
-def test_a_texture_reference_gets_the_modern_form(easel):
-    code = """
-        texture<float, 2> image;
-        __global__ void k(float* out) { out[threadIdx.x] = tex2D(image, 0, 0); }
-        int main() { cudaUnbindTexture(image); }"""
+@pytest.mark.parametrize("kind", ["2", "cudaTextureType2D, cudaReadModeElementType"])
+def test_a_texture_reference_gets_the_modern_form(easel, kind):
+    code = f"""
+        texture<float, {kind}> image;
+        __global__ void k(float* out) {{ out[threadIdx.x] = tex2D(image, 0, 0); }}
+        int main() {{ cudaUnbindTexture(image); }}"""
     message = easel.refuses(easel.write("a.cu", code))
     assert "a.cu:2:" in message and "cudaTextureObject_t image" in message
 
