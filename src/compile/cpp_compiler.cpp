@@ -137,6 +137,7 @@ plugin::Signatures CppCompiler::probe(const Sources& sources, const std::vector<
                (named.contains(symbol) || assembly.is_ptx_kernel(symbol));
     });
     plugin::Signatures signatures{.constants = std::move(info.constants)};
+    if (!output.guess.empty()) signatures.guesses.push_back(output.guess);
     for (auto& [symbol, function] : info.functions) {
         function.is_kernel = function.is_kernel || assembly.is_ptx_kernel(symbol);
         assembly.describe(symbol, function);

@@ -260,6 +260,7 @@ Plan make_plan(Settings settings, const Signatures& signatures, const std::map<s
                Audience audience) {
     Plan plan{.settings = std::move(settings)};
     const std::vector<NamedPass> passes = name_passes(plan.settings, signatures);
+    plan.guesses = signatures.guesses;
     plan.params = plan.settings.params;
     for (Param& param : plan.params) adopt_type(param, passes);
 

@@ -63,7 +63,7 @@ struct Uses {
     bool cooperation = false;  ///< Barriers or warp operations.
     bool float_textures = false;
     bool integer_textures = false;
-    unsigned texture_dimensions = 0;  ///< Bit n: it samples textures of n dimensions.
+    unsigned texture_dimensions = 0;  ///< Bit n: it samples textures of n dimensions; 0: of kinds we lack.
     unsigned surface_bytes = 0;       ///< The sizes of its surface reads and writes, which are powers of two, or-ed.
 };
 
@@ -83,6 +83,8 @@ struct Signatures {
     std::vector<Function> functions;
     /// The `__constant__` variables that can be set, by qualified name.
     std::vector<Variable> constants;
+    /// What was assumed to make the code compile.
+    std::vector<std::string> guesses;
 };
 
 }  // namespace easel::plugin

@@ -123,6 +123,7 @@ def test_host_code_that_needs_missing_libraries_is_left_out(easel):
     easel.write("common/shared.h", SHARED_HEADER)
     plugin = easel.write("demo/a.cu", WINDOWS_PROGRAM)
     assert np.array_equal(easel.render(plugin, f"{SIZE} --format r8u"), 2 * X + 3 * (Y + 1) + 5 + 17)
+    assert "taken not to need the host code" in easel.stderr and "Windows.h" in easel.stderr
 
     easel.write("common/shared.h", SHARED_HEADER.replace("p.a * factor", "p.a * CV_PI"))
     message = easel.refuses(plugin)
