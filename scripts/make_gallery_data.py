@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image, ImageDraw
+from PIL import Image, ImageDraw  # type: ignore[import-untyped, unused-ignore]
 
 DATA = Path(__file__).resolve().parent.parent / "assets/gallery/data"
 Field = NDArray[np.float64]
@@ -15,7 +15,7 @@ Field = NDArray[np.float64]
 def fractal(shape: tuple[int, int], falloff: float, seed: int) -> Field:
     """Noise of variance 1 whose amplitude falls as a power of the frequency."""
     white = np.random.RandomState(seed).standard_normal(shape)
-    frequency = np.hypot(np.fft.fftfreq(shape[0])[:, None], np.fft.fftfreq(shape[1]))
+    frequency = np.hypot(np.fft.fftfreq(shape[0], 1.0)[:, None], np.fft.fftfreq(shape[1], 1.0))
     field = np.fft.ifft2(np.fft.fft2(white) / np.hypot(frequency, 2 / shape[1]) ** falloff).real
     return np.asarray((field - field.mean()) / field.std())
 

@@ -219,7 +219,8 @@ __device__ float3 carry_ink(int2 at, int2 size, const float3* old, const float3*
     const float2 p = place(to_float(at), size);
     for (int i = 0; i < jets; ++i) {
         const float amount = blob(p - jet(i, jets, time).position, 0.018f);
-        if (amount > 0) color = mix(color, 1.8f * ink_color(i / 4.0f + 0.02f * time), amount);
+        const float pulse = 1.1f + sinf(24 * time + i);  // Puffs of ink draw the eddies' layers.
+        if (amount > 0) color = mix(color, pulse * ink_color(i / 4.0f + 0.02f * time), amount);
     }
     if (buttons != 0) color = mix(color, 1.8f * ink_color(0.2f * time), blob(p - place(mouse, size), brush / 2));
     return color;

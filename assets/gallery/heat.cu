@@ -55,12 +55,14 @@ __device__ float stroke(float2 p, float2 from, float2 to, float radius) {
 __device__ float ignite(float2 uv, float2 size, float time) {
     float hottest = 0;
     for (int i = 0; i < 3; ++i) {
-        for (int k = 0; k < 60; ++k) {
+        float2 later = torch(i, time, size);
+        for (int k = 0; k < 50; ++k) {
             const float age = 0.06f * k;
+            const float2 earlier = torch(i, time - age - 0.06f, size);
             const float widening = sqrtf(1 + 3.2f * age);
-            const float near = stroke(uv * size, torch(i, time - age, size), torch(i, time - age - 0.06f, size),
-                                      0.02f * size.y * widening);
-            hottest = fmaxf(hottest, near * expf(-0.3f * age) / widening);
+            const float profile = stroke(uv * size, earlier, later, 0.02f * size.y * widening);
+            if (profile > 0) hottest = fmaxf(hottest, profile * expf(-0.3f * age) / widening);
+            later = earlier;
         }
     }
     return hottest;
