@@ -57,7 +57,7 @@ def main() -> None:
             x, y = GAP + i % COLUMNS * width, GAP + i // COLUMNS * height
             sheet.paste(tile, (x, y))
             ImageDraw.Draw(sheet).text((x + 2, y + TILE[1] + 7), name, (222, 224, 230), font)
-    sheet.save(arguments.output, quality=86, subsampling=0, optimize=True)
+    sheet.save(arguments.output, quality=84, subsampling=0, optimize=True, progressive=True)
 
 
 if __name__ == "__main__":

@@ -17,41 +17,49 @@ filter = "linear"
 coordinates = "unit"
 
 [buffers]
-slices = { size = ["volume.depth"] }
+bricks = { size = "volume.size / 4" }
 limits = { size = [1] }
 
 [[passes]]
-kernel = "measure_slice"
-target = "slices"
+kernel = "measure_brick"
+target = "bricks"
 once = true
-args = { area = "volume.width * volume.height" }
+args = { voxels = "volume.size" }
 
 [[passes]]
 kernel = "measure_all"
 target = "limits"
 once = true
-args = { n = "slices.count" }
+args = { n = "bricks.count" }
 
 [[passes]]
 kernel = "march"
-args = { voxels = "volume.size" }
+args = { voxels = "volume.size", grid = "bricks.size" }
 */
 #include <easel/kernel.h>
 
 using namespace easel;
 
-// The least and greatest value of each slice, and then of them all. This runs once; heatmap.cu has a faster way.
-__device__ float2 measure_slice(int at, const float* volume, long long area) {
+// The least and greatest value in each brick of 4 x 4 x 4 voxels, and in the border that filtering reaches into.
+__device__ float2 measure_brick(int3 at, const float* volume, int3 voxels) {
+    const int3 first = max(4 * at - 1, int3{});
+    const int3 last = min(4 * at + 4, voxels - 1);
     float2 range{3.4e38f, -3.4e38f};
-    for (long long i = at * area; i < (at + 1) * area; ++i) {
-        if (isfinite(volume[i])) range = {fminf(range.x, volume[i]), fmaxf(range.y, volume[i])};
+    for (long long z = first.z; z <= last.z; ++z) {
+        for (int y = first.y; y <= last.y; ++y) {
+            for (int x = first.x; x <= last.x; ++x) {
+                const float value = volume[(z * voxels.y + y) * voxels.x + x];
+                if (isfinite(value)) range = {fminf(range.x, value), fmaxf(range.y, value)};
+            }
+        }
     }
     return range;
 }
 
-__device__ float2 measure_all(const float2* slices, int n) {
-    float2 range = slices[0];
-    for (int i = 1; i < n; ++i) range = {fminf(range.x, slices[i].x), fmaxf(range.y, slices[i].y)};
+// The same for the whole volume. This runs once; heatmap.cu has a faster way.
+__device__ float2 measure_all(const float2* bricks, int n) {
+    float2 range = bricks[0];
+    for (int i = 1; i < n; ++i) range = {fminf(range.x, bricks[i].x), fmaxf(range.y, bricks[i].y)};
     return range;
 }
 
@@ -63,8 +71,8 @@ __device__ float2 cross_box(float3 origin, float3 direction, float3 low, float3 
 }
 
 __device__ float3 march(int2 at, float2 uv, int2 size, Camera camera, cudaTextureObject_t volume, float3 voxels,
-                        const float2* limits, const float3* screen, int sample, float density, float cutoff, int shells,
-                        float cut, int steps) {
+                        const float2* bricks, int3 grid, const float2* limits, const float3* screen, int sample,
+                        float density, float cutoff, int shells, float cut, int steps) {
     // Each frame starts its rays at other depths, and the frames are averaged until the grain is gone.
     const float3 so_far = screen[at.y * size.x + at.x];
     if (sample >= 64) return so_far;
@@ -73,8 +81,15 @@ __device__ float3 march(int2 at, float2 uv, int2 size, Camera camera, cudaTextur
     // The box is centred, and its longest side runs from -1 to 1. Row 0 is on top.
     const float3 corner = voxels / fmaxf(voxels.x, fmaxf(voxels.y, voxels.z));
     const float2 range = limits[0];
+    const float3 scale = float3{0.5f, -0.5f, 0.5f} / corner;
+    const auto is_clear = [&](float3 p) {
+        const float3 q = (0.5f + scale * p) * voxels / 4;
+        const int3 whole{static_cast<int>(q.x), static_cast<int>(q.y), static_cast<int>(q.z)};
+        const int3 brick = min(max(whole, int3{}), grid - 1);
+        return bricks[(brick.z * grid.y + brick.y) * grid.x + brick.x].y <= mix(range.x, range.y, cutoff);
+    };
     const auto level_at = [&](float3 p) {
-        const float3 q = 0.5f + float3{0.5f, -0.5f, 0.5f} * p / corner;
+        const float3 q = 0.5f + scale * p;
         return (tex3D<float>(volume, q.x, q.y, q.z) - range.x) / (range.y - range.x);
     };
     const float3 direction = camera.direction(uv, size);
@@ -88,6 +103,7 @@ __device__ float3 march(int2 at, float2 uv, int2 size, Camera camera, cudaTextur
         const float t = inside.x + (i + jitter) * stride;
         if (!(t < inside.y)) break;
         const float3 p = camera.position() + t * direction;
+        if (is_clear(p)) continue;  // Empty-space skipping: a brick costs much less to read than the texture.
         const float level = level_at(p);
         if (!(level > cutoff)) continue;
 
