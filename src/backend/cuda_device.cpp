@@ -1,3 +1,5 @@
+#include <nvtx3/nvToolsExt.h>
+
 #include "backend/device.h"
 #include "cu/device.h"
 #include "cu/display.h"
@@ -64,6 +66,12 @@ plugin::Dim3 attributes(cudaDeviceAttr x, cudaDeviceAttr y, cudaDeviceAttr z) {
             static_cast<unsigned>(cu::attribute(z))};
 }
 
+class ProfilerRange : Pinned {
+public:
+    explicit ProfilerRange(const std::string& name) { nvtxRangePushA(name.c_str()); }
+    ~ProfilerRange() override { nvtxRangePop(); }
+};
+
 class CudaProgram final : public Program {
 public:
     CudaProgram(const compile::Binary& binary, const Stream& stream)
@@ -86,6 +94,12 @@ public:
         return argument_sizes_[entry];
     }
 
+    [[nodiscard]] std::optional<KernelUsage> usage(int entry, const plugin::Launch& shape) const override {
+        const auto threads = static_cast<int>(shape.block[0] * shape.block[1] * shape.block[2]);
+        const double resident = kernels_[entry].resident_blocks(threads, shape.shared_bytes) * ((threads + 31) / 32 * 32.0);
+        return KernelUsage{kernels_[entry].registers(), resident / cu::attribute(cudaDevAttrMaxThreadsPerMultiProcessor)};
+    }
+
     void set_constant(int constant, std::span<const std::byte> bytes) override {
         const std::span<std::byte> variable = constants_[constant];
         if (variable.size() != bytes.size())
@@ -96,6 +110,8 @@ public:
 
     void launch(const plugin::Step& step, const plugin::Launch& shape, void** arguments) override {
         const auto dim = [](const plugin::Dim3& sides) { return dim3(sides[0], sides[1], sides[2]); };
+        // Generated kernels are numbered, so profilers get the function's name from this range.
+        const ProfilerRange range(step.function.name);
         kernels_[step.entry].launch(dim(shape.grid), dim(shape.block), shape.shared_bytes, arguments, stream_);
     }
 

@@ -45,12 +45,20 @@ public:
     virtual void copy_to(Memory& memory) const = 0;
 };
 
+/// What a launch takes of a GPU's multiprocessor.
+struct KernelUsage {
+    int registers = 0;
+    double occupancy = 0;  ///< The share of its threads that can be resident, 0 to 1.
+};
+
 /// Loaded code. Entries and constants are numbered as in the plan's exports.
 class Program : public Pinned {
 public:
     [[nodiscard]] virtual plugin::LaunchLimits limits(int entry) const = 0;
     /// The sizes of an entry's arguments as compiled, where the device can tell.
     [[nodiscard]] virtual std::optional<std::vector<std::size_t>> argument_sizes(int entry) const = 0;
+    /// Nothing, where the device has no such notion.
+    [[nodiscard]] virtual std::optional<KernelUsage> usage(int /*entry*/, const plugin::Launch& /*shape*/) const { return std::nullopt; }
     virtual void set_constant(int constant, std::span<const std::byte> bytes) = 0;
     /// `arguments` point to the bytes of the step's, and are read before this returns.
     virtual void launch(const plugin::Step& step, const plugin::Launch& shape, void** arguments) = 0;

@@ -16,6 +16,8 @@ struct Driver {
     decltype(cuModuleGetGlobal)* global = library.get<decltype(cuModuleGetGlobal)>("cuModuleGetGlobal_v2");
     decltype(cuFuncGetAttribute)* get_attribute = library.get<decltype(cuFuncGetAttribute)>("cuFuncGetAttribute");
     decltype(cuFuncSetAttribute)* set_attribute = library.get<decltype(cuFuncSetAttribute)>("cuFuncSetAttribute");
+    using Occupancy = decltype(cuOccupancyMaxActiveBlocksPerMultiprocessor);
+    Occupancy* occupancy = library.get<Occupancy>("cuOccupancyMaxActiveBlocksPerMultiprocessor");
     decltype(cuLaunchKernel)* launch = library.get<decltype(cuLaunchKernel)>("cuLaunchKernel");
     decltype(cuStreamWriteValue32)* write = library.get<decltype(cuStreamWriteValue32)>("cuStreamWriteValue32_v2");
 };
@@ -43,6 +45,14 @@ void unload_module(CUmod_st* module) { driver().unload(module); }
 int Kernel::max_block_threads() const { return attribute_of(function_, CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK); }
 
 int Kernel::static_shared_bytes() const { return attribute_of(function_, CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES); }
+
+int Kernel::registers() const { return attribute_of(function_, CU_FUNC_ATTRIBUTE_NUM_REGS); }
+
+int Kernel::resident_blocks(int block_threads, std::size_t shared_bytes) const {
+    int blocks = 0;
+    check(driver().occupancy(&blocks, function_, block_threads, shared_bytes), "cuOccupancyMaxActiveBlocksPerMultiprocessor");
+    return blocks;
+}
 
 void Kernel::allow_dynamic_shared_bytes(int bytes) const {
     check(driver().set_attribute(function_, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, bytes),

@@ -20,6 +20,9 @@ public:
 
     [[nodiscard]] int max_block_threads() const;
     [[nodiscard]] int static_shared_bytes() const;
+    [[nodiscard]] int registers() const;
+    /// How many such blocks fit on one multiprocessor at once.
+    [[nodiscard]] int resident_blocks(int block_threads, std::size_t shared_bytes) const;
 
     /// Needed before a launch with more than 48 KB of shared memory.
     void allow_dynamic_shared_bytes(int bytes) const;

@@ -286,6 +286,7 @@ void Engine::run_passes(Run what) {
     for (std::size_t i = 0; i < passes.size(); ++i) {
         if (runs(i)) run_pass(plan().passes[i], passes[i]);
         passes[i].due = false;
+        if (times_passes_) device_.stamp(static_cast<int>(i) + 2);
     }
     if (what == Run::frame || sample_ == 0) ++sample_;
 }
@@ -351,6 +352,25 @@ Picture Engine::picture() {
         picture.display = plan().settings.display;
         if (plan().auto_range) picture.display.range = usable_range(device_.finite_range(picture));
         return picture;
+    });
+}
+
+Picture Engine::slice(int resource, int z) {
+    return guarded([&] {
+        Picture picture = device_.picture(loaded_->stores[resource]->memory(), layout(resource));
+        picture.layout.extent.depth = 1;
+        picture.layout.dimensions = 2;
+        picture.data = static_cast<const std::byte*>(picture.data) + z * picture.layout.size_bytes();
+        return picture;
+    });
+}
+
+HostArray Engine::read_slice(int resource, int z) {
+    return guarded([&] {
+        const Layout& whole = layout(resource);
+        HostArray array({{whole.extent.width, whole.extent.height}, 2, whole.format});
+        loaded_->stores[resource]->memory().read(static_cast<std::ptrdiff_t>(z * array.bytes().size()), array.bytes());
+        return array;
     });
 }
 

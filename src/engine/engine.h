@@ -71,12 +71,22 @@ public:
     // These need a plugin, and describe the last frame that was waited for.
     [[nodiscard]] const std::shared_ptr<const Plugin>& plugin() const { return loaded_->plugin; }
     [[nodiscard]] Picture picture();
+    /// One 2D slice of any resource, with default display settings.
+    [[nodiscard]] Picture slice(int resource, int z);
+    /// The same slice in host memory. Blocks.
+    [[nodiscard]] HostArray read_slice(int resource, int z);
     [[nodiscard]] HostArray read_back(int resource);
     [[nodiscard]] const Layout& layout(int resource) const { return loaded_->stores[resource]->layout(); }
     [[nodiscard]] const plugin::Launch& launch(int pass, int step) const {
         return loaded_->passes[pass].steps[step].shape;
     }
     [[nodiscard]] double kernel_ms() const { return kernel_ms_; }
+    /// Timing each pass costs a few microseconds of every one, so it is off until asked for.
+    void time_passes(bool enabled) { times_passes_ = enabled; }
+    [[nodiscard]] double pass_ms(int pass) const { return device_.elapsed_ms(pass == 0 ? 0 : pass + 1, pass + 2); }
+    [[nodiscard]] std::optional<backend::KernelUsage> usage(int pass, int step) const {
+        return loaded_->program->usage(plan().passes[pass].steps[step].entry, launch(pass, step));
+    }
     /// The plan's warnings, and those about launches at the present size.
     [[nodiscard]] std::vector<std::string> warnings() const;
 
@@ -126,6 +136,7 @@ private:
     std::int64_t sample_ = 0;
     std::int64_t frames_since_check_ = 0;
     bool check_due_ = true;
+    bool times_passes_ = false;
     Pointer last_pointer_;
     Stopwatch clock_;
     std::atomic<double> busy_since_ms_ = -1;
