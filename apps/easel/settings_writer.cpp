@@ -61,7 +61,7 @@ std::string paths_of(const std::vector<fs::path>& paths, const fs::path& folder)
 std::string top_level(const plugin::Plan& plan, const fs::path& folder) {
     const plugin::Settings& settings = plan.settings;
     Entries top(&settings.document);
-    for (const char* section : {"params", "buffers", "inputs", "passes"}) top.erase(section);
+    for (const char* section : {"params", "buffers", "inputs", "passes", "draws"}) top.erase(section);
     top.set("version", std::to_string(plugin::settings_version));
     top.set("source", paths_of(settings.code.files, folder));
     if (!settings.code.include_folders.empty()) top.set("include", paths_of(settings.code.include_folders, folder));
@@ -145,6 +145,9 @@ std::string settings_text(const engine::Engine& engine, const engine::FrameInput
     for (const plugin::Resource& resource : std::span(plan.resources).subspan(1))
         text += resource_section(resource, document, folder);
     for (std::size_t i = 0; i < plan.passes.size(); ++i) text += pass_section(engine, i);
+    if (const Value* draws = find(&document, "draws")) {
+        for (const Value& draw : draws->items) text += fmt::format("\n[[draws]]\n{}\n", Entries(&draw).joined("\n"));
+    }
     return text;
 }
 

@@ -3,3 +3,4 @@ easel_module(engine
           reloader.cpp runner.cpp store.cpp
   USES backend io
   LINKS Threads::Threads)
+target_sources(easel_engine PRIVATE scene.cpp)

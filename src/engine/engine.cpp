@@ -153,8 +153,9 @@ bool Engine::take_controls(Loaded& loaded, const FrameInput& input) {
         }
     }
 
-    changed =
-        assign(loaded.slots, slot::camera, camera_numbers(input.camera.value_or(plan.settings.camera))) || changed;
+    const plugin::Orbit camera = input.camera.value_or(plan.settings.camera);
+    changed = assign(loaded.slots, slot::camera, camera_numbers(camera)) || changed;
+    loaded.scene.look_through(camera);
     if (!loaded.sized || !loaded.keeps_resolution) {
         const auto side = [&](int pixels) {
             return static_cast<double>(plan.snaps ? std::max(16, pixels / 16 * 16) : std::max(1, pixels));
@@ -223,6 +224,7 @@ void Engine::resize(Loaded& loaded) {
             step.shape = plugin::shape_launch(plan, plan.passes[i], plan.passes[i].steps[s], loaded.slots, step.limits);
         }
     }
+    loaded.scene.settle(plan, loaded.slots, loaded.stores);
     loaded.sized = true;
 }
 
@@ -351,6 +353,7 @@ Picture Engine::picture() {
         Picture picture = device_.picture(loaded_->stores[0]->memory(), layout(0));
         picture.display = plan().settings.display;
         if (plan().auto_range) picture.display.range = usable_range(device_.finite_range(picture));
+        picture.geometry = loaded_->scene.lend(plan(), loaded_->stores, device_);
         return picture;
     });
 }

@@ -6,6 +6,7 @@
 #include "engine/arguments.h"
 #include "engine/effects.h"
 #include "engine/loader.h"
+#include "engine/scene.h"
 
 namespace easel::engine {
 
@@ -70,6 +71,7 @@ public:
 
     // These need a plugin, and describe the last frame that was waited for.
     [[nodiscard]] const std::shared_ptr<const Plugin>& plugin() const { return loaded_->plugin; }
+    /// The screen, with the geometry that is drawn over it.
     [[nodiscard]] Picture picture();
     /// One 2D slice of any resource, with default display settings.
     [[nodiscard]] Picture slice(int resource, int z);
@@ -114,6 +116,7 @@ private:
         std::vector<double> slots;
         Stores stores;
         std::vector<PassState> passes;
+        Scene scene;
         bool keeps_resolution = false;
         bool sized = false;
     };

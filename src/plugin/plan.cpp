@@ -4,6 +4,7 @@
 
 #include "core/text.h"
 #include "plugin/binder.h"
+#include "plugin/draws.h"
 #include "plugin/formats.h"
 
 namespace easel::plugin {
@@ -265,8 +266,10 @@ Plan make_plan(Settings settings, const Signatures& signatures, const std::map<s
 
     Scope scope(plan, files);
     for (const NamedPass& pass : passes) plan.passes.push_back(make_pass(plan, scope, pass, signatures));
+    for (const DrawSettings& draw : plan.settings.draws) plan.draws.push_back(make_draw(plan, scope, draw));
     check_all_params_used(plan, scope, passes);
     settle_formats(plan, files, audience);
+    settle_draws(plan);
 
     const Format shown = plan.resources[0].format;
     const bool counts = !plan.settings.range_given && shown.encoding == Encoding::plain && !is_float(shown.scalar);

@@ -121,12 +121,20 @@ struct Pass {
     [[nodiscard]] bool shape_reads(int slot) const;
 };
 
+struct Draw {
+    int positions = 0;  ///< A resource, as `colors` is.
+    std::optional<int> colors;
+    std::optional<Formula> count;
+    Formula point_size = 1;
+};
+
 struct Plan {
     Settings settings;
     std::vector<Param> params;
     std::vector<Resource> resources;  ///< The screen is first.
     std::vector<int> sizing_order;    ///< Resources, each after those that its size depends on.
     std::vector<Pass> passes;
+    std::vector<Draw> draws;  ///< One for each of the settings' draws.
     Exports exports;
     int slot_count = slot::first_free;
     bool auto_range = false;
@@ -141,7 +149,9 @@ struct Plan {
     /// Whether any argument reads the `count` slots from `first`.
     [[nodiscard]] bool reads(int first, int count = 1) const;
     [[nodiscard]] bool reads_view() const { return reads(slot::view, slot::camera - slot::view); }
-    [[nodiscard]] bool reads_camera() const { return reads(slot::camera, slot::window - slot::camera); }
+    [[nodiscard]] bool reads_camera() const {
+        return !draws.empty() || reads(slot::camera, slot::window - slot::camera);
+    }
     [[nodiscard]] std::vector<std::string> param_names() const;
     [[nodiscard]] std::vector<std::string> resource_names() const;
 };

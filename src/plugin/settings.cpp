@@ -4,6 +4,7 @@
 
 #include "core/files.h"
 #include "core/text.h"
+#include "plugin/draws.h"
 #include "plugin/toml_table.h"
 
 namespace easel::plugin {
@@ -251,7 +252,7 @@ Settings read_settings(const fs::path& file) {
     const Table table(settings.document,
                       {"version",       "title",  "description", "source",  "include", "defines",  "fast_math", "size",
                        "format",        "clear",  "flip",        "alpha",   "tonemap", "colormap", "range",     "view",
-                       "square_pixels", "camera", "params",      "buffers", "inputs",  "passes"});
+                       "square_pixels", "camera", "params",      "buffers", "inputs",  "passes",   "draws"});
     table.read("title", settings.title);
     table.read("description", settings.description);
     settings.code = read_code(table, settings.file);
@@ -272,6 +273,7 @@ Settings read_settings(const fs::path& file) {
         for (const Value& item : passes->items) settings.passes.push_back(read_pass(item));
     }
     if (settings.passes.empty()) settings.passes.push_back({.where = top});
+    if (const Value* draws = table.find("draws")) settings.draws = read_draws(*draws);
     return settings;
 }
 

@@ -4,7 +4,7 @@
 #include <filesystem>
 #include <optional>
 
-#include "core/display.h"
+#include "core/picture.h"
 #include "easel/sampling.h"
 #include "plugin/param.h"
 
@@ -69,6 +69,15 @@ struct PassSettings {
     std::optional<Value> shared_bytes;
 };
 
+struct DrawSettings {
+    Primitive primitive = Primitive::points;
+    Value positions;  ///< A name, as `colors` is.
+    std::optional<Value> colors;
+    std::optional<Value> count;
+    std::optional<Value> point_size;
+    Blend blend = Blend::none;
+};
+
 /// A plugin's settings as written: checked for form, but not yet against its code.
 struct Settings {
     std::filesystem::path file;
@@ -85,8 +94,9 @@ struct Settings {
     std::vector<Param> params;
     std::vector<ResourceSettings> resources;  ///< The screen is first.
     std::vector<PassSettings> passes;         ///< Never empty.
-    std::vector<Value> flag_args;             ///< From `--arg`, for every pass that has such an argument.
-    Value document;                           ///< The TOML that all this came from.
+    std::vector<DrawSettings> draws;
+    std::vector<Value> flag_args;  ///< From `--arg`, for every pass that has such an argument.
+    Value document;                ///< The TOML that all this came from.
 };
 
 /// The settings format that this release writes and the newest it reads.

@@ -1,5 +1,7 @@
 #include "present/presenter.h"
 
+#include <cstring>
+
 #include "core/fail.h"
 
 namespace easel::present {
@@ -9,17 +11,20 @@ class HostRoute final : public CopyRoute {
 public:
     using CopyRoute::CopyRoute;
 
-    void accept(const Picture& picture) override {
-        convert_for_display(picture.data, picture.layout, picture.display,
-                            reinterpret_cast<std::uint32_t*>(writable_staging().data()));
+    void accept(const Picture& picture, VertexRuns runs) override {
+        std::byte* staging = writable_staging().data();
+        convert_for_display(picture.data, picture.layout, picture.display, reinterpret_cast<std::uint32_t*>(staging));
+        for (const gl::VertexRun& run : runs)
+            std::memcpy(staging + pixel_bytes() + run.offset, run.data, run.size_bytes);
     }
 };
 
-std::unique_ptr<Route> make_route([[maybe_unused]] Path path, [[maybe_unused]] bool on_device, gl::Texture& texture) {
+std::unique_ptr<Route> make_route([[maybe_unused]] Path path, [[maybe_unused]] bool on_device,
+                                  Destination destination) {
 #if EASEL_HAS_CUDA
-    if (on_device) return make_cuda_route(path, texture);
+    if (on_device) return make_cuda_route(path, destination);
 #endif
-    return std::make_unique<HostRoute>(texture);
+    return std::make_unique<HostRoute>(destination);
 }
 
 /// Tries an interop path on a small texture. Returns why it cannot work, or nothing.
@@ -29,7 +34,7 @@ std::string why_not([[maybe_unused]] Path path, [[maybe_unused]] std::optional<i
         if (std::string why = why_cannot_share_with(*cuda_device); !why.empty() || path == Path::copy) return why;
         try {
             gl::Texture texture({4, 4});
-            const std::unique_ptr<Route> route = make_cuda_route(path, texture);
+            const std::unique_ptr<Route> route = make_cuda_route(path, {texture});
             return "";
         } catch (const Error& error) {
             return error.what();
@@ -59,22 +64,43 @@ Presenter::Presenter(Path wanted, std::optional<int> cuda_device) : path_(wanted
 }
 
 void Presenter::accept(const Picture& picture) {
-    if (!route_ || picture.layout.extent != extent()) resize(picture.layout.extent);
-    route_->accept(picture);
+    unfinished_ = false;
+    if (picture.geometry.shapes.empty()) {
+        shapes_.reset();
+    } else if (!shapes_) {
+        shapes_ = std::make_unique<gl::ShapePainter>();
+    }
+    const std::size_t vertex_bytes = shapes_ ? shapes_->arrange(picture.geometry) : 0;
+    if (!route_ || picture.layout.extent != extent() || vertex_bytes != (vertices_ ? vertices_->size_bytes() : 0))
+        resize(picture.layout.extent, vertex_bytes);
+    route_->accept(picture, shapes_ ? shapes_->runs() : VertexRuns{});
     unfinished_ = true;
 }
 
-void Presenter::resize(Extent extent) {
-    // The route unregisters the texture, so it goes first.
+void Presenter::resize(Extent extent, std::size_t vertex_bytes) {
+    // The route unregisters the texture and the vertices, so it goes first.
     route_.reset();
     texture_.reset();
+    vertices_.reset();
     texture_ = std::make_unique<gl::Texture>(extent);
-    route_ = make_route(path_, on_device_, *texture_);
+    if (vertex_bytes > 0) vertices_ = std::make_unique<gl::Buffer>(vertex_bytes);
+    route_ = make_route(path_, on_device_, {*texture_, vertices_.get()});
+}
+
+void Presenter::finish() {
+    if (!std::exchange(unfinished_, false)) return;
+    route_->finish();
+    if (shapes_) shapes_->draw(*vertices_, *texture_);
+}
+
+HostArray Presenter::read_back() {
+    finish();
+    return texture_->read_back();
 }
 
 void Presenter::draw(gl::Rectangle where) {
     if (!route_) return;
-    if (std::exchange(unfinished_, false)) route_->finish();
+    finish();
     painter_.draw(texture_->name(), where);
 }
 

@@ -22,19 +22,25 @@ public:
     /// The size of the last picture; empty before the first.
     [[nodiscard]] Extent extent() const { return texture_ ? texture_->extent() : Extent{0, 0}; }
 
-    /// Takes a copy of a finished picture, of any size. It waits for no kernel but its own conversion.
+    /// Takes a copy of a finished picture, of any size, and of its geometry. It waits for no kernel but its own.
     void accept(const Picture& picture);
-    /// Draws the last picture, if there is one.
+    /// Draws the last picture, if there is one, with its geometry at the picture's own resolution. The framebuffer
+    /// needs no depth. Changes the viewport and the bound program, vertex array and texture.
     void draw(gl::Rectangle where);
+    /// The last picture with its geometry, as RGBA8 with the top row first. There must be one. Blocks.
+    [[nodiscard]] HostArray read_back();
 
 private:
-    void resize(Extent extent);
+    void finish();
+    void resize(Extent extent, std::size_t vertex_bytes);
 
     Path path_;
     bool on_device_;
     std::string fallback_reason_;
     gl::Painter painter_;
     std::unique_ptr<gl::Texture> texture_;
+    std::unique_ptr<gl::ShapePainter> shapes_;  ///< Null without geometry, as `vertices_` is.
+    std::unique_ptr<gl::Buffer> vertices_;
     std::unique_ptr<Route> route_;
     bool unfinished_ = false;
 };

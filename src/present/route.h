@@ -2,13 +2,20 @@
 
 #include <memory>
 
-#include "core/picture.h"
-#include "gl/texture.h"
+#include "gl/shape_painter.h"
 #include "present/path.h"
 
 namespace easel::present {
 
-/// One way for pictures of one size to reach a GL texture, which must outlive it.
+/// The GL objects that a route fills, which must outlive it.
+struct Destination {
+    gl::Texture& texture;
+    const gl::Buffer* vertices = nullptr;  ///< Null without geometry.
+};
+
+using VertexRuns = std::span<const gl::VertexRun>;
+
+/// One way for pictures of one size, and their vertices, to reach GL.
 class Route {
 public:
     Route() = default;
@@ -17,21 +24,17 @@ public:
     virtual ~Route() = default;
 
     /// Does everything that needs the picture; the engine may run its next frame afterwards.
-    virtual void accept(const Picture& picture) = 0;
+    virtual void accept(const Picture& picture, VertexRuns runs) = 0;
     /// Does the rest, which is GL's work alone.
     virtual void finish() = 0;
 };
 
-/// The copy path's GL half: host memory that stays mapped, and is unpacked into the texture.
+/// The copy path's GL half: host memory that stays mapped. It holds the pixels, then the vertices.
 class CopyRoute : public Route {
 public:
-    explicit CopyRoute(gl::Texture& texture)
-        : texture_(texture), staging_(texture.extent().count() * 4, gl::Buffer::Memory::host) {}
+    explicit CopyRoute(Destination destination);
 
-    void finish() final {
-        texture_.unpack(staging_);
-        unpacked_.place();
-    }
+    void finish() final;
 
 protected:
     /// Blocks until GL has read the last picture.
@@ -39,15 +42,16 @@ protected:
         unpacked_.wait();
         return staging_.host_bytes();
     }
+    [[nodiscard]] std::size_t pixel_bytes() const { return destination_.texture.extent().count() * 4; }
 
 private:
-    gl::Texture& texture_;
+    Destination destination_;
     gl::Buffer staging_;
     gl::Fence unpacked_;
 };
 
 /// For pictures in CUDA memory. Defined only in builds with CUDA.
-[[nodiscard]] std::unique_ptr<Route> make_cuda_route(Path path, gl::Texture& texture);
+[[nodiscard]] std::unique_ptr<Route> make_cuda_route(Path path, Destination destination);
 /// Makes `cuda_device` current, and says why GL cannot share with it; empty if it can.
 [[nodiscard]] std::string why_cannot_share_with(int cuda_device);
 

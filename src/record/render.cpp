@@ -6,6 +6,8 @@
 #include "core/files.h"
 #include "core/text.h"
 #include "easel/io.h"
+#include "gl/headless.h"
+#include "present/presenter.h"
 
 namespace easel::record {
 namespace {
@@ -51,6 +53,22 @@ HostArray as_shown(const HostArray& values, const plugin::Plan& plan) {
     return shown;
 }
 
+/// Draws the screen and its geometry as the window would, with no window.
+class Stage {
+public:
+    explicit Stage(std::optional<int> cuda_device)
+        : context_(cuda_device), presenter_(present::Path::automatic, cuda_device) {}
+
+    [[nodiscard]] HostArray draw(const Picture& picture) {
+        presenter_.accept(picture);
+        return presenter_.read_back();
+    }
+
+private:
+    gl::HeadlessContext context_;
+    present::Presenter presenter_;
+};
+
 }  // namespace
 
 void render(const control::Options& options, const RenderOptions& render_options, engine::FaultPolicy faults) {
@@ -59,6 +77,10 @@ void render(const control::Options& options, const RenderOptions& render_options
     const plugin::Plan& plan = launch.plugin->plan;
     check_output(render_options.output, plan.settings);
     const int buffer = find_buffer(plan, render_options.buffer);
+
+    // Opened first, so that a machine without EGL says so before the work.
+    std::optional<Stage> stage;
+    if (picture && buffer == 0 && !plan.draws.empty()) stage.emplace(launch.opened.device->cuda_ordinal());
 
     engine::Engine engine(*launch.opened.device);
     const engine::FaultWatch watch(engine, std::move(faults));
@@ -75,6 +97,7 @@ void render(const control::Options& options, const RenderOptions& render_options
         }
     }
     engine.check_guards();
+    if (stage) return write_array(render_options.output, stage->draw(engine.picture()));
     const HostArray values = engine.read_back(buffer);
     write_array(render_options.output, picture ? as_shown(values, plan) : values);
 }
