@@ -1,7 +1,7 @@
 /* easel
 title = "Colliding galaxies"
 description = "Two spiral galaxies under Newton's gravity, drawn as points. Drag to orbit."
-camera = { distance = 6.2, yaw = 0, pitch = 38, fov = 40 }
+camera = { distance = 6, yaw = 0, pitch = 48, fov = 40 }
 
 [params]
 speed = { default = 0.6, min = 0, max = 2, help = "Simulated time per second" }
@@ -21,6 +21,7 @@ haze = { size = ["bodies"], format = "rgba8" }
 [[passes]]
 kernel = "create"
 target = "positions"
+index = "1d"
 when = ["tilt", "sources"]
 
 # The leapfrog method: half a step of motion, a whole step of acceleration, and the other half of the motion.
@@ -68,9 +69,9 @@ __global__ void create(float4* positions, float3* velocities, uchar4* starlight,
 
     // A quarter of the stars make a round bulge. The rest lie near two logarithmic spirals.
     const bool in_bulge = random.uniform() < 0.25f;
-    const float spread = random.uniform();
-    const float radius = i < 2 ? 0 : (in_bulge ? 0.02f + 0.2f * fabsf(random.normal()) : 0.18f + 1.05f * spread);
-    const float off_arm = random.normal() * (in_bulge || random.uniform() < 0.35f ? 3 : 0.24f);
+    const float spread = fabsf(random.uniform() + 0.14f * random.normal());
+    const float radius = i < 2 ? 0 : (in_bulge ? 0.02f + 0.2f * fabsf(random.normal()) : 0.18f + 0.95f * spread);
+    const float off_arm = random.normal() * (in_bulge || random.uniform() < 0.4f ? 3 : 0.3f);
     const float angle = pi * (random.bits() % 2) - 2.8f * logf(radius + 0.05f) + off_arm;
     const float height = i < 2 ? 0 : random.normal() * (in_bulge ? 0.04f : 0.012f);
 
@@ -99,7 +100,8 @@ __device__ float4 drift(int at, const float4* positions, const float3* velocitie
 }
 
 // Newton's law with G = 1 and Plummer's softening: a = sum of m r / (r^2 + softening^2)^(3/2). Only the first `sources`
-// bodies pull, and the rest follow, as in the Toomres' model of 1972. With as many sources as bodies, every pair attracts.
+// bodies pull, and the rest follow, as in the Toomres' model of 1972. With as many sources as bodies, every pair
+// attracts.
 __device__ float3 kick(int at, const float4* positions, const float3* velocities, int bodies, int sources,
                        float softening, float dt, float speed) {
     const float3 here = xyz(positions[at]);

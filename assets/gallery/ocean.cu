@@ -68,7 +68,9 @@ __device__ float3 resting_place(float2 uv, int2 picture, const Camera& camera) {
 __global__ void sea(float3* surface, float3* shade, int2 size, int2 picture, Camera camera, float time, float steepness,
                     float wavelength, int waves, float wind, float sun_height, float3 water) {
     const int2 at = thread_xy();
-    const auto rest_of = [&](int2 vertex) { return resting_place(to_float(vertex) / to_float(size - 1), picture, camera); };
+    const auto rest_of = [&](int2 vertex) {
+        return resting_place(to_float(vertex) / to_float(size - 1), picture, camera);
+    };
     const float3 rest = rest_of(at);
     const float3 next_column = rest_of(at + int2{1, 0}) - rest;
     const float3 next_row = rest_of(at + int2{0, 1}) - rest;
@@ -76,13 +78,16 @@ __global__ void sea(float3* surface, float3* shade, int2 size, int2 picture, Cam
     // In Gerstner's wave, each drop of water goes round a circle. On deep water, frequency^2 = gravity * wavenumber.
     float3 position = rest;
     float3 normal{0, 1, 0};
+    float lost_variance = 0;
     float k = 2 * pi / wavelength;
     for (int wave = 0; wave < waves; ++wave, k *= 1.13f) {
         const float heading = wind * pi / 180 + 1.3f * sinf(2.4f * wave);
         const float3 travel{cosf(heading), 0, sinf(heading)};
         // A wave that turns too far between neighbouring vertices would alias, so it fades out.
         const float turn = k * fmaxf(fabsf(dot(travel, next_column)), fabsf(dot(travel, next_row)));
-        const float slope = steepness * (1 - smoothstep(1.5f, 3, turn));
+        const float kept = 1 - smoothstep(1.5f, 3, turn);
+        const float slope = steepness * kept;
+        lost_variance += steepness * steepness * (1 - kept * kept) / 2;
         if (slope == 0) continue;
         const float phase = k * dot(travel, rest) - sqrtf(gravity * k) * time + wave * wave;
         const float sine = sinf(phase);
@@ -90,16 +95,17 @@ __global__ void sea(float3* surface, float3* shade, int2 size, int2 picture, Cam
         position += slope / k * (float3{0, cosine, 0} - sine * travel);
         normal += slope * (sine * travel - float3{0, cosine, 0});
     }
-    normal = normalize(normal);
-
-    // Schlick's form of Fresnel's law: water mirrors the sky at a glancing angle, and shows its own colour head on.
+    // Of the waves that faded out, we would mostly see the sides that face us.
     const float3 sight = position - camera.position();
     const float3 ray = normalize(sight);
+    normal = normalize(normal - 0.45f * sqrtf(lost_variance) * float3{ray.x, 0, ray.z});
+
+    // Schlick's form of Fresnel's law: water mirrors the sky at a glancing angle, and shows its own colour head on.
     const float3 sun = toward_sun(sun_height);
     const float mirrored = 0.02f + 0.98f * powf(1 - fminf(fabsf(dot(ray, normal)), 1), 5);
-    const float3 from_below = water * (0.3f + 0.5f * smoothstep(-0.02f, 0.06f, position.y / wavelength));
+    const float3 from_below = water * (0.38f + 0.6f * smoothstep(-0.02f, 0.06f, position.y / wavelength));
     const float3 light = mix(from_below, sky_light(reflect(ray, normal), sun, 0.0006f), mirrored);
-    const float haze = 1 - expf(-length(sight) / 1500);
+    const float haze = 1 - expf(-length(sight) / 2500);
 
     surface[at.y * size.x + at.x] = position;
     shade[at.y * size.x + at.x] = develop(mix(light, sky_light(normalize(float3{ray.x, 1e-3f, ray.z}), sun, 1), haze));

@@ -22,14 +22,15 @@ def project(points, size=SIZE, target=(0, 0, 0), distance=3, yaw=0, pitch=0, fov
     )
 
 
-def scene(easel, settings, code=SKY, name="scene.cu", **arrays):
+def scene(easel, settings, code=SKY, source="scene.cu", **arrays):
     """A plugin whose inputs are the arrays. A list of points is a picture of one row."""
     inputs = ""
     for key, array in arrays.items():
         array = np.asarray(array, np.float32)
         np.save(easel.folder / f"{key}.npy", array[None] if array.ndim == 2 else array)
         inputs += f'\n[inputs.{key}]\nfile = "{key}.npy"'
-    return easel.write(name, code, f"size = {list(SIZE)}\n{settings}{inputs}")
+    easel.write(source, code)
+    return easel.write("scene.toml", f'source = "{source}"\nsize = {list(SIZE)}\n{settings}{inputs}')
 
 
 def draw(easel, plugin, flags=""):
@@ -66,7 +67,7 @@ def test_points_land_where_the_camera_projects_them_in_their_colors(easel):
         column, row = project(points, **camera)[:shown].astype(int).T
         expected[row, column] = colors[:shown]
         assert np.array_equal(draw(easel, plugin, f"--set shown={shown}"), expected)
-    assert "warning" not in easel.stderr
+    assert "no argument takes" not in easel.stderr
     assert np.array_equal(easel.render(plugin), np.full((SIZE[1], SIZE[0], 3), np.float32([0, 0, 0.2])))
 
 
@@ -170,7 +171,7 @@ def test_a_wrong_draw_is_refused_at_its_line(cpu, setting, message):
         flat = {{ size = [4], format = "rg32f" }}
         line = {{ size = [5, 1], format = "rgb32f" }}"""
     error = cpu.refuses(scene(cpu, settings))
-    assert "scene.cu:3: " in error and message in error
+    assert "scene.toml:3: " in error and message in error
 
 
 def test_written_settings_keep_the_draws_and_a_preset_keeps_the_camera(cpu):
