@@ -4,7 +4,7 @@ description = "Two spiral galaxies under Newton's gravity, drawn as points. Drag
 camera = { distance = 6, yaw = 0, pitch = 48, fov = 40 }
 
 [params]
-speed = { default = 0.6, min = 0, max = 2, help = "Simulated time per second" }
+speed = { default = 0.35, min = 0, max = 2, help = "Simulated time per second" }
 softening = { default = 0.2, min = 0.05, max = 0.5, help = "Gravity levels off within this distance" }
 tilt = { default = 50, min = 0, max = 180, group = "Start", help = "Degrees between the two discs" }
 bodies = { default = 80000, min = 1000, max = 2000000, log = true, group = "Start", help = "Stars in all" }

@@ -216,7 +216,7 @@ def test_every_path_shows_what_render_saves(cuda, display, path):
 
 def test_nbody_conserves_momentum_and_energy(easel):
     def state(frames):
-        flags = f"--size 16x16 --set bodies=1000 --set sources=200 --frames {frames} --buffer"
+        flags = f"--size 16x16 --set bodies=1000 --set sources=200 --set speed=0.6 --frames {frames} --buffer"
         bodies, velocity = (
             easel.render("nbody", f"{flags} {name}")[:200].astype(float) for name in ("positions", "velocities")
         )
