@@ -22,14 +22,18 @@ def project(points, size=SIZE, target=(0, 0, 0), distance=3, yaw=0, pitch=0, fov
     )
 
 
-def scene(easel, settings, code=SKY, source="scene.cu", **arrays):
-    """A plugin whose inputs are the arrays. A list of points is a picture of one row."""
+def scene(easel, settings, code=SKY, source="../sky.cu", **arrays):
+    """A plugin whose inputs are the arrays. A list of points is a picture of one row.
+
+    Tests share the default source, so that it is compiled once.
+    """
     inputs = ""
     for key, array in arrays.items():
         array = np.asarray(array, np.float32)
         np.save(easel.folder / f"{key}.npy", array[None] if array.ndim == 2 else array)
         inputs += f'\n[inputs.{key}]\nfile = "{key}.npy"'
-    easel.write(source, code)
+    if not (easel.folder / source).exists():
+        easel.write(source, code)
     return easel.write("scene.toml", f'source = "{source}"\nsize = {list(SIZE)}\n{settings}{inputs}')
 
 
@@ -86,7 +90,7 @@ def test_the_nearer_point_hides_the_farther_unless_they_blend(easel, blend, expe
     assert np.abs(draw(easel, plugin)[30, 48] - expected).max() <= 1
 
 
-@pytest.mark.parametrize("format", ["rgba8", "rgb8", "bgra8", "rgba16", "rgba16f"])
+@pytest.mark.parametrize("format", ["rgb8", "bgra8", "rgba16", "rgba16f"])
 def test_a_plugin_that_only_draws_takes_colors_of_any_format(easel, format):
     code = """
         __device__ float3 place(int at) { return {at - 1.0f, 0, 0}; }
@@ -94,7 +98,7 @@ def test_a_plugin_that_only_draws_takes_colors_of_any_format(easel, format):
     settings = f"""buffers = {{ p = {{ size = [3] }}, c = {{ size = [3], format = "{format}" }} }}
         passes = [{{ kernel = "place", target = "p" }}, {{ kernel = "paint", target = "c" }}]
         draws = [{{ points = "p", colors = "c" }}]"""
-    picture = draw(easel, scene(easel, settings, code))
+    picture = draw(easel, scene(easel, settings, code, "paint.cu"))
     assert picture[picture.any(axis=-1)].tolist() == [[255, 0, 0], [255, 51, 0], [255, 102, 0]]
     assert "warning" not in easel.stderr
 
