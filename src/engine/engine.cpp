@@ -153,8 +153,9 @@ bool Engine::take_controls(Loaded& loaded, const FrameInput& input) {
         }
     }
 
-    changed =
-        assign(loaded.slots, slot::camera, camera_numbers(input.camera.value_or(plan.settings.camera))) || changed;
+    const plugin::Orbit camera = input.camera.value_or(plan.settings.camera);
+    changed = assign(loaded.slots, slot::camera, camera_numbers(camera)) || changed;
+    loaded.scene.look_through(camera);
     if (!loaded.sized || !loaded.keeps_resolution) {
         const auto side = [&](int pixels) {
             return static_cast<double>(plan.snaps ? std::max(16, pixels / 16 * 16) : std::max(1, pixels));
@@ -223,6 +224,7 @@ void Engine::resize(Loaded& loaded) {
             step.shape = plugin::shape_launch(plan, plan.passes[i], plan.passes[i].steps[s], loaded.slots, step.limits);
         }
     }
+    loaded.scene.settle(plan, loaded.slots, loaded.stores);
     loaded.sized = true;
 }
 
@@ -286,6 +288,7 @@ void Engine::run_passes(Run what) {
     for (std::size_t i = 0; i < passes.size(); ++i) {
         if (runs(i)) run_pass(plan().passes[i], passes[i]);
         passes[i].due = false;
+        if (times_passes_) device_.stamp(static_cast<int>(i) + 2);
     }
     if (what == Run::frame || sample_ == 0) ++sample_;
 }
@@ -350,7 +353,27 @@ Picture Engine::picture() {
         Picture picture = device_.picture(loaded_->stores[0]->memory(), layout(0));
         picture.display = plan().settings.display;
         if (plan().auto_range) picture.display.range = usable_range(device_.finite_range(picture));
+        picture.geometry = loaded_->scene.lend(plan(), loaded_->stores, device_);
         return picture;
+    });
+}
+
+Picture Engine::slice(int resource, int z) {
+    return guarded([&] {
+        Picture picture = device_.picture(loaded_->stores[resource]->memory(), layout(resource));
+        picture.layout.extent.depth = 1;
+        picture.layout.dimensions = 2;
+        picture.data = static_cast<const std::byte*>(picture.data) + z * picture.layout.size_bytes();
+        return picture;
+    });
+}
+
+HostArray Engine::read_slice(int resource, int z) {
+    return guarded([&] {
+        const Layout& whole = layout(resource);
+        HostArray array({{whole.extent.width, whole.extent.height}, 2, whole.format});
+        loaded_->stores[resource]->memory().read(static_cast<std::ptrdiff_t>(z * array.bytes().size()), array.bytes());
+        return array;
     });
 }
 
