@@ -100,9 +100,9 @@ void measure_window_beside_slow_kernel() {
     const TemporaryFolder folder;
     write_file(folder / "slow.cu", contents_of(benchmark_files(), "apps/benchmarks/plugins/slow.cu"));
     constexpr int frames = 8;
-    studio::Studio studio(
-        control::prepare({.plugin = folder / "slow.cu", .backend = backend::Kind::cuda}, plugin::Audience::eyes),
-        {.frames = frames}, {.vsync = false});
+    const control::Options options{.plugin = folder / "slow.cu", .backend = backend::Kind::cuda};
+    studio::Studio studio(options, control::prepare(options, plugin::Audience::eyes), {.frames = frames},
+                          {.vsync = false});
     // The first updates build shaders and textures.
     const Stopwatch total;
     while (total.elapsed_ms() < 800 && studio.update()) continue;

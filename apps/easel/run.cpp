@@ -14,9 +14,7 @@ void render_instead(const CommandLine& command) {
     if (command.studio.present != present::Path::automatic || !command.studio.screenshot.empty()) {
         fail("--present and --screenshot need a window, and there is no display; `easel render` needs none");
     }
-    const std::string stem = fs::path(command.options.plugin).stem();
-    fs::path output = stem + ".png";
-    for (int number = 2; fs::exists(output); ++number) output = fmt::format("{}-{}.png", stem, number);
+    const fs::path output = unused_path(fs::path(command.options.plugin).stem(), ".png");
     record::render(command.options, {.output = output}, exit_on_fault(command.options));
     fmt::print("There is no display, so the picture was saved as {}\n", fs::absolute(output).string());
 }
@@ -30,25 +28,25 @@ void check_screenshot(const fs::path& file) {
 }
 
 /// The window comes back before anything is compiled, and whether or not the file still compiles.
-control::Launch resume(control::Options options, const control::Handover& handover) {
-    options.plugin = handover.plugin_file();
-    control::Launch launch = control::open(options, plugin::Audience::eyes, handover.language());
+control::Launch resume(const control::Options& options, const control::Handover& handover) {
+    control::Launch launch =
+        control::open(control::for_language(options, handover.language()), plugin::Audience::eyes, handover.language());
     handover.restore(launch.input);
     return launch;
 }
 
 void show_window(const CommandLine& command, engine::FaultPolicy faults, control::Handover* handover) {
-    const control::Options& options = command.options;
     const std::string fault = handover != nullptr ? handover->fault() : "";
+    const control::Options options = fault.empty() ? command.options : handover->options(command.options);
     studio::StudioOptions studio_options = command.studio;
-    if (!fault.empty()) studio_options.geometry = handover->window();
+    studio_options.handover = handover;
     studio::Studio studio(
-        fault.empty() ? control::prepare(options, plugin::Audience::eyes) : resume(options, *handover),
-        {.frames = options.frames, .faults = std::move(faults), .halted_by = fault}, studio_options, handover);
+        options, fault.empty() ? control::prepare(options, plugin::Audience::eyes) : resume(options, *handover),
+        {.frames = options.frames, .faults = std::move(faults), .halted_by = fault}, studio_options);
     catch_requests_to_leave();
     while (studio.update() && !asked_to_leave()) continue;
     studio.finish();
-    const control::Session& session = studio.session();
+    const control::Session& session = studio.workspace().session();
     if (!options.save_preset.empty() && session.plan() != nullptr)
         control::save_preset(options.save_preset, *session.plan(), session.controls().input);
 }

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "control/workspace.h"
+
 namespace easel::control {
 namespace {
 
@@ -9,11 +11,15 @@ void copy_text(std::string_view text, std::span<char> out) { out[text.copy(out.d
 
 }  // namespace
 
-void Handover::save(const std::filesystem::path& plugin_file, plugin::Language language,
-                    const engine::FrameInput& input, Geometry window) {
+void Handover::save(const Options& options, plugin::Language language, const engine::FrameInput& input, Geometry window,
+                    const Preferences& preferences) {
     const int next = current_ == 0 ? 1 : 0;
     State& state = states_[next];
-    copy_text(plugin_file.native(), state.plugin_file);
+    copy_text(options.plugin, state.plugin);
+    state.keeps_flags = options.from_command_line;
+    state.input_count = std::min(options.overrides.inputs.size(), state.inputs.size());
+    for (std::size_t i = 0; i < state.input_count; ++i) copy_text(options.overrides.inputs[i], state.inputs[i]);
+    state.preferences = preferences;
     state.language = language;
     state.window = window;
     state.time = input.time;
@@ -32,6 +38,14 @@ void Handover::save(const std::filesystem::path& plugin_file, plugin::Language l
 }
 
 void Handover::set_fault(std::string_view message) { copy_text(message, fault_); }
+
+Options Handover::options(const Options& original) const {
+    Options options = state().keeps_flags ? original : options_for(original, state().plugin.data(), {});
+    options.overrides.inputs.clear();
+    for (const auto& input : std::span(state().inputs).first(state().input_count))
+        options.overrides.inputs.emplace_back(input.data());
+    return options;
+}
 
 void Handover::restore(engine::FrameInput& input) const {
     input.time = state().time;

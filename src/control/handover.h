@@ -3,7 +3,8 @@
 #include <array>
 #include <atomic>
 
-#include "engine/engine.h"
+#include "control/launch.h"
+#include "control/preferences.h"
 
 namespace easel::control {
 
@@ -15,15 +16,17 @@ public:
     using Geometry = std::array<int, 4>;
 
     /// From one thread. It allocates nothing, so it may be called every frame.
-    void save(const std::filesystem::path& plugin_file, plugin::Language language, const engine::FrameInput& input,
-              Geometry window);
+    void save(const Options& options, plugin::Language language, const engine::FrameInput& input, Geometry window,
+              const Preferences& preferences);
     void set_fault(std::string_view message);
 
     /// Empty unless a fault has ended a process.
     [[nodiscard]] std::string fault() const { return fault_.data(); }
     [[nodiscard]] bool has_state() const { return current_ >= 0; }
     // These need has_state.
-    [[nodiscard]] std::string plugin_file() const { return state().plugin_file.data(); }
+    /// The command line's options, with the plugin and inputs that were open last.
+    [[nodiscard]] Options options(const Options& original) const;
+    [[nodiscard]] const Preferences& preferences() const { return state().preferences; }
     [[nodiscard]] plugin::Language language() const { return state().language; }
     [[nodiscard]] Geometry window() const { return state().window; }
     void restore(engine::FrameInput& input) const;
@@ -35,7 +38,11 @@ private:
         std::array<double, 16> value;
     };
     struct State {
-        std::array<char, 4096> plugin_file;
+        std::array<char, 4096> plugin;
+        bool keeps_flags;
+        std::size_t input_count;
+        std::array<std::array<char, 4096>, 32> inputs;
+        Preferences preferences;
         plugin::Language language;
         Geometry window;
         double time;

@@ -5,9 +5,20 @@
 #include "control/preset.h"
 #include "core/text.h"
 #include "engine/gallery.h"
+#include "plugin/toml_table.h"
 
 namespace easel::control {
 namespace {
+
+plugin::Orbit read_camera_flag(const std::string& text) {
+    const plugin::Numbers n = plugin::as_numbers(plugin::flag_value(text, "camera", "--set"));
+    if (n.size() != 7 || n[3] <= 0 || n[6] <= 0 || n[6] >= 180) {
+        plugin::fail_at(
+            {"--set"},
+            "camera must be the target's x,y,z, then a distance above 0, yaw, pitch, and a fov between 0 and 180");
+    }
+    return {{n[0], n[1], n[2]}, n[3], n[4], n[5], n[6]};
+}
 
 void apply_set(const std::string& assignment, const plugin::Plan& plan, engine::FrameInput& input) {
     const plugin::Where flag{"--set"};
@@ -16,6 +27,8 @@ void apply_set(const std::string& assignment, const plugin::Plan& plan, engine::
         input.params[name] = param->parse(text, flag);
     } else if (name == "view" && plan.reads_view()) {
         input.view = plugin::read_view(plugin::flag_value(text, name, flag.source));
+    } else if (name == "camera" && plan.reads_camera()) {
+        input.camera = read_camera_flag(text);
     } else {
         plugin::fail_at(flag, "there is no parameter \"{}\"; {}", name, suggest(name, plan.param_names()));
     }
@@ -53,15 +66,55 @@ std::vector<std::string> guessed_controls(const plugin::Plan& plan, const engine
     return warnings;
 }
 
-void report(const Launch& launch, const std::vector<std::string>& warnings) {
-    const plugin::Plan& plan = launch.plugin->plan;
+std::vector<std::string> changed_controls(const plugin::Plan& plan, const engine::FrameInput& input) {
+    std::vector<std::string> assignments;
+    for (const plugin::Param& param : plan.params) {
+        const plugin::Numbers& value = engine::value_of(param, input.params);
+        if (!param.trigger && value != param.initial) assignments.push_back(param.name + "=" + param.format(value));
+    }
+    const plugin::Param numbers;
+    if (const auto& view = input.view; view && plan.reads_view())
+        assignments.push_back("view=" + numbers.format({view->begin(), view->end()}));
+    if (const auto& camera = input.camera; camera && plan.reads_camera()) {
+        const auto [x, y, z] = camera->target;
+        assignments.push_back("camera=" +
+                              numbers.format({x, y, z, camera->distance, camera->yaw, camera->pitch, camera->fov}));
+    }
+    return assignments;
+}
+
+std::vector<std::string> notes_on(const Launch& launch, const plugin::Plan& plan, const engine::ParamValues& values,
+                                  const std::vector<std::string>& warnings) {
+    std::vector<std::string> notes;
     if (!launch.opened.fallback_reason.empty())
-        fmt::print(stderr, "note: running on the CPU, because {}\n", launch.opened.fallback_reason);
-    for (const std::string& guess : plan.guesses) fmt::print(stderr, "note: {}\n", guess);
-    for (const std::string& warning : guessed_controls(plan, launch.input.params))
-        fmt::print(stderr, "warning: {}\n", warning);
-    for (const std::string& warning : launch.warnings) fmt::print(stderr, "warning: {}\n", warning);
-    for (const std::string& warning : warnings) fmt::print(stderr, "warning: {}\n", warning);
+        notes.push_back("note: running on the CPU, because " + launch.opened.fallback_reason);
+    for (const std::string& guess : plan.guesses) notes.push_back("note: " + guess);
+    for (const std::vector<std::string>& group : {guessed_controls(plan, values), launch.warnings, warnings}) {
+        for (const std::string& warning : group) notes.push_back("warning: " + warning);
+    }
+    return notes;
+}
+
+void report(const Launch& launch, const std::vector<std::string>& warnings) {
+    for (const std::string& note : notes_on(launch, launch.plugin->plan, launch.input.params, warnings))
+        fmt::print(stderr, "{}\n", note);
+}
+
+plugin::Language language_guess(const std::filesystem::path& file) {
+    try {
+        return plugin::read_settings(file).code.language;
+    } catch (const Error&) {
+        return file.extension() == ".cl" ? plugin::Language::opencl : plugin::Language::cuda;
+    }
+}
+
+Options for_language(Options options, plugin::Language language) {
+    const bool for_opencl = options.backend == backend::Kind::opencl;
+    if (options.backend != backend::Kind::automatic && for_opencl != (language == plugin::Language::opencl)) {
+        options.backend = backend::Kind::automatic;
+        options.device = 0;
+    }
+    return options;
 }
 
 }  // namespace easel::control

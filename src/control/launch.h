@@ -17,6 +17,8 @@ struct Options {
     double fps = 60;
     std::optional<std::int64_t> frames;
     std::optional<double> timeout_s;
+    /// False once another plugin has been opened in place of the one that the flags were meant for.
+    bool from_command_line = true;
 };
 
 /// A plugin, and the device that will run it.
@@ -41,7 +43,19 @@ struct Launch {
 /// Warnings about the controls that were guessed and have not been set.
 [[nodiscard]] std::vector<std::string> guessed_controls(const plugin::Plan& plan, const engine::ParamValues& values);
 
-/// Prints the fallback, guesses and warnings of a launch on standard error.
+/// The `--set` values that would bring a plugin from its defaults to `input`.
+[[nodiscard]] std::vector<std::string> changed_controls(const plugin::Plan& plan, const engine::FrameInput& input);
+
+/// Lines for the user: the fallback, the guesses, and the warnings, with the engine's `warnings` last.
+[[nodiscard]] std::vector<std::string> notes_on(const Launch& launch, const plugin::Plan& plan,
+                                                const engine::ParamValues& values,
+                                                const std::vector<std::string>& warnings);
+/// Prints those of a compiled launch on standard error.
 void report(const Launch& launch, const std::vector<std::string>& warnings);
+
+/// The plugin's language; or, if its settings cannot be read, what its name suggests.
+[[nodiscard]] plugin::Language language_guess(const std::filesystem::path& file);
+/// The options, with a back end and device that were chosen for another language left to be chosen again.
+[[nodiscard]] Options for_language(Options options, plugin::Language language);
 
 }  // namespace easel::control

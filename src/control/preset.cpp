@@ -41,6 +41,8 @@ plugin::Numbers read_value(const plugin::Param& param, const Value& value) {
 
 }  // namespace
 
+bool is_preset(std::string_view text) { return contains(text, version_key); }
+
 std::string preset_text(const plugin::Plan& plan, const engine::FrameInput& input) {
     std::string text = fmt::format("{} = {}\n", version_key, preset_version);
     if (plan.reads_view()) text += fmt::format("view = {}\n", toml_list(input.view.value_or(plan.settings.view)));
@@ -96,8 +98,7 @@ std::vector<std::string> apply_preset(const fs::path& file, const plugin::Plan& 
 
 void save_preset(const fs::path& file, const plugin::Plan& plan, const engine::FrameInput& input) {
     std::error_code ignored;
-    if (fs::is_regular_file(file, ignored) && fs::file_size(file, ignored) > 0 &&
-        !contains(read_file(file), version_key)) {
+    if (fs::is_regular_file(file, ignored) && fs::file_size(file, ignored) > 0 && !is_preset(read_file(file))) {
         fail("{} exists and is not a preset; choose another name", shown_path(file));
     }
     write_file(file, preset_text(plan, input));

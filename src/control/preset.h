@@ -10,6 +10,8 @@ inline constexpr int preset_version = 1;
 /// Every parameter but the triggers, with the view and the camera if the plugin uses them, as TOML.
 [[nodiscard]] std::string preset_text(const plugin::Plan& plan, const engine::FrameInput& input);
 
+[[nodiscard]] bool is_preset(std::string_view text);
+
 /// Sets what the preset names, and puts the other controls back to their defaults. Returns a warning for each
 /// parameter that the plugin no longer has. Throws Error, with `file` and the line, and then changes nothing.
 std::vector<std::string> apply_preset(std::string_view text, const std::string& file, const plugin::Plan& plan,

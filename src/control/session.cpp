@@ -56,6 +56,42 @@ void Session::reset_param(const plugin::Param& param) {
     runner_.edit([&](Controls& controls) { controls.input.params.erase(param.name); });
 }
 
+void Session::reset_params() {
+    runner_.edit([](Controls& controls) { controls.input.params.clear(); });
+}
+
+void Session::set_inputs(const std::vector<std::string>& inputs) {
+    launch_.request.overrides.inputs = inputs;
+    if (reloader_) reloader_->reload_as(launch_.request);
+}
+
+void Session::set_speed(double speed) {
+    runner_.edit([&](Controls& controls) { controls.speed = speed; });
+}
+
+void Session::scrub(double time) {
+    runner_.edit([&](Controls& controls) {
+        controls.playing = false;
+        controls.input.time = time;
+    });
+}
+
+void Session::inspect(const std::optional<engine::Inspection>& inspection) {
+    if (inspection == controls_.inspection || !reloader_) return;
+    // A screen that was only ever shown may have been stored as bytes, and the inspector wants what the code returned.
+    if (inspection.has_value() != controls_.inspection.has_value()) {
+        launch_.request.audience = inspection ? plugin::Audience::values : plugin::Audience::eyes;
+        reloader_->reload_as(launch_.request);
+    }
+    controls_.inspection = inspection;
+    runner_.edit([&](Controls& controls) { controls.inspection = inspection; });
+}
+
+void Session::profile(bool enabled) {
+    if (std::exchange(controls_.profiling, enabled) != enabled)
+        runner_.edit([&](Controls& controls) { controls.profiling = enabled; });
+}
+
 std::vector<std::string> Session::load_preset(const std::filesystem::path& file) {
     std::vector<std::string> warnings = apply_preset(file, *plan(), controls_.input);
     runner_.edit([&](Controls& controls) {
@@ -75,6 +111,7 @@ void Session::set_playing(bool playing) {
 
 void Session::set_window(Extent size) {
     if (size != controls_.input.window) runner_.edit([&](Controls& controls) { controls.input.window = size; });
+    if (std::exchange(refit_due_, false) && plan() != nullptr && plan()->resources.size() > 1) reset();
     if (!reloader_) {
         if (launch_.plugin) runner_.offer(launch_.plugin);
         reloader_.emplace(std::move(launch_.loader),

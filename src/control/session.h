@@ -36,12 +36,23 @@ public:
     /// Clamps to the parameter's range and rounds to its step.
     void set_param(const plugin::Param& param, plugin::Numbers value);
     void reset_param(const plugin::Param& param);
+    void reset_params();
+    /// Reloads with these `--input` flags in place of the last ones.
+    void set_inputs(const std::vector<std::string>& inputs);
     /// As control::apply_preset.
     std::vector<std::string> load_preset(const std::filesystem::path& file);
 
     void set_playing(bool playing);
     void step() { runner_.step(); }
     void reset() { runner_.reset(launch_.start_time); }
+    void set_speed(double speed);
+    /// Pauses at `time`.
+    void scrub(double time);
+    /// Lets a plugin that keeps its resolution take the window's next one, which starts it again.
+    void refit() { refit_due_ = true; }
+    /// Shows an inspection in place of the plugin's picture, until it is called with none.
+    void inspect(const std::optional<engine::Inspection>& inspection);
+    void profile(bool enabled);
     /// The room that there is for the picture, in pixels. Nothing runs until it is known.
     void set_window(Extent size);
 
@@ -66,6 +77,7 @@ private:
     engine::Controls controls_;
     engine::Status status_;
     Navigator navigator_;
+    bool refit_due_ = false;
     std::optional<engine::Reloader> reloader_;
 };
 

@@ -3,6 +3,7 @@
 // How stored values become the RGBA8 that people see. Host code and CUDA compile the same functions, so that every
 // way to present or save a picture gives the same pixels.
 
+#include <array>
 #include <cmath>
 #include <cstdint>
 #include <cstring>
@@ -14,6 +15,8 @@ namespace easel {
 
 enum class Tonemap : std::uint8_t { none, srgb, reinhard, aces };
 enum class Colormap : std::uint8_t { grey, viridis, magma, inferno, plasma, turbo, coolwarm };
+
+inline constexpr std::array colormap_names{"grey", "viridis", "magma", "inferno", "plasma", "turbo", "coolwarm"};
 
 /// The values shown as black and as white.
 struct ValueRange {
@@ -28,9 +31,11 @@ struct Display {
     Tonemap tonemap = Tonemap::none;
     Colormap colormap = Colormap::grey;  ///< Any but grey shows the first channel alone.
     ValueRange range;
+    int channel = -1;           ///< One channel to show alone; -1 for all.
+    bool mark_invalid = false;  ///< Show NaN as magenta, and infinities as cyan.
 
     [[nodiscard]] constexpr bool keeps_colors() const {
-        return tonemap == Tonemap::none && colormap == Colormap::grey && range == ValueRange{};
+        return tonemap == Tonemap::none && colormap == Colormap::grey && range == ValueRange{} && channel < 0;
     }
     friend constexpr bool operator==(const Display&, const Display&) = default;
 };
@@ -93,14 +98,20 @@ EASEL_HOST_DEVICE inline std::uint32_t to_byte(float value) {
 EASEL_HOST_DEVICE inline std::uint32_t display_color(const void* data, Format format, std::size_t index,
                                                      const Display& display) {
     const auto channel = [&](int c) { return load_channel(data, format, index * format.channels + c); };
+    for (int c = 0; display.mark_invalid && c < format.channels; ++c) {
+        if (display.channel >= 0 && c != display.channel) continue;
+        if (std::isnan(channel(c))) return 0xFFFF00FFU;
+        if (std::isinf(channel(c))) return 0xFFFFFF00U;
+    }
     const auto shown = [&](int c) {
         if (c >= format.channels) return 0.0f;
-        const float value = channel(format.encoding == Encoding::normalized_bgr ? 2 - c : c);
+        const float value = channel(format.encoding == Encoding::normalized_bgr && c < 3 ? 2 - c : c);
         return apply_tonemap((value - display.range.low) / (display.range.high - display.range.low), display.tonemap);
     };
-    const bool single = format.channels == 1 || display.colormap != Colormap::grey;
-    const detail::Rgb color =
-        single ? apply_colormap(shown(0), display.colormap) : detail::Rgb{shown(0), shown(1), shown(2)};
+    const bool single = format.channels == 1 || display.channel >= 0 || display.colormap != Colormap::grey;
+    const detail::Rgb color = single
+                                  ? apply_colormap(shown(display.channel < 0 ? 0 : display.channel), display.colormap)
+                                  : detail::Rgb{shown(0), shown(1), shown(2)};
     const std::uint32_t alpha = display.alpha && format.channels == 4 ? to_byte(channel(3)) : 255U;
     return to_byte(color.r) | to_byte(color.g) << 8U | to_byte(color.b) << 16U | alpha << 24U;
 }

@@ -26,6 +26,12 @@ fs::path xdg_folder(const char* variable, const char* under_home) {
     return is_absolute(home) ? fs::path(home) / under_home / "easel" : fs::path();
 }
 
+fs::path required_xdg_folder(const char* variable, const char* under_home) {
+    fs::path folder = xdg_folder(variable, under_home);
+    if (folder.empty()) fail("there is no folder for settings; set HOME or {}", variable);
+    return folder;
+}
+
 }  // namespace
 
 std::string read_file(const fs::path& path, std::size_t limit_bytes) {
@@ -65,10 +71,14 @@ std::string shown_path(const fs::path& path) {
     return relative.empty() || *relative.begin() == ".." ? full : relative;
 }
 
-fs::path config_folder() {
-    fs::path folder = xdg_folder("XDG_CONFIG_HOME", ".config");
-    if (folder.empty()) fail("there is no folder for settings; set HOME or XDG_CONFIG_HOME");
-    return folder;
+fs::path config_folder() { return required_xdg_folder("XDG_CONFIG_HOME", ".config"); }
+
+fs::path state_folder() { return required_xdg_folder("XDG_STATE_HOME", ".local/state"); }
+
+fs::path unused_path(const std::string& stem, const std::string& extension) {
+    fs::path path = stem + extension;
+    for (int number = 2; fs::exists(path); ++number) path = fmt::format("{}-{}{}", stem, number, extension);
+    return path;
 }
 
 fs::path cache_folder() {

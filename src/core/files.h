@@ -21,8 +21,13 @@ void write_file(const fs::path& path, std::string_view contents);
 /// The program's folder under $XDG_CACHE_HOME, made if need be; a private one under /tmp if that cannot be written.
 [[nodiscard]] fs::path cache_folder();
 
-/// The program's folder under $XDG_CONFIG_HOME. It may not exist yet. Throws Error if there is no home folder.
+/// The program's folders under $XDG_CONFIG_HOME and $XDG_STATE_HOME. They may not exist yet. Both throw Error if there
+/// is no home folder.
 [[nodiscard]] fs::path config_folder();
+[[nodiscard]] fs::path state_folder();
+
+/// `stem` + `extension` in the working folder, with a number between them if that name is taken.
+[[nodiscard]] fs::path unused_path(const std::string& stem, const std::string& extension);
 
 /// A new private folder, removed with its contents at the end of the scope.
 class TemporaryFolder {

@@ -13,7 +13,9 @@ std::vector<GalleryItem> gallery() {
     for (const fs::directory_entry& entry : fs::directory_iterator(compile::unpack_assets() / "assets/gallery")) {
         if (entry.path().extension() != ".cu" && entry.path().extension() != ".cl") continue;
         const plugin::Settings settings = plugin::read_settings(entry.path());
-        items.push_back({entry.path().stem(), settings.title, settings.description, entry.path()});
+        items.push_back(
+            {entry.path().stem(), settings.title, settings.description, entry.path(),
+             entry.path().parent_path() / "thumbnails" / entry.path().filename().replace_extension(".jpg")});
     }
     std::ranges::sort(items, {}, &GalleryItem::name);
     return items;

@@ -11,6 +11,7 @@ struct GalleryItem {
     std::string title;
     std::string description;
     std::filesystem::path file;
+    std::filesystem::path thumbnail;
 };
 
 /// The plugins that come with the program, by name.

@@ -35,6 +35,9 @@ public:
     /// Whether a file that the last load read, or looked for, has been written, replaced, made or removed since.
     [[nodiscard]] bool is_stale() const;
 
+    /// For the next load.
+    void set_request(Request request) { request_ = std::move(request); }
+
     [[nodiscard]] const compile::Compiler& compiler() const { return compiler_; }
 
 private:

@@ -21,6 +21,17 @@ bool Reloader::rest(std::chrono::milliseconds duration) {
     return !stop_.wait_for(lock, duration, [&] { return stopping_; });
 }
 
+void Reloader::reload_as(Request request) {
+    const std::lock_guard lock(mutex_);
+    next_request_ = std::move(request);
+}
+
+bool Reloader::take_request() {
+    const std::lock_guard lock(mutex_);
+    if (next_request_) loader_->set_request(std::move(*next_request_));
+    return std::exchange(next_request_, std::nullopt).has_value();
+}
+
 void Reloader::load(bool after_save) {
     Outcome outcome{.after_save = after_save};
     try {
@@ -39,8 +50,8 @@ void Reloader::loop(Start start) {
     bool warm = false;
     // Polling, unlike inotify, follows links and renames and works on network drives; a few stat calls cost little.
     while (rest(std::chrono::milliseconds(10))) {
-        if (loader_->is_stale()) {
-            load(true);
+        if (const bool asked = take_request(), saved = loader_->is_stale(); asked || saved) {
+            load(saved);
         } else if (!warm && running.elapsed_ms() > 500) {
             // Not at once, so as not to slow the first frames.
             warm = true;

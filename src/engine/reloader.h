@@ -14,7 +14,7 @@ public:
     struct Outcome {
         std::shared_ptr<const Plugin> plugin;  ///< Null if the load failed.
         std::string error;
-        bool after_save = true;  ///< False for the first load.
+        bool after_save = true;  ///< False for the first load, and for one that was asked for.
     };
     enum class Start : std::uint8_t { loaded, not_loaded };
 
@@ -25,9 +25,13 @@ public:
     /// Waits for a compile that is under way.
     ~Reloader();
 
+    /// Loads again, as `request` says.
+    void reload_as(Request request);
+
 private:
     /// False once it is time to stop.
     bool rest(std::chrono::milliseconds duration);
+    bool take_request();
     void load(bool after_save);
     void loop(Start start);
 
@@ -35,6 +39,7 @@ private:
     std::function<void(Outcome)> deliver_;
     std::mutex mutex_;
     std::condition_variable stop_;
+    std::optional<Request> next_request_;
     bool stopping_ = false;
     std::thread thread_;
 };

@@ -24,6 +24,7 @@ void Runner::report(const std::string& error) {
     {
         const std::lock_guard lock(mutex_);
         status_.load_error = error;
+        ++status_.version;
     }
     if (notify_) notify_();
 }
@@ -77,11 +78,17 @@ bool Runner::take_picture(const std::function<void(const Picture&)>& use, double
     // The runner's thread sleeps for as long as there is a picture, so the device is the caller's.
     const Picture picture = *picture_;
     lock.unlock();
-    use(picture);
+    std::exception_ptr failure;
+    try {
+        use(picture);
+    } catch (...) {
+        failure = std::current_exception();
+    }
     lock.lock();
     picture_.reset();
     lock.unlock();
     changed_.notify_all();
+    if (failure) std::rethrow_exception(failure);
     return true;
 }
 
@@ -102,10 +109,14 @@ Runner::Work Runner::next_work() {
     const bool advances = stepping || controls_.playing;
     const double elapsed_s = wall_clock_.lap_ms() / 1000;
     if (advances && started_) {
-        input.time += stepping || controls_.fixed_step ? input.dt : elapsed_s;
+        input.time += stepping || controls_.fixed_step ? input.dt : elapsed_s * controls_.speed;
         ++input.frame;
     }
-    const Work work{.reset = std::exchange(reset_due_, false), .run = advances || !started_ ? Run::frame : Run::redraw};
+    const Work work{.reset = std::exchange(reset_due_, false),
+                    .run = advances || !started_ ? Run::frame : Run::redraw,
+                    .inspection = controls_.inspection,
+                    .profiling = controls_.profiling,
+                    .playing = controls_.playing};
     steps_ -= stepping ? 1 : 0;
     started_ = true;
     redraw_due_ = false;
@@ -117,7 +128,9 @@ Runner::Work Runner::next_work() {
 void Runner::adopt(const std::shared_ptr<const Plugin>& plugin) {
     engine_.adopt(plugin, running_);
     const std::lock_guard lock(mutex_);
+    snapshot_.reset();
     status_.plugin = plugin;
+    status_.passes.clear();
     status_.screen = engine_.layout(0);
     status_.load_error.clear();
     status_.frame_error.clear();
@@ -125,16 +138,43 @@ void Runner::adopt(const std::shared_ptr<const Plugin>& plugin) {
     redraw_due_ = true;
 }
 
+Picture Runner::inspect(const Work& work) {
+    // A snapshot is a download and two passes on the host, so while playing it gets a fifth of the time at most.
+    const bool is_due = !work.playing || since_snapshot_.elapsed_ms() > std::max(150.0, 4 * snapshot_cost_ms_);
+    if (!snapshot_ || snapshot_->of != *work.inspection || is_due) {
+        since_snapshot_.lap_ms();
+        snapshot_ = std::make_shared<Snapshot>(take_snapshot(engine_, *work.inspection));
+        snapshot_cost_ms_ = since_snapshot_.lap_ms();
+    }
+    return inspected_picture(engine_, *snapshot_);
+}
+
+void Runner::profile() {
+    const std::vector<plugin::Pass>& passes = engine_.plugin()->plan.passes;
+    status_.passes.resize(passes.size());
+    for (int i = 0; i < static_cast<int>(passes.size()); ++i) {
+        PassProfile& pass = status_.passes[i];
+        pass.elapsed_ms = engine_.pass_ms(i);
+        pass.steps.resize(passes[i].steps.size());
+        for (int s = 0; s < static_cast<int>(pass.steps.size()); ++s)
+            pass.steps[s] = {engine_.launch(i, s), engine_.usage(i, s)};
+    }
+}
+
 void Runner::perform(const Work& work) {
     if (!work.run) return adopt(work.plugin);
     if (work.reset) engine_.reset();
+    engine_.time_passes(work.profiling);
     engine_.run(running_, *work.run);
     engine_.wait();
-    const Picture picture = engine_.picture();
+    if (!work.inspection) snapshot_.reset();
+    const Picture picture = work.inspection ? inspect(work) : engine_.picture();
     const std::lock_guard lock(mutex_);
+    if (work.profiling) profile();
+    status_.snapshot = snapshot_;
     picture_ = picture;
     status_.kernel_ms = engine_.kernel_ms();
-    if (std::exchange(status_.screen, picture.layout) != picture.layout) status_.warnings = engine_.warnings();
+    if (std::exchange(status_.screen, engine_.layout(0)) != engine_.layout(0)) status_.warnings = engine_.warnings();
     status_.frame_error.clear();
 }
 
@@ -158,6 +198,7 @@ void Runner::loop() {
             status_.faulted = fault != nullptr;
         }
         status_.busy = false;
+        ++status_.version;
         lock.unlock();
         changed_.notify_all();
         if (notify_) notify_();

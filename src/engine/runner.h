@@ -5,6 +5,7 @@
 #include <thread>
 
 #include "engine/fault_watch.h"
+#include "engine/inspection.h"
 
 namespace easel::engine {
 
@@ -18,6 +19,19 @@ struct Controls {
     bool fixed_step = false;
     /// No frame past this number is run.
     std::optional<std::int64_t> last_frame;
+    double speed = 1;  ///< Seconds of `time` for each second on the wall.
+    std::optional<Inspection> inspection;
+    bool profiling = false;
+};
+
+struct StepProfile {
+    plugin::Launch shape;
+    std::optional<backend::KernelUsage> usage;
+};
+
+struct PassProfile {
+    double elapsed_ms = 0;
+    std::vector<StepProfile> steps;
 };
 
 /// What a front end shows.
@@ -33,6 +47,12 @@ struct Status {
     /// A frame is under way, or waiting to be taken.
     bool busy = false;
     std::vector<std::string> warnings;
+    /// While there is an inspection: its values, renewed a few times a second.
+    std::shared_ptr<const Snapshot> snapshot;
+    /// While profiling: the last frame's passes.
+    std::vector<PassProfile> passes;
+    /// Grows with every change.
+    std::uint64_t version = 0;
 };
 
 /// Runs an Engine on a thread of its own, one frame ahead of whoever takes the pictures. No call waits for a kernel,
@@ -70,11 +90,16 @@ private:
         std::shared_ptr<const Plugin> plugin;
         bool reset = false;
         std::optional<Run> run;
+        std::optional<Inspection> inspection;
+        bool profiling = false;
+        bool playing = false;
     };
 
     [[nodiscard]] bool wants_frame() const;
     Work next_work();
     void perform(const Work& work);
+    Picture inspect(const Work& work);
+    void profile();
     void adopt(const std::shared_ptr<const Plugin>& plugin);
     void loop();
 
@@ -82,6 +107,9 @@ private:
     Engine engine_;
     FaultWatch fault_watch_;
     FrameInput running_;  ///< The thread's own copy.
+    std::shared_ptr<const Snapshot> snapshot_;
+    Stopwatch since_snapshot_;
+    double snapshot_cost_ms_ = 0;
     std::function<void()> notify_;
 
     mutable std::mutex mutex_;

@@ -1,4 +1,5 @@
 easel_module(studio
-  SOURCES panel.cpp param_widgets.cpp pointer.cpp preset_widgets.cpp studio.cpp
+  SOURCES controls_tab.cpp events.cpp gallery_tab.cpp inspect_tab.cpp overlay.cpp panel.cpp param_widgets.cpp
+          placement.cpp pointer.cpp profile_tab.cpp shortcuts.cpp studio.cpp ui.cpp widget_map.cpp
   USES control present gui
   LINKS glfw)

@@ -1,107 +1,143 @@
 #include "studio/panel.h"
 
-#include <imgui.h>
-
 #include "core/text.h"
-#include "studio/param_widgets.h"
 
 namespace easel::studio {
 namespace {
 
-constexpr ImU32 error_color = IM_COL32(255, 138, 128, 255);
-constexpr ImU32 warning_color = IM_COL32(232, 190, 110, 255);
+using control::Tab;
 
-void paragraph(const std::string& text, ImU32 color = ImGui::GetColorU32(ImGuiCol_TextDisabled)) {
-    if (text.empty()) return;
-    ImGui::PushStyleColor(ImGuiCol_Text, color);
-    ImGui::TextWrapped("%s", text.c_str());
-    ImGui::PopStyleColor();
-}
-
-void divider() {
-    ImGui::Spacing();
-    ImGui::Separator();
-    ImGui::Spacing();
-}
-
-void fact(const char* label, const std::string& value) {
-    ImGui::TextDisabled("%s", label);
-    ImGui::SameLine(ImGui::GetFontSize() * 6.5f);
-    ImGui::TextWrapped("%s", value.c_str());
-}
-
-void draw_transport(control::Session& session) {
-    const bool playing = session.controls().playing;
-    const ImVec2 size{(ImGui::GetContentRegionAvail().x - 2 * ImGui::GetStyle().ItemSpacing.x) / 3, 0};
-    if (ImGui::Button(playing ? "Pause###play" : "Play###play", size)) session.set_playing(!playing);
+void draw_transport(const Ui& ui) {
+    control::Session& session = ui.session;
+    const engine::Controls& controls = session.controls();
+    const float third = share_of_row(3);
+    if (ui.button(controls.playing ? "Pause###play" : "Play###play", third)) session.set_playing(!controls.playing);
     ImGui::SameLine();
-    if (ImGui::Button("Step", size)) session.step();
+    if (ui.button("Step", third)) session.step();
     ImGui::SameLine();
-    if (ImGui::Button("Reset", size)) session.reset();
-}
+    if (ui.button("Reset", third)) session.reset();
+    hint("Back to the first frame, with the buffers as they began");
 
-void draw_navigation(control::Session& session) {
-    const plugin::Plan& plan = *session.plan();
-    if (!plan.reads_view() && !plan.reads_camera()) return;
-    const char* drag = plan.reads(plugin::slot::buttons) ? "Middle-drag" : "Drag";
-    paragraph(plan.reads_camera() ? fmt::format("{} to orbit, with Shift to pan. Scroll to zoom.", drag)
-                                  : fmt::format("{} to pan, with Shift to zoom to a box. Scroll to zoom.", drag));
-    const ImVec2 size{(ImGui::GetContentRegionAvail().x - ImGui::GetStyle().ItemSpacing.x) / 2, 0};
-    ImGui::BeginDisabled(!session.navigator().can_undo());
-    if (ImGui::Button("Undo move", size)) session.undo_navigation();
-    ImGui::EndDisabled();
+    double time = controls.input.time;
+    ImGui::SetNextItemWidth(2 * third + ImGui::GetStyle().ItemSpacing.x);
+    if (ImGui::DragScalar("##time", ImGuiDataType_Double, &time, 0.02f, nullptr, nullptr, "time %.2f s"))
+        session.scrub(time);
+    ui.map.note("time", fmt::format("{}", time));
+    hint("Drag to move through time, which pauses; double-click to type. Buffers are not rewound.");
     ImGui::SameLine();
-    if (ImGui::Button("Home view", size)) session.navigate_home();
+    auto speed = static_cast<float>(controls.speed);
+    ImGui::SetNextItemWidth(third);
+    if (ImGui::DragFloat("##speed", &speed, 0.01f, 0, 16, "speed %.2f", ImGuiSliderFlags_AlwaysClamp))
+        session.set_speed(speed);
+    ui.map.note("time speed", fmt::format("{}", speed));
+    if (ImGui::IsItemClicked(ImGuiMouseButton_Right)) session.set_speed(1);
+    hint("How fast `time` passes. Drag, or double-click to type; right-click to reset.");
 }
 
-void draw_facts(const control::Session& session, const present::Presenter& presenter, double frame_ms) {
-    const engine::FrameInput& input = session.controls().input;
-    fact("Time", fmt::format("{:.2f} s, frame {}", input.time, input.frame));
-    fact("Frame time", session.controls().playing ? fmt::format("{:.2f} ms", frame_ms) : "paused");
-    fact("Kernel time", fmt::format("{:.3f} ms", session.status().kernel_ms));
-    fact("Size", to_string(presenter.extent()));
-    fact("Device", session.device().name());
-    fact("Presenting", std::string(present::name_of(presenter.path())));
-    const std::string& device_reason = session.launch().opened.fallback_reason;
-    if (!device_reason.empty()) {
-        paragraph("Running on the CPU, because " + device_reason + ".");
-    } else if (session.device().cuda_ordinal() && !presenter.fallback_reason().empty()) {
-        paragraph("A faster path was passed over: " + presenter.fallback_reason() + ".", warning_color);
-    }
-}
-
-}  // namespace
-
-void Panel::draw(control::Session& session, const present::Presenter& presenter, double frame_ms, float width) {
-    ImGui::SetNextWindowPos({0, 0});
-    ImGui::SetNextWindowSize({width, ImGui::GetIO().DisplaySize.y});
-    ImGui::Begin("panel", nullptr, ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_NoResize | ImGuiWindowFlags_NoMove);
-    const engine::Status& status = session.status();
-    if (status.plugin) {
-        ImGui::TextWrapped("%s", status.plugin->plan.settings.title.c_str());
-        paragraph(status.plugin->plan.settings.description);
-        ImGui::Spacing();
-    }
-    draw_transport(session);
-    if (!session.controls().halted_by.empty()) {
-        paragraph(session.controls().halted_by, error_color);
+void draw_errors(const Ui& ui) {
+    const engine::Status& status = ui.session.status();
+    const std::string& fault = ui.session.controls().halted_by;
+    if (!fault.empty()) {
+        paragraph(fault, error_color);
         paragraph("Save the file, or press Play, to run it again. Its buffers start afresh.");
     }
     paragraph(status.load_error, error_color);
     if (!status.load_error.empty() && status.plugin) paragraph("The last good version is still in use.");
     paragraph(status.frame_error, error_color);
-    if (status.plugin) {
-        divider();
-        draw_params(session);
-        draw_navigation(session);
-        presets_.draw(session);
-        for (const std::string& warning :
-             control::guessed_controls(status.plugin->plan, session.controls().input.params))
-            paragraph(warning, warning_color);
+    if (!status.plugin && status.load_error.empty() && fault.empty()) paragraph("Compiling…");
+}
+
+void draw_tab_bar(const Ui& ui) {
+    constexpr std::array<const char*, 5> names{"Controls", "Gallery", "Inspect", "Profile", "Log"};
+    float spare = ImGui::GetContentRegionAvail().x;
+    for (const char* name : names) spare -= ImGui::CalcTextSize(name).x;
+    for (std::size_t i = 0; i < names.size(); ++i) {
+        if (i > 0) ImGui::SameLine(0, 0);
+        const ImVec2 text = ImGui::CalcTextSize(names[i]);
+        const ImVec2 size{std::max(1.0f, text.x + spare / names.size()), ImGui::GetFrameHeight()};
+        if (ImGui::InvisibleButton(names[i], size)) ui.preferences.tab = static_cast<Tab>(i);
+        ui.map.note(names[i]);
+        const bool chosen = ui.preferences.tab == static_cast<Tab>(i);
+        const ImVec2 low = ImGui::GetItemRectMin();
+        const ImVec2 high = ImGui::GetItemRectMax();
+        ImDrawList& canvas = *ImGui::GetWindowDrawList();
+        canvas.AddText({low.x + (size.x - text.x) / 2, low.y + (size.y - text.y) / 2},
+                       chosen || ImGui::IsItemHovered() ? ImGui::GetColorU32(ImGuiCol_Text) : dim_color, names[i]);
+        canvas.AddRectFilled({low.x, high.y - ImGui::GetFontSize() / (chosen ? 8 : 16)}, high,
+                             chosen ? accent_color : ImGui::GetColorU32(ImGuiCol_Border));
     }
-    for (const std::string& warning : status.warnings) paragraph(warning, warning_color);
-    divider();
-    draw_facts(session, presenter, frame_ms);
+}
+
+void draw_log(const Ui& ui) {
+    if (ui.button("Clear")) ui.log.clear();
+    ImGui::BeginChild("lines");
+    ui.log.read([&](const std::deque<control::Log::Line>& lines) {
+        if (lines.empty()) paragraph("What kernels print, and compilers' messages, appear here.");
+        for (const control::Log::Line& line : lines) {
+            paragraph(line.text, line.is_message ? warning_color : ImGui::GetColorU32(ImGuiCol_Text));
+            if (&line == &lines.back()) ui.map.note("last line", line.text);
+        }
+    });
+    if (ImGui::GetScrollY() >= ImGui::GetScrollMaxY()) ImGui::SetScrollHereY(1);
+    ImGui::EndChild();
+}
+
+void draw_footer(const Ui& ui) {
+    const control::Session& session = ui.session;
+    const engine::Controls& controls = session.controls();
+    ImGui::Separator();
+    ui.fact("Frame", fmt::format("{}, {}", controls.input.frame,
+                                 controls.playing ? fmt::format("{:.1f} ms", ui.facts.frame_ms) : "paused"));
+    ui.fact("Kernels",
+            fmt::format("{:.3f} ms at {}", session.status().kernel_ms, to_string(session.status().screen.extent)));
+    ui.fact("Device", session.device().name());
+    const std::string& reason = session.launch().opened.fallback_reason;
+    if (!reason.empty()) hint(("Running on the CPU, because " + reason + ".").c_str());
+    ui.fact("Presented by", std::string(ui.facts.path));
+    if (!ui.facts.path_reason.empty())
+        hint(fmt::format("A faster path was passed over: {}.", ui.facts.path_reason).c_str());
+}
+
+}  // namespace
+
+void Panel::draw_tab(const Ui& ui) {
+    switch (ui.preferences.tab) {
+        case Tab::controls: controls_.draw(ui); break;
+        case Tab::gallery: gallery_.draw(ui); break;
+        case Tab::inspect: inspect_.draw(ui); break;
+        case Tab::profile: profile_.draw(ui); break;
+        case Tab::log: draw_log(ui); break;
+    }
+}
+
+void Panel::draw(const Ui& ui, float width) {
+    if (std::exchange(generation_, ui.workspace.generation()) != ui.workspace.generation()) inspect_ = {};
+    const auto is_showing = [&](Tab tab) { return ui.preferences.panel && ui.preferences.tab == tab; };
+    ui.session.inspect(is_showing(Tab::inspect) ? std::optional(inspect_.inspection()) : std::nullopt);
+    ui.session.profile(is_showing(Tab::profile));
+    if (!ui.preferences.panel) return;
+
+    ImGui::SetNextWindowPos({0, 0});
+    ImGui::SetNextWindowSize({width, ImGui::GetIO().DisplaySize.y});
+    ImGui::Begin("panel", nullptr,
+                 ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoScrollWithMouse |
+                     ImGuiWindowFlags_NoBringToFrontOnFocus);
+    const plugin::Plan* plan = ui.session.plan();
+    const std::string title = plan != nullptr ? plan->settings.title : ui.session.launch().request.file.stem().string();
+    paragraph(title, ImGui::GetColorU32(ImGuiCol_Text));
+    ui.map.note("title", plan != nullptr ? title : "");
+    draw_transport(ui);
+    draw_tab_bar(ui);
+
+    // Each tab keeps its own scroll position.
+    ImGui::BeginChild(static_cast<ImGuiID>(ui.preferences.tab) + 1, {0, -footer_height_});
+    if (ui.preferences.tab != Tab::log) draw_errors(ui);
+    draw_tab(ui);
+    ImGui::EndChild();
+
+    const float footer_top = ImGui::GetCursorPosY();
+    draw_footer(ui);
+    footer_height_ = ImGui::GetCursorPosY() - footer_top;
     ImGui::End();
 }
 

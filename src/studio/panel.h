@@ -1,21 +1,30 @@
 #pragma once
 
-#include "control/session.h"
-#include "present/presenter.h"
-#include "studio/preset_widgets.h"
+#include "studio/controls_tab.h"
+#include "studio/gallery_tab.h"
+#include "studio/inspect_tab.h"
+#include "studio/profile_tab.h"
 
 namespace easel::studio {
 
 /// The panel's width before HiDPI scaling.
 inline constexpr int panel_width = 320;
 
+/// The column beside the picture: the transport, a row of tabs, and what is running where.
 class Panel {
 public:
-    /// Draws it down the left of the window, `width` wide.
-    void draw(control::Session& session, const present::Presenter& presenter, double frame_ms, float width);
+    /// Draws it down the left of the window, `width` wide, and tells the session what the open tab needs measured.
+    void draw(const Ui& ui, float width);
 
 private:
-    PresetWidgets presets_;
+    void draw_tab(const Ui& ui);
+
+    ControlsTab controls_;
+    GalleryTab gallery_;
+    InspectTab inspect_;
+    ProfileTab profile_;
+    int generation_ = 0;
+    float footer_height_ = 0;
 };
 
 }  // namespace easel::studio

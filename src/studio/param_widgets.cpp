@@ -1,9 +1,9 @@
 #include "studio/param_widgets.h"
 
-#include <imgui.h>
-
 #include <algorithm>
 #include <cmath>
+
+#include "core/text.h"
 
 namespace easel::studio {
 namespace {
@@ -11,99 +11,126 @@ namespace {
 using plugin::Numbers;
 using plugin::Param;
 
-bool edit_choice(const Param& param, Numbers& value) {
-    const auto current = static_cast<std::size_t>(value[0]);
-    if (!ImGui::BeginCombo("##value", param.choices[current].c_str())) return false;
-    for (std::size_t i = 0; i < param.choices.size(); ++i) {
-        ImGui::PushID(static_cast<int>(i));
-        if (ImGui::Selectable(param.choices[i].c_str(), i == current)) value[0] = static_cast<double>(i);
-        ImGui::PopID();
-    }
-    ImGui::EndCombo();
-    return value[0] != static_cast<double>(current);
-}
-
 bool edit_color(Numbers& value) {
     std::array<float, 4> color{};
     std::ranges::transform(value, color.begin(), [](double channel) { return static_cast<float>(channel); });
-    const ImGuiColorEditFlags flags =
-        ImGuiColorEditFlags_DisplayHex | (value.size() == 3 ? ImGuiColorEditFlags_NoAlpha : 0);
+    const ImGuiColorEditFlags flags = ImGuiColorEditFlags_DisplayHex | ImGuiColorEditFlags_NoOptions |
+                                      (value.size() == 3 ? ImGuiColorEditFlags_NoAlpha : 0);
     if (!ImGui::ColorEdit4("##value", color.data(), flags)) return false;
     std::copy_n(color.begin(), value.size(), value.begin());
     return true;
 }
 
 bool edit_numbers(const Param& param, Numbers& value) {
-    const char* format = is_float(param.scalar) ? "%.4g" : "%.0f";
+    const bool real = is_float(param.scalar);
     const int count = static_cast<int>(value.size());
-    if (param.min && param.max) {
-        const ImGuiSliderFlags flags =
-            ImGuiSliderFlags_NoRoundToFormat | (param.log ? ImGuiSliderFlags_Logarithmic : 0);
-        // A logarithmic slider takes its smallest step from the digits in the format.
-        if (param.log && is_float(param.scalar)) format = "%.6g";
-        return ImGui::SliderScalarN("##value", ImGuiDataType_Double, value.data(), count, &*param.min, &*param.max,
-                                    format, flags);
+    const ImGuiSliderFlags exact = real ? ImGuiSliderFlags_NoRoundToFormat : 0;
+    if (!param.min || !param.max) {
+        const auto speed = static_cast<float>(std::max(real ? 0.005 : 0.2, std::abs(value[0]) / 100));
+        return ImGui::DragScalarN("##value", ImGuiDataType_Double, value.data(), count, speed, nullptr, nullptr,
+                                  real ? "%.4g" : "%.0f", exact);
     }
-    const double speed =
-        is_float(param.scalar) ? std::max(0.005, std::abs(value[0]) / 100) : std::max(0.2, std::abs(value[0]) / 100);
-    const ImGuiSliderFlags flags = is_float(param.scalar) ? ImGuiSliderFlags_NoRoundToFormat : 0;
-    return ImGui::DragScalarN("##value", ImGuiDataType_Double, value.data(), count, static_cast<float>(speed), nullptr,
-                              nullptr, format, flags);
+    // ImGui's own logarithmic slider cannot reach values smaller than the digits in its format.
+    const bool moves_log = param.log && count == 1 && !ImGui::GetIO().KeyCtrl && !ImGui::GetIO().WantTextInput;
+    if (!moves_log)
+        return ImGui::SliderScalarN("##value", ImGuiDataType_Double, value.data(), count, &*param.min, &*param.max,
+                                    real ? "%.4g" : "%.0f", exact);
+    double exponent = std::log(value[0]);
+    const double low = std::log(*param.min);
+    const double high = std::log(*param.max);
+    const std::string shown = real ? fmt::format("{:.3g}", value[0]) : fmt::format("{:.0f}", value[0]);
+    if (!ImGui::SliderScalar("##value", ImGuiDataType_Double, &exponent, &low, &high, shown.c_str(),
+                             ImGuiSliderFlags_NoRoundToFormat | ImGuiSliderFlags_NoInput))
+        return false;
+    value[0] = exponent >= high ? *param.max : std::exp(exponent);
+    return true;
 }
 
-bool edit(const Param& param, Numbers& value) {
+/// Both components at once, with y upwards.
+bool edit_on_pad(const Ui& ui, const Param& param, Numbers& value, float left) {
+    ImGui::SetCursorScreenPos({left, ImGui::GetCursorScreenPos().y});
+    const ImVec2 corner = ImGui::GetCursorScreenPos();
+    const ImVec2 size{std::max(1.0f, ImGui::GetContentRegionAvail().x), ImGui::GetFontSize() * 5};
+    ImGui::InvisibleButton("pad", size);
+    ui.map.note(param.name + " pad");
+    const bool held = ImGui::IsItemActive();
+    if (held) {
+        const ImVec2 pointer = ImGui::GetIO().MousePos;
+        value = {std::lerp(*param.min, *param.max, double{(pointer.x - corner.x) / size.x}),
+                 std::lerp(*param.max, *param.min, double{(pointer.y - corner.y) / size.y})};
+    }
+    const auto place = [&](double number) {
+        return static_cast<float>(std::clamp((number - *param.min) / (*param.max - *param.min), 0.0, 1.0));
+    };
+    const ImVec2 dot{corner.x + size.x * place(value[0]), corner.y + size.y * (1 - place(value[1]))};
+    ImDrawList& canvas = *ImGui::GetWindowDrawList();
+    canvas.AddRectFilled(corner, ImGui::GetItemRectMax(), ImGui::GetColorU32(ImGuiCol_FrameBg),
+                         ImGui::GetStyle().FrameRounding);
+    canvas.AddLine({dot.x, corner.y}, {dot.x, corner.y + size.y}, ImGui::GetColorU32(ImGuiCol_Border));
+    canvas.AddLine({corner.x, dot.y}, {corner.x + size.x, dot.y}, ImGui::GetColorU32(ImGuiCol_Border));
+    canvas.AddCircleFilled(dot, ImGui::GetFontSize() / 3.5f, accent_color);
+    return held;
+}
+
+bool edit(const Ui& ui, const Param& param, Numbers& value) {
+    const std::string label = replace_all(param.name, "_", " ");
     if (param.trigger) {
         value[0] = 1;
-        return ImGui::Button(param.name.c_str(), {-FLT_MIN, 0});
+        return ui.button(label.c_str(), -FLT_MIN);
     }
-    ImGui::AlignTextToFramePadding();
-    ImGui::TextUnformatted(param.name.c_str());
-    const float label_width = ImGui::GetFontSize() * 6.5f;
-    if (ImGui::GetItemRectSize().x < label_width - ImGui::GetStyle().ItemSpacing.x) ImGui::SameLine(label_width);
-    ImGui::SetNextItemWidth(-FLT_MIN);
-    if (!param.choices.empty()) return edit_choice(param, value);
-    if (param.color) return edit_color(value);
-    if (!param.is_bool || value.size() > 1) return edit_numbers(param, value);
-    bool checked = value[0] != 0;
-    const bool changed = ImGui::Checkbox("##value", &checked);
-    value[0] = checked ? 1 : 0;
-    return changed;
+    if (!param.choices.empty()) {
+        int index = static_cast<int>(value[0]);
+        const bool changed = ui.choose(label.c_str(), index, param.choices);
+        value[0] = index;
+        return changed;
+    }
+    label_row(label.c_str());
+    const float left = ImGui::GetCursorScreenPos().x;
+    bool changed = false;
+    if (param.is_bool && value.size() == 1) {
+        bool checked = value[0] != 0;
+        changed = ImGui::Checkbox("##value", &checked);
+        value[0] = checked ? 1 : 0;
+    } else {
+        changed = param.color ? edit_color(value) : edit_numbers(param, value);
+    }
+    ui.map.note(label, param.format(value));
+    const bool has_pad = value.size() == 2 && param.min && param.max && *param.min < *param.max && !param.log;
+    return (has_pad && edit_on_pad(ui, param, value, left)) || changed;
 }
 
-void draw_param(control::Session& session, const Param& param) {
-    Numbers value = engine::value_of(param, session.controls().input.params);
+void draw_param(const Ui& ui, const Param& param) {
+    Numbers value = engine::value_of(param, ui.session.controls().input.params);
     ImGui::PushID(param.name.c_str());
     ImGui::BeginGroup();
-    if (edit(param, value)) session.set_param(param, value);
+    if (edit(ui, param, value)) ui.session.set_param(param, value);
     ImGui::EndGroup();
-    if (ImGui::IsItemHovered() && !ImGui::IsAnyItemActive()) {
-        if (ImGui::IsMouseClicked(ImGuiMouseButton_Right)) session.reset_param(param);
-        ImGui::BeginTooltip();
-        ImGui::PushTextWrapPos(ImGui::GetFontSize() * 20);
-        if (!param.help.empty()) ImGui::TextUnformatted(param.help.c_str());
-        ImGui::TextDisabled("Right-click to reset; Ctrl-click to type.");
-        ImGui::PopTextWrapPos();
-        ImGui::EndTooltip();
+    if (ImGui::IsItemHovered()) {
+        if (ImGui::IsMouseClicked(ImGuiMouseButton_Right)) ui.session.reset_param(param);
+        const bool typed = param.choices.empty() && !param.is_bool && !param.color;
+        const std::string usage =
+            param.trigger ? "" : (typed ? "Right-click to reset. Ctrl-click to type." : "Right-click to reset.");
+        if (const std::string text(trim(param.help + "\n" + usage)); !text.empty()) hint(text.c_str());
     }
     ImGui::PopID();
 }
 
 }  // namespace
 
-void draw_params(control::Session& session) {
-    const std::vector<Param>& params = session.status().plugin->plan.params;
-    if (params.empty()) ImGui::TextDisabled("This plugin has no parameters.");
+void draw_params(const Ui& ui) {
+    const std::vector<Param>& params = ui.session.plan()->params;
+    if (params.empty()) paragraph("This plugin has no parameters.");
     const auto draw_group = [&](const std::string& group) {
         for (const Param& param : params) {
-            if (param.group == group) draw_param(session, param);
+            if (param.group == group) draw_param(ui, param);
         }
     };
     draw_group("");
     for (const Param& param : params) {
-        const bool opens_group =
-            !param.group.empty() && &*std::ranges::find(params, param.group, &Param::group) == &param;
-        if (opens_group && ImGui::CollapsingHeader(param.group.c_str(), ImGuiTreeNodeFlags_DefaultOpen))
-            draw_group(param.group);
+        if (param.group.empty() || &*std::ranges::find(params, param.group, &Param::group) != &param) continue;
+        const bool open = ImGui::CollapsingHeader((param.group + "##group").c_str(), ImGuiTreeNodeFlags_DefaultOpen);
+        ui.map.note("group " + param.group);
+        if (open) draw_group(param.group);
     }
 }
 

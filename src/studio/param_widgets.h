@@ -1,10 +1,10 @@
 #pragma once
 
-#include "control/session.h"
+#include "studio/ui.h"
 
 namespace easel::studio {
 
-/// Draws a control for each parameter, by group, and applies what the user does with them.
-void draw_params(control::Session& session);
+/// Draws a control for each parameter, by group, and applies what the user does with them. It needs a plan.
+void draw_params(const Ui& ui);
 
 }  // namespace easel::studio

@@ -1,11 +1,13 @@
 #pragma once
 
 #include "control/handover.h"
-#include "control/session.h"
 #include "gl/context.h"
 #include "gui/gui.h"
 #include "present/presenter.h"
+#include "studio/events.h"
+#include "studio/overlay.h"
 #include "studio/panel.h"
+#include "studio/placement.h"
 
 namespace easel::studio {
 
@@ -13,49 +15,66 @@ struct StudioOptions {
     present::Path present = present::Path::automatic;
     bool vsync = true;
     std::string screenshot;  ///< Where to save the window on leaving, if anywhere.
-    std::optional<control::Handover::Geometry> geometry;
+    /// Kept up to date, for the process that follows a fault; and where this one starts from, if it is that process.
+    control::Handover* handover = nullptr;
 };
 
 /// The window: a plugin's picture beside its panel. It belongs to the main thread.
 class Studio {
 public:
-    /// With a number of frames, it closes after showing that many. It keeps `handover` up to date, if there is one.
-    Studio(control::Launch launch, control::SessionOptions session_options, StudioOptions options,
-           control::Handover* handover = nullptr);
+    /// With a number of frames it closes after showing that many, and neither reads nor keeps preferences.
+    Studio(const control::Options& options, control::Launch launch, control::SessionOptions session_options,
+           StudioOptions studio_options);
 
-    [[nodiscard]] const control::Session& session() const { return session_; }
+    [[nodiscard]] control::Workspace& workspace() { return workspace_; }
 
     /// Handles input and draws the window once, without waiting for any kernel. False when it is time to leave.
     bool update();
-    /// Saves the screenshot. Throws Error if the run ended in a failure.
+    /// Saves the screenshot and the preferences. Throws Error if the run ended in a failure.
     void finish();
 
 private:
-    void wait_for_events();
-    void handle_keys();
+    [[nodiscard]] control::Session& session() { return workspace_.session(); }
+    /// False if nothing has happened that needs drawing.
+    bool wait_for_events();
+    void follow_workspace();
+    void take_picture();
     void report_changes();
-    void save_handover();
-    /// The error that the run cannot go on after; empty if there is none.
-    [[nodiscard]] std::string fatal_error() const;
-    [[nodiscard]] gl::Rectangle picture_area(Extent framebuffer) const;
     void draw(Extent framebuffer);
+    void serve_requests();
+    void save_picture();
+    void save_handover();
+    [[nodiscard]] gl::Rectangle picture_area(Extent framebuffer) const;
+    /// The error that the run cannot go on after; empty if there is none.
+    [[nodiscard]] std::string fatal_error();
 
     StudioOptions options_;
+    bool keeps_preferences_;
+    control::Preferences preferences_;
     gl::Window window_;
     std::optional<gl::DebugLog> debug_log_;
+    Events events_;
     gui::Gui gui_;
+    Placement placement_;
+    control::Log log_;
     // The session's thread stops before the presenter frees anything.
-    present::Presenter presenter_;
-    control::Session session_;
-    control::Handover* handover_;
+    std::optional<present::Presenter> presenter_;
+    control::Workspace workspace_;
+
     Panel panel_;
+    Overlay overlay_;
+    WidgetMap map_;
+    Facts facts_;
+    Requests requests_;
 
     Stopwatch since_events_;
     Stopwatch since_picture_;
-    double frame_ms_ = 0;
-    int lively_frames_ = 1;
-    bool leaving_ = false;
-    bool reported_ = false;
+    double accept_ms_ = 0;
+    int lively_frames_ = 4;
+    int generation_ = -1;
+    std::optional<bool> applied_vsync_;
+    std::weak_ptr<const engine::Plugin> reported_plugin_;
+    std::vector<std::string> reported_notes_;
     std::string reported_error_;
 };
 

@@ -5,6 +5,7 @@ import struct
 import subprocess
 import time
 from contextlib import contextmanager
+from typing import NamedTuple
 
 import numpy as np
 from driver import BIN
@@ -13,8 +14,7 @@ from driver import BIN
 PATIENCE = float(os.environ.get("EASEL_TEST_PATIENCE", 60))
 PANEL_WIDTH = 320
 SLIDER_GRAB = (58, 110, 190)
-BUTTON = (44, 49, 60)
-ERROR_TEXT = (255, 138, 128)
+
 
 
 @contextmanager
@@ -46,15 +46,32 @@ def runs_of(flags):
     return list(zip(edges[::2], edges[1::2], strict=True))
 
 
+class Widget(NamedTuple):
+    left: int
+    top: int
+    right: int
+    bottom: int
+    value: str
+
+    def at(self, across, down):
+        return int(self.left + across * (self.right - self.left)), int(self.top + down * (self.bottom - self.top))
+
+    @property
+    def centre(self):
+        return self.at(0.5, 0.5)
+
+
 class Window:
     def __init__(self, easel, display, arguments):
-        self.environment = {**os.environ, "DISPLAY": display, "EASEL_GL_DEBUG": "1"}
+        self.map = easel.folder / "widgets.tsv"
+        self.map.unlink(missing_ok=True)
+        self.environment = {**os.environ, "DISPLAY": display, "EASEL_GL_DEBUG": "1", "EASEL_WIDGET_MAP": str(self.map)}
         self.log = easel.folder / "window.log"
         self.xdotool("mousemove", 1599, 899)
         with self.log.open("w") as log:
             command = [BIN / "easel", "run", *arguments, "--backend", easel.backend]
             self.process = subprocess.Popen(command, cwd=easel.folder, env=self.environment, stdout=log, stderr=log)
-        eventually(self.buttons, "the panel")
+        eventually(lambda: self.id and self.widgets().get("title", Widget(0, 0, 0, 0, "")).value, "the plugin's title")
 
     def xdotool(self, *arguments):
         command = ["xdotool", *map(str, arguments)]
@@ -100,11 +117,40 @@ class Window:
         return [(int(np.nonzero(found[top:end])[1].mean()), (top + end) // 2) for top, end in rows]
 
     def buttons(self):
-        """The centres of play, step and reset: the first row of three equal buttons."""
-        for y, row in enumerate(self.panel_has(BUTTON)):
-            if len(found := [run for run in runs_of(row) if run[1] - run[0] > 60]) == 3:
-                return [((left + right) // 2, y + 10) for left, right in found]
-        return []
+        """The centres of play, step and reset."""
+        widgets = self.widgets()
+        return [widgets.get(name, widgets.get("Play")).centre for name in ("Pause", "Step", "Reset")]
+
+    def widgets(self):
+        """The visible widgets by name, as the program lists them for tests."""
+        rows = [line.split("\t") for line in self.map.read_text().splitlines()] if self.map.exists() else []
+        return {name: Widget(*map(int, edges), value) for name, *edges, value in rows}
+
+    def widget(self, name):
+        return eventually(lambda: self.widgets().get(name), f"the widget {name}")
+
+    def expect(self, name, value):
+        eventually(lambda: self.widget(name).value == value, f"{name} showing {value}")
+
+    def press(self, name):
+        self.click(self.widget(name).centre)
+
+    def choose(self, name, choice):
+        self.press(name)
+        self.press(f"choice {choice}")
+
+    def type_into(self, name, text):
+        self.act("windowfocus", self.id)
+        self.act("keydown", "ctrl")
+        self.click(self.widget(name).at(0.3, 0.5))
+        self.act("keydown", "a")
+        self.act("keyup", "a", "keyup", "ctrl")
+        self.act("type", text)
+        self.enter()
+
+    def enter(self):
+        self.act("keydown", "Return")
+        self.act("keyup", "Return")
 
     def act(self, *arguments):
         # ImGui samples the pointer once a frame, so each change is given time to be seen.

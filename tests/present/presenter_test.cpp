@@ -1,14 +1,11 @@
 #include "present/presenter.h"
 
-#include <glad/gl.h>
-#include <malloc.h>
-
 #include <cmath>
 
 #include "control/session.h"
 #include "core/files.h"
 #include "gl/framebuffer.h"
-#include "support.h"
+#include "usage.h"
 
 namespace easel::present {
 namespace {
@@ -87,37 +84,16 @@ TEST_P(Presenting, FindsAnAutomaticRange) {
     for (int x = 0; x < 256; ++x) ASSERT_EQ(shown.at(x), x);
 }
 
-/// Host memory in use, device memory in use, and live GL textures and buffers.
-std::array<double, 3> resources_in_use([[maybe_unused]] backend::Kind kind) {
-    glFinish();
-    std::size_t free_bytes = 0;
-    std::size_t total_bytes = 0;
-#if EASEL_HAS_CUDA
-    if (kind == backend::Kind::cuda) check_cuda(cudaMemGetInfo(&free_bytes, &total_bytes), "cudaMemGetInfo");
-#endif
-    int objects = 0;
-    for (unsigned name = 1; name < 4096; ++name) objects += glIsTexture(name) + glIsBuffer(name);
-    const struct mallinfo2 heap = mallinfo2();
-    return {static_cast<double>(heap.uordblks + heap.hblkhd), static_cast<double>(total_bytes - free_bytes),
-            static_cast<double>(objects)};
-}
-
 TEST_P(Presenting, TwoHundredResizesLeakNothing) {
     start(ramp);
     const auto resize_often = [&] {
         for (int i = 0; i < 200; ++i) show({300 + i * 37 % 400, 200 + i * 53 % 300});
         expect_ramp({128, 128}, false);
-        return resources_in_use(GetParam().backend);
+        return tests::Usage::now(GetParam().backend == backend::Kind::cuda);
     };
     // The first round fills the drivers' pools.
-    const std::array before = resize_often();
-    const std::array after = resize_often();
-    std::printf("growth over 200 resizes: host %.0f bytes, device %.0f bytes, %.0f GL objects\n", after[0] - before[0],
-                after[1] - before[1], after[2] - before[2]);
-    // One picture is 240 KB or more, so a leak of each would be 48 MB.
-    EXPECT_LT(after[0] - before[0], 2e6);
-    EXPECT_LE(after[1], before[1]);
-    EXPECT_EQ(after[2], before[2]);
+    const tests::Usage before = resize_often();
+    resize_often().expect_no_growth_since(before, "200 resizes");
 }
 
 std::string name_of_way(const testing::TestParamInfo<Way>& test) { return std::string(name_of(test.param.path)); }

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <cstdint>
+
+#include "easel/extent.h"
+
+namespace easel::control {
+
+enum class Resolution : std::uint8_t { window, scaled, fixed };
+enum class Tab : std::uint8_t { controls, gallery, inspect, profile, log };
+
+/// How the user left the window. It is kept in window.toml under $XDG_STATE_HOME.
+struct Preferences {
+    Extent window{1280, 720};
+    bool panel = true;
+    bool vsync = true;
+    Tab tab = Tab::controls;
+    Resolution resolution = Resolution::window;
+    double scale = 0.5;
+    Extent fixed{1920, 1080};
+
+    /// The defaults, with a warning on standard error, if the file is damaged.
+    [[nodiscard]] static Preferences load();
+    /// Only warns if it cannot.
+    void save() const;
+
+    /// The resolution for a plugin that has none of its own, given the room in the window.
+    [[nodiscard]] Extent resolution_for(Extent room) const;
+};
+
+}  // namespace easel::control

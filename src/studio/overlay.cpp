@@ -1,0 +1,63 @@
+#include "studio/overlay.h"
+
+#include "studio/shortcuts.h"
+
+namespace easel::studio {
+namespace {
+
+constexpr ImGuiWindowFlags floating = ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove |
+                                      ImGuiWindowFlags_AlwaysAutoResize | ImGuiWindowFlags_NoFocusOnAppearing;
+
+void draw_keys(const Ui& ui) {
+    if (std::exchange(ui.requests.show_keys, false)) ImGui::OpenPopup("keys");
+    ImGui::SetNextWindowPos({ImGui::GetIO().DisplaySize.x / 2, ImGui::GetIO().DisplaySize.y / 2}, ImGuiCond_Always,
+                            {0.5f, 0.5f});
+    if (!ImGui::BeginPopup("keys")) return;
+    for (const Shortcut& shortcut : shortcuts()) {
+        ImGui::TextDisabled("%s", shortcut.keys);
+        ImGui::SameLine(ImGui::GetFontSize() * 6);
+        ImGui::TextUnformatted(shortcut.help);
+        ui.map.note(std::string("key ") + shortcut.keys);
+    }
+    if (ui.button("Close")) ImGui::CloseCurrentPopup();
+    ImGui::EndPopup();
+}
+
+}  // namespace
+
+void Overlay::announce(std::string text) {
+    announcement_ = std::move(text);
+    since_announced_.lap_ms();
+}
+
+void Overlay::draw(const Ui& ui, float left) {
+    const ImGuiIO& io = ImGui::GetIO();
+    const float margin = ImGui::GetFontSize();
+    // Long enough to read.
+    if (since_announced_.elapsed_ms() > 3000 + 30.0 * announcement_.size()) announcement_.clear();
+    if (!announcement_.empty()) {
+        ImGui::SetNextWindowPos({left + margin, io.DisplaySize.y - margin}, ImGuiCond_Always, {0, 1});
+        ImGui::Begin("announcement", nullptr, floating | ImGuiWindowFlags_NoInputs);
+        ImGui::PushTextWrapPos(std::max(margin, io.DisplaySize.x - left - 3 * margin));
+        ImGui::TextUnformatted(announcement_.c_str());
+        ui.map.note("announcement", announcement_);
+        ImGui::PopTextWrapPos();
+        ImGui::End();
+    }
+
+    if (io.MouseDelta.x != 0 || io.MouseDelta.y != 0 || ui.preferences.panel) since_pointer_moved_.lap_ms();
+    shows_panel_button_ = !ui.preferences.panel && since_pointer_moved_.elapsed_ms() < 2500;
+    if (shows_panel_button_) {
+        ImGui::SetNextWindowPos({0, 0});
+        ImGui::Begin("way back", nullptr, floating | ImGuiWindowFlags_NoBackground);
+        if (ui.button("Show panel")) ui.preferences.panel = true;
+        ImGui::End();
+    }
+    // With no panel to show it, an error would look like a plugin that ignores saves.
+    const engine::Status& status = ui.session.status();
+    if (!status.load_error.empty() || !status.frame_error.empty() || !ui.session.controls().halted_by.empty())
+        ui.preferences.panel = true;
+    draw_keys(ui);
+}
+
+}  // namespace easel::studio

@@ -1,0 +1,49 @@
+#include "studio/profile_tab.h"
+
+namespace easel::studio {
+namespace {
+
+void draw_step(const Ui& ui, const engine::StepProfile& step) {
+    ui.fact("Launch",
+            fmt::format("{} blocks of {}", plugin::to_string(step.shape.grid), plugin::to_string(step.shape.block)));
+    if (step.usage)
+        ui.fact("Uses",
+                fmt::format("{} registers, {:.0f}% occupancy", step.usage->registers, 100 * step.usage->occupancy));
+}
+
+}  // namespace
+
+void ProfileTab::draw(const Ui& ui) {
+    const engine::Status& status = ui.session.status();
+    if (status.passes.empty()) return paragraph("Nothing has run yet.");
+    if (plugin_.lock() != status.plugin) histories_.clear();
+    plugin_ = status.plugin;
+    histories_.resize(status.passes.size());
+    const bool is_new = std::exchange(frame_, ui.session.controls().input.frame) != ui.session.controls().input.frame;
+
+    ui.fact("Presenting", fmt::format("{:.3f} ms on the host", ui.facts.present_ms));
+    hint("Mapping, converting and drawing the picture, as the window's thread sees it");
+    for (std::size_t i = 0; i < status.passes.size(); ++i) {
+        const engine::PassProfile& pass = status.passes[i];
+        const plugin::Pass& planned = status.plugin->plan.passes[i];
+        History& history = histories_[i];
+        const int length = static_cast<int>(history.times_ms.size());
+        if (is_new)
+            history.times_ms[std::exchange(history.next, (history.next + 1) % length)] =
+                static_cast<float>(pass.elapsed_ms);
+
+        ImGui::Separator();
+        ImGui::PushID(static_cast<int>(i));
+        const std::string time = planned.once ? "runs once" : fmt::format("{:.3f} ms", pass.elapsed_ms);
+        paragraph(planned.name + "  " + time, ImGui::GetColorU32(ImGuiCol_Text));
+        ui.map.note("pass " + planned.name, time);
+        if (!planned.once) {
+            ImGui::PlotLines("##times", history.times_ms.data(), length, history.next, nullptr, 0, FLT_MAX,
+                             {ImGui::GetContentRegionAvail().x, ImGui::GetFontSize() * 2});
+        }
+        for (const engine::StepProfile& step : pass.steps) draw_step(ui, step);
+        ImGui::PopID();
+    }
+}
+
+}  // namespace easel::studio

@@ -1,0 +1,68 @@
+#pragma once
+
+// What the parts of the panel share: the things that they act on, and the small widgets that give them one look.
+
+#include <imgui.h>
+
+#include "control/log.h"
+#include "control/preferences.h"
+#include "control/workspace.h"
+#include "studio/widget_map.h"
+
+namespace easel::studio {
+
+/// What the panel asks of the window, to be done once the frame has been drawn.
+struct Requests {
+    std::string open;  ///< A gallery name.
+    std::vector<std::string> files;
+    bool screenshot = false;
+    bool toggle_full_screen = false;
+    bool show_keys = false;
+    bool leave = false;
+};
+
+/// What the window has measured and chosen.
+struct Facts {
+    double frame_ms = 0;
+    double present_ms = 0;
+    std::string_view path;
+    std::string_view path_reason;
+    /// Where the pointer was last over the picture, as fractions of it.
+    std::array<double, 2> pointer{0.5, 0.5};
+};
+
+struct Ui {
+    control::Workspace& workspace;
+    control::Session& session;
+    control::Preferences& preferences;
+    control::Log& log;
+    const Facts& facts;
+    Requests& requests;
+    WidgetMap& map;
+    /// A line that shows over the picture for a few seconds.
+    std::function<void(const std::string&)> announce;
+
+    bool button(const char* label, float width = 0) const;
+    bool checkbox(const char* label, bool& value) const;
+    /// A labelled drop-down list.
+    bool choose(const char* label, int& index, const std::vector<std::string>& choices) const;
+    /// A dim label with its value beside it.
+    void fact(const char* label, const std::string& value) const;
+};
+
+inline constexpr ImU32 dim_color = IM_COL32(140, 147, 161, 255);
+inline constexpr ImU32 accent_color = IM_COL32(96, 156, 240, 255);
+inline constexpr ImU32 error_color = IM_COL32(255, 138, 128, 255);
+inline constexpr ImU32 warning_color = IM_COL32(232, 190, 110, 255);
+
+/// Wrapped text; nothing if it is empty.
+void paragraph(std::string_view text, ImU32 color = dim_color);
+void divider();
+/// Starts a row: the next widget fills what is left of it, or the next line if the label is long.
+void label_row(const char* label);
+/// The width of one of `count` widgets that share a row.
+[[nodiscard]] float share_of_row(int count);
+/// Shows `text` while the last widget is hovered.
+void hint(const char* text);
+
+}  // namespace easel::studio

@@ -1,0 +1,31 @@
+#include "studio/widget_map.h"
+
+#include <fmt/core.h>
+#include <imgui.h>
+
+#include <cstdlib>
+
+#include "core/files.h"
+#include "core/text.h"
+
+namespace easel::studio {
+
+WidgetMap::WidgetMap() {
+    if (const char* file = std::getenv("EASEL_WIDGET_MAP")) file_ = file;
+}
+
+void WidgetMap::note(std::string_view name, std::string_view value) {
+    if (file_.empty() || !ImGui::IsItemVisible()) return;
+    const ImVec2 low = ImGui::GetItemRectMin();
+    const ImVec2 high = ImGui::GetItemRectMax();
+    lines_ += fmt::format("{}\t{:.0f}\t{:.0f}\t{:.0f}\t{:.0f}\t{}\n", name.substr(0, name.find("##")), low.x, low.y,
+                          high.x, high.y, replace_all(value, "\n", " "));
+}
+
+void WidgetMap::end_frame() {
+    if (lines_ != written_) write_file(file_, lines_);
+    written_.swap(lines_);
+    lines_.clear();
+}
+
+}  // namespace easel::studio

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <string>
+
+namespace easel::studio {
+
+/// Tells tests where the widgets are. If $EASEL_WIDGET_MAP names a file, each frame's visible widgets are written to
+/// it, one a line: name, left, top, right, bottom and value, between tabs. Otherwise it does nothing.
+class WidgetMap {
+public:
+    WidgetMap();
+
+    /// Names the widget that was drawn last.
+    void note(std::string_view name, std::string_view value = "");
+    void end_frame();
+
+private:
+    std::string file_;
+    std::string lines_;
+    std::string written_;
+};
+
+}  // namespace easel::studio

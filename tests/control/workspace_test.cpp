@@ -1,0 +1,51 @@
+#include "control/workspace.h"
+
+#include "engine/gallery.h"
+#include "gl/framebuffer.h"
+#include "present/presenter.h"
+#include "usage.h"
+
+namespace easel::control {
+namespace {
+
+class Switching : public testing::TestWithParam<backend::Kind> {};
+
+TEST_P(Switching, ThroughTheGalleryTwoHundredTimesLeaksNothing) {
+    if (GetParam() == backend::Kind::cuda) {
+        EASEL_NEEDS_GPU();
+    }
+    const tests::CheckedContext context;
+    constexpr Extent size{32, 32};
+    const gl::Framebuffer target(size);
+    const Options options{.backend = GetParam()};
+    Workspace workspace(options, prepare(options, plugin::Audience::eyes), {.frames = 1});
+    std::vector<engine::GalleryItem> items = engine::gallery();
+    // On the CPU the heavier demos take seconds a frame, and an OpenCL driver's own memory would drown the rest.
+    if (GetParam() == backend::Kind::cpu)
+        std::erase_if(items, [](const auto& item) {
+            return item.name != "wave" && item.name != "gradient" && item.name != "heat";
+        });
+
+    const auto visit = [&](std::size_t count) {
+        for (std::size_t i = 0; i < count; ++i) {
+            workspace.open(items[i % items.size()].name);
+            Session& session = workspace.session();
+            present::Presenter presenter(present::Path::automatic, session.device().cuda_ordinal());
+            session.set_window(size);
+            if (!session.take_picture([&](const Picture& picture) { presenter.accept(picture); }, 60000))
+                throw Error("no picture came");
+            presenter.draw({0, 0, size.width, size.height});
+        }
+        return tests::Usage::now(GetParam() == backend::Kind::cuda);
+    };
+    // The first rounds compile, and fill the drivers' pools.
+    const tests::Usage before = visit(3 * items.size());
+    const tests::Usage after = visit((200 + items.size() - 1) / items.size() * items.size());
+    after.expect_no_growth_since(before, "200 switches");
+}
+
+INSTANTIATE_TEST_SUITE_P(Cpu, Switching, testing::Values(backend::Kind::cpu));
+INSTANTIATE_TEST_SUITE_P(Gpu, Switching, testing::Values(backend::Kind::cuda));
+
+}  // namespace
+}  // namespace easel::control
