@@ -1,4 +1,4 @@
-"""Renders each gallery plugin, and joins the pictures into one labelled sheet."""
+"""Renders each gallery plugin, and saves the panel's thumbnails and one labelled sheet of them all."""
 
 import argparse
 import re
@@ -11,12 +11,15 @@ from PIL import Image, ImageDraw, ImageFont, ImageOps  # type: ignore[import-unt
 
 ROOT = Path(__file__).resolve().parent.parent
 TILE = (384, 216)
-COLUMNS, GAP, LABEL = 5, 12, 34
+THUMBNAIL = (272, 153)
+COLUMNS, GAP, LABEL = 6, 12, 34
 # The sheet's order, and the flags that show each plugin well. Any other plugin follows these.
 FLAGS = {
     "fluid": "--frames 100",
     "pathtracer": "--samples 200",
     "mandelbrot": "--samples 8",
+    "nbody": "--frames 120",
+    "ocean": "",
     "bloom": "",
     "volume": "--samples 8",
     "reaction_diffusion": "--frames 150",
@@ -49,6 +52,8 @@ def main() -> None:
     found = {path.stem: path for path in sorted((ROOT / "assets/gallery").glob("*.c[ul]"))}
     names = [*FLAGS, *(name for name in found if name not in FLAGS)]
 
+    thumbnails = ROOT / "assets/gallery/thumbnails"
+    thumbnails.mkdir(exist_ok=True)
     width, height = TILE[0] + GAP, TILE[1] + LABEL + GAP
     sheet = Image.new("RGB", (COLUMNS * width + GAP, -(-len(names) // COLUMNS) * height + GAP), (24, 25, 30))
     with tempfile.TemporaryDirectory() as folder, ThreadPoolExecutor(4) as pool:
@@ -56,6 +61,7 @@ def main() -> None:
         for i, (name, tile) in enumerate(zip(names, tiles, strict=True)):
             x, y = GAP + i % COLUMNS * width, GAP + i // COLUMNS * height
             sheet.paste(tile, (x, y))
+            tile.resize(THUMBNAIL, Image.Resampling.LANCZOS).save(thumbnails / f"{name}.jpg", quality=82)
             ImageDraw.Draw(sheet).text((x + 2, y + TILE[1] + 7), name, (222, 224, 230), font)
     sheet.save(arguments.output, quality=84, subsampling=0, optimize=True, progressive=True)
 

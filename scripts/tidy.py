@@ -64,7 +64,9 @@ def main() -> int:
             if options is None:
                 print(f"{file}: not part of this build, so not checked")
                 return True
-            command = ["clang-tidy-19", "--quiet", str(file), "--", "-std=c++20", *options]
+            # The CPU runtime, which plugins are read with, defines CUDA's own names and enums.
+            exceptions = [] if file in commands else ["--checks=-readability-identifier-naming,-performance-enum-size"]
+            command = ["clang-tidy-19", "--quiet", *exceptions, str(file), "--", "-std=c++20", *options]
             result = subprocess.run(command, capture_output=True, text=True, check=False)
             if result.returncode != 0:
                 print(result.stdout or result.stderr, flush=True)

@@ -71,7 +71,8 @@ bool doctor() {
     }
     examine("backend opencl", [] {
         const fs::path plugin = compile::unpack_assets() / "assets/templates/opencl.cl";
-        const control::Launch launch = control::prepare({.plugin = plugin, .backend = backend::Kind::opencl}, plugin::Audience::values);
+        const control::Launch launch =
+            control::prepare({.plugin = plugin, .backend = backend::Kind::opencl}, plugin::Audience::values);
         return launch.opened.device->name();
     });
 #if EASEL_HAS_CUDA

@@ -187,9 +187,13 @@ struct Shape {
     int dimensions = 0;
 };
 
-/// The work-items of one run.
+/// The work-items of one run, as in `{.size = {640, 480}, .group = {16, 16}}`.
 struct Range {
     Shape size;
+    /// Keeps `run({width, height})` from compiling as a size and an offset.
+    struct NameTheFields {
+        constexpr NameTheFields() {}  // NOLINT(modernize-use-equals-default): it must not be an aggregate.
+    } write_dot_size_for_two_or_three_dimensions{};
     Shape offset{};  ///< The first global id; zero if left out.
     Shape group{};   ///< The work-group size, which must divide `size`; the driver's choice if left out.
 };

@@ -96,8 +96,10 @@ public:
 
     [[nodiscard]] std::optional<KernelUsage> usage(int entry, const plugin::Launch& shape) const override {
         const auto threads = static_cast<int>(shape.block[0] * shape.block[1] * shape.block[2]);
-        const double resident = kernels_[entry].resident_blocks(threads, shape.shared_bytes) * ((threads + 31) / 32 * 32.0);
-        return KernelUsage{kernels_[entry].registers(), resident / cu::attribute(cudaDevAttrMaxThreadsPerMultiProcessor)};
+        const double resident =
+            kernels_[entry].resident_blocks(threads, shape.shared_bytes) * ((threads + 31) / 32 * 32.0);
+        return KernelUsage{kernels_[entry].registers(),
+                           resident / cu::attribute(cudaDevAttrMaxThreadsPerMultiProcessor)};
     }
 
     void set_constant(int constant, std::span<const std::byte> bytes) override {

@@ -58,7 +58,9 @@ public:
     /// The sizes of an entry's arguments as compiled, where the device can tell.
     [[nodiscard]] virtual std::optional<std::vector<std::size_t>> argument_sizes(int entry) const = 0;
     /// Nothing, where the device has no such notion.
-    [[nodiscard]] virtual std::optional<KernelUsage> usage(int /*entry*/, const plugin::Launch& /*shape*/) const { return std::nullopt; }
+    [[nodiscard]] virtual std::optional<KernelUsage> usage(int /*entry*/, const plugin::Launch& /*shape*/) const {
+        return std::nullopt;
+    }
     virtual void set_constant(int constant, std::span<const std::byte> bytes) = 0;
     /// `arguments` point to the bytes of the step's, and are read before this returns.
     virtual void launch(const plugin::Step& step, const plugin::Launch& shape, void** arguments) = 0;

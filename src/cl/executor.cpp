@@ -61,7 +61,7 @@ std::string text_of(const Shape& shape) {
 }
 
 void check_range(const Range& range, const std::string& kernel) {
-    const auto& [size, offset, group] = range;
+    const auto& [size, separator, offset, group] = range;
     if (size.dimensions < 1 || size.dimensions > 3) fail("the range of \"{}\" needs a size of 1 to 3 numbers", kernel);
     for (const auto& [name, shape] : {std::pair{"size", size}, {"offset", offset}, {"work-group", group}}) {
         if (shape.dimensions != 0 && shape.dimensions != size.dimensions)

@@ -4,7 +4,8 @@ easel_module(compile
   CUDA_SOURCES cuda_compiler.cpp nvrtc.cpp toolkit.cpp
   USES plugin
   LINKS PkgConfig::EaselDw ${CMAKE_DL_LIBS})
-easel_embed(easel_compile asset_files assets/*.cu assets/*.cl assets/*.h include/easel/kernel.h include/easel/kernel/*.h include/easel/detail/colormaps.h)
+easel_embed(easel_compile asset_files assets/*.cu assets/*.cl assets/*.h assets/*.jpg assets/*.png assets/*.npy assets/*.gz
+  include/easel/kernel.h include/easel/kernel/*.h include/easel/detail/colormaps.h)
 if(EASEL_HAS_CUDA)
   target_include_directories(easel_compile SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
   set_source_files_properties(toolkit.cpp PROPERTIES COMPILE_DEFINITIONS EASEL_BUILD_NVCC="${CUDAToolkit_NVCC_EXECUTABLE}")

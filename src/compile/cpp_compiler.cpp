@@ -1,5 +1,7 @@
 #include "compile/cpp_compiler.h"
 
+#include <sys/stat.h>
+
 #include <algorithm>
 
 #include "compile/assets.h"
@@ -32,6 +34,17 @@ bool needs_lerp_renamed(const Sources& sources, std::string_view ending) {
 
 }  // namespace
 
+namespace {
+
+/// Another build of this program may compile the same text differently.
+std::string program_identity() {
+    struct stat status{};
+    stat("/proc/self/exe", &status);
+    return fmt::format("{} {}", status.st_size, status.st_mtim.tv_sec);
+}
+
+}  // namespace
+
 CppCompiler::CppCompiler(const std::string& runtime_header)
     : assets_(unpack_assets()),
       runtime_header_(assets_ / "assets/runtime" / runtime_header),
@@ -46,8 +59,8 @@ std::string CppCompiler::unit(const Sources& sources, const std::string& ending)
 CppCompiler::Output CppCompiler::compile_cached(const Sources& sources, const std::string& ending, Purpose purpose,
                                                 const std::function<Output()>& make) const {
     const plugin::Code& code = sources.code;
-    std::string key = fmt::format("{}\n{} {} {} {}\n{}", identity(), sources.fingerprint, static_cast<int>(purpose),
-                                  code.fast_math, code.debug, unit(sources, ending));
+    std::string key = fmt::format("{} {}\n{} {} {} {}\n{}", program_identity(), identity(), sources.fingerprint,
+                                  static_cast<int>(purpose), code.fast_math, code.debug, unit(sources, ending));
     for (const fs::path& folder : code.include_folders) key += "\n" + folder.string();
     const bool cacheable = !sources.fingerprint.empty();
     if (auto parts = cacheable ? cache_.find(key) : std::nullopt; parts && parts->size() == 3)

@@ -22,6 +22,14 @@ bool is_syntax_error(const std::string& log) {
     return !errors.empty() && (contains(errors[0], "error: expected ") || errors[0].starts_with("easel_named_"));
 }
 
+/// Without textures and the runtime's types, NVRTC starts about 15 ms sooner. A wrong no only sends the file to nvcc.
+bool may_need_runtime_types(const Sources& sources) {
+    return std::ranges::any_of(sources.files, [](const SourceFile& file) {
+        return std::ranges::any_of(std::array{"cuda", "CUtex", "CUsurf", "<cu", "<coop", "<thrust", "<mma"},
+                                   [&](const char* word) { return contains(file.text, word); });
+    });
+}
+
 class CudaCompiler final : public CppCompiler {
 public:
     explicit CudaCompiler(int architecture) : CppCompiler("cuda/prelude.h"), architecture_(architecture) {
@@ -98,6 +106,9 @@ private:
         if (!toolkit_.root.empty())
             folders.insert(folders.end(), {toolkit_.root / "include", toolkit_.root / "include/cccl"});
         for (const fs::path& folder : folders) options.push_back("-I" + folder.string());
+        // Otherwise NVRTC takes a lambda inside a __host__ __device__ function for host code.
+        options.emplace_back("-default-device");
+        if (has_minimal_mode_ && !may_need_runtime_types(sources)) options.emplace_back("-minimal");
         return nvrtc_.compile(unit, headers, options);
     }
 
@@ -124,6 +135,7 @@ private:
     Nvrtc nvrtc_{toolkit_};
     int architecture_;
     bool needs_ptx_ = false;
+    bool has_minimal_mode_ = parse_number(nvrtc_.version()) >= 12.4;
 };
 
 }  // namespace

@@ -60,7 +60,7 @@ std::vector<std::string> guessed_controls(const plugin::Plan& plan, const engine
         if (!param.guessed || values.contains(param.name)) continue;
         warnings.push_back(
             fmt::format("{0}: nothing sets the argument \"{1}\", so it is a control that starts at 1; use --set "
-                        "{1}=VALUE, or add it to [params], or bind it, as in --arg {1}=width",
+                        "{1}=VALUE, add it to [params], or bind it to a built-in with --arg {1}=NAME",
                         param.where.text(), param.name));
     }
     return warnings;

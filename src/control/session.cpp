@@ -114,9 +114,11 @@ void Session::set_window(Extent size) {
     if (std::exchange(refit_due_, false) && plan() != nullptr && plan()->resources.size() > 1) reset();
     if (!reloader_) {
         if (launch_.plugin) runner_.offer(launch_.plugin);
-        reloader_.emplace(std::move(launch_.loader),
-                          launch_.plugin ? engine::Reloader::Start::loaded : engine::Reloader::Start::not_loaded,
-                          [this](engine::Reloader::Outcome outcome) { deliver(std::move(outcome)); });
+        reloader_.emplace(
+            std::move(launch_.loader),
+            launch_.plugin ? engine::Reloader::Start::loaded : engine::Reloader::Start::not_loaded,
+            [this] { runner_.expect_offer(); },
+            [this](engine::Reloader::Outcome outcome) { deliver(std::move(outcome)); });
     }
     refresh();
 }

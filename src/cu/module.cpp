@@ -50,7 +50,8 @@ int Kernel::registers() const { return attribute_of(function_, CU_FUNC_ATTRIBUTE
 
 int Kernel::resident_blocks(int block_threads, std::size_t shared_bytes) const {
     int blocks = 0;
-    check(driver().occupancy(&blocks, function_, block_threads, shared_bytes), "cuOccupancyMaxActiveBlocksPerMultiprocessor");
+    check(driver().occupancy(&blocks, function_, block_threads, shared_bytes),
+          "cuOccupancyMaxActiveBlocksPerMultiprocessor");
     return blocks;
 }
 

@@ -4,8 +4,12 @@
 
 namespace easel::engine {
 
-Reloader::Reloader(std::unique_ptr<Loader> loader, Start start, std::function<void(Outcome)> deliver)
-    : loader_(std::move(loader)), deliver_(std::move(deliver)), thread_(&Reloader::loop, this, start) {}
+Reloader::Reloader(std::unique_ptr<Loader> loader, Start start, std::function<void()> starting,
+                   std::function<void(Outcome)> deliver)
+    : loader_(std::move(loader)),
+      starting_(std::move(starting)),
+      deliver_(std::move(deliver)),
+      thread_(&Reloader::loop, this, start) {}
 
 Reloader::~Reloader() {
     {
@@ -33,6 +37,7 @@ bool Reloader::take_request() {
 }
 
 void Reloader::load(bool after_save) {
+    starting_();
     Outcome outcome{.after_save = after_save};
     try {
         outcome.plugin = loader_->load();

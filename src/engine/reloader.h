@@ -18,8 +18,9 @@ public:
     };
     enum class Start : std::uint8_t { loaded, not_loaded };
 
-    /// `deliver` is called from that thread.
-    Reloader(std::unique_ptr<Loader> loader, Start start, std::function<void(Outcome)> deliver);
+    /// Both functions are called from that thread: one as a load starts, and one with its outcome.
+    Reloader(std::unique_ptr<Loader> loader, Start start, std::function<void()> starting,
+             std::function<void(Outcome)> deliver);
     Reloader(const Reloader&) = delete;
     Reloader& operator=(const Reloader&) = delete;
     /// Waits for a compile that is under way.
@@ -36,6 +37,7 @@ private:
     void loop(Start start);
 
     std::unique_ptr<Loader> loader_;
+    std::function<void()> starting_;
     std::function<void(Outcome)> deliver_;
     std::mutex mutex_;
     std::condition_variable stop_;

@@ -17,13 +17,26 @@ Runner::~Runner() {
 }
 
 void Runner::offer(std::shared_ptr<const Plugin> plugin) {
-    edit([&](Controls&) { offered_ = std::move(plugin); });
+    edit([&](Controls&) {
+        offered_ = std::move(plugin);
+        status_.compiling = false;
+    });
+}
+
+void Runner::expect_offer() {
+    {
+        const std::lock_guard lock(mutex_);
+        status_.compiling = true;
+        ++status_.version;
+    }
+    if (notify_) notify_();
 }
 
 void Runner::report(const std::string& error) {
     {
         const std::lock_guard lock(mutex_);
         status_.load_error = error;
+        status_.compiling = false;
         ++status_.version;
     }
     if (notify_) notify_();

@@ -43,6 +43,7 @@ struct Status {
     std::string load_error;
     /// Why the last frame did not run.
     std::string frame_error;
+    bool compiling = false;
     bool faulted = false;
     /// A frame is under way, or waiting to be taken.
     bool busy = false;
@@ -68,6 +69,8 @@ public:
     /// Swaps a plugin in between frames. If it cannot run, the last one carries on and the status says why.
     void offer(std::shared_ptr<const Plugin> plugin);
 
+    /// Says in the status that a new version is on its way, until it or the reason for its failure comes.
+    void expect_offer();
     /// Puts the reason why there is no new version in the status, until there is one.
     void report(const std::string& error);
 

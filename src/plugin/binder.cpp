@@ -188,6 +188,10 @@ void Binder::bind_value(Argument& argument, std::span<const Member> members, std
         bind_fields(argument, members, path_start, value);
     } else if (members.size() == 1 && members[0].is_resource()) {
         bind_resource(argument, members[0], value);
+    } else if (members[0].holds == Holds::sampler || members[0].holds == Holds::local_memory) {
+        fail_at(value.where, "\"{}\" cannot be bound: {}", argument.name,
+                members[0].holds == Holds::sampler ? "a sampler takes the settings of the image before it"
+                                                   : "local memory starts empty, and is sized by shared_bytes");
     } else if (!std::ranges::all_of(members, &Member::is_numeric)) {
         fail_at(value.where, "\"{}\" ({}) holds more than numbers; bind a struct by field, with a table", argument.name,
                 argument.type.name);

@@ -216,8 +216,12 @@ void settle_formats(Plan& plan, const std::map<std::string, Layout>& files, Audi
             }
         }
         if (uses.empty() && resource.settings.role == Role::input) {
-            plan.warnings.push_back(fmt::format("{}: no argument takes the input \"{}\"",
-                                                resource.settings.where.text(), resource.settings.name));
+            std::vector<std::string> others = plan.resource_names();
+            std::erase_if(others,
+                          [&](const std::string& name) { return name == resource.settings.name || name == "screen"; });
+            plan.warnings.push_back(fmt::format("{}: no argument takes the input \"{}\"{}",
+                                                resource.settings.where.text(), resource.settings.name,
+                                                others.empty() ? "" : "; " + suggest(resource.settings.name, others)));
         }
         if (index == 0 && resource.format.channels > 4) {
             fail_at(uses[0].where(),

@@ -263,7 +263,13 @@ Plan make_plan(Settings settings, const Signatures& signatures, const std::map<s
     const std::vector<NamedPass> passes = name_passes(plan.settings, signatures);
     plan.guesses = signatures.guesses;
     plan.params = plan.settings.params;
-    for (Param& param : plan.params) adopt_type(param, passes);
+    for (Param& param : plan.params) {
+        adopt_type(param, passes);
+        if (param.name == "size" && param.initial.size() == 2) {
+            plan.warnings.push_back(param.where.text() +
+                                    ": \"size\" here is a parameter; to set the resolution, move it above [params]");
+        }
+    }
 
     Scope scope(plan, files);
     for (const NamedPass& pass : passes) plan.passes.push_back(make_pass(plan, scope, pass, signatures));

@@ -44,7 +44,6 @@ void draw_errors(const Ui& ui) {
     paragraph(status.load_error, error_color);
     if (!status.load_error.empty() && status.plugin) paragraph("The last good version is still in use.");
     paragraph(status.frame_error, error_color);
-    if (!status.plugin && status.load_error.empty() && fault.empty()) paragraph("Compiling…");
 }
 
 void draw_tab_bar(const Ui& ui) {
@@ -126,6 +125,10 @@ void Panel::draw(const Ui& ui, float width) {
     const std::string title = plan != nullptr ? plan->settings.title : ui.session.launch().request.file.stem().string();
     paragraph(title, ImGui::GetColorU32(ImGuiCol_Text));
     ui.map.note("title", plan != nullptr ? title : "");
+    if (ui.session.status().compiling) {
+        ImGui::SameLine();
+        ImGui::TextDisabled("compiling…");
+    }
     draw_transport(ui);
     draw_tab_bar(ui);
 

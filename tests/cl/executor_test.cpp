@@ -130,6 +130,7 @@ TEST_P(Executing, RefusesArgumentsAndRangesThatDoNotFit) {
     EXPECT_FAILS_WITH("4, does not divide its size, 6", kernel.run({.size = 6, .group = 4}));
     EXPECT_FAILS_WITH("is 1D, but its size is 2D", kernel.run({.size = {2, 2}, .offset = 1}));
     EXPECT_FAILS_WITH("cannot be negative", kernel.run({-1}));
+    static_assert(![]<class Side>(Side side) { return requires { Range{side, side}; }; }(4));
     EXPECT_FAILS_WITH("clEnqueueNDRangeKernel failed with CL_INVALID_WORK_",
                       kernel.run({.size = 1 << 20, .group = 1 << 20}));
 }

@@ -124,6 +124,18 @@ TEST_P(Signatures, ErrorsCarryTheUsersLineNumber) {
 }
 
 #if EASEL_HAS_CUDA
+TEST(Nvrtc, TakesTheKernelHeaderWithoutFallingBackToNvcc) {
+    const TemporaryFolder folder;
+    write_file(folder / "k.cu",
+               "#include <easel/kernel.h>\n__device__ float pixel(float3 p) { return easel::noise(p); }");
+    const std::unique_ptr<Compiler> compiler = make_cuda_compiler(80);
+    // nvcc cannot run without a temporary folder.
+    setenv("TMPDIR", (folder / "missing").c_str(), 1);
+    EXPECT_NO_THROW(
+        EXPECT_EQ(compiler->probe(gather_sources({.files = {folder / "k.cu"}}), {"pixel"}).functions.size(), 1U));
+    unsetenv("TMPDIR");
+}
+
 constexpr std::array compilers{"cpu", "nvrtc", "nvcc"};
 #else
 constexpr std::array compilers{"cpu"};

@@ -110,7 +110,9 @@ def test_speed_scrub_and_resting_while_paused(easel, open_window):
 
 
 def test_resolution_panel_screenshot_keys_and_what_is_remembered(cpu, open_window):
-    plugin = cpu.write("a.cu", "__device__ uchar3 pixel(int2 size) { return make_uchar3(size.x / 10, size.y / 10, 9); }")
+    plugin = cpu.write(
+        "a.cu", "__device__ uchar3 pixel(int2 size) { return make_uchar3(size.x / 10, size.y / 10, 9); }"
+    )
     window = open_window(cpu, plugin)
 
     def size_is(width, height):
@@ -238,7 +240,9 @@ def test_the_gallery_and_dropped_files(easel, open_window, display):
 
 
 def test_undo_and_home_move_the_view_back(cpu, open_window):
-    plugin = cpu.write("a.cu", "__device__ unsigned char pixel(double4 view) { return view.x + 0.5; }", "view = [100, 0, 1060, 1]")
+    plugin = cpu.write(
+        "a.cu", "__device__ unsigned char pixel(double4 view) { return view.x + 0.5; }", "view = [100, 0, 1060, 1]"
+    )
     window = open_window(cpu, plugin)
 
     def left_is(value):

@@ -16,7 +16,6 @@ PANEL_WIDTH = 320
 SLIDER_GRAB = (58, 110, 190)
 
 
-
 @contextmanager
 def virtual_display():
     reader, writer = os.pipe()

@@ -43,26 +43,42 @@ __device__ __forceinline__ unsigned round_down(float value) {
 
 namespace easel_runtime {
 
-/// Covers the target with any launch shape. Each thread computes `Run` neighbours, which share what depends on the row
-/// alone, and stores them together where they are whole and aligned.
+/// Computes `Run` neighbours from `x` on, and stores them together where they are whole and aligned.
+template <int Run, class Element, class Function>
+__device__ __forceinline__ void fill_run(Element* row, unsigned x, unsigned width, Function at) {
+    using Bits = typename Nth<sizeof(Element) / 2, unsigned char, unsigned short, unsigned>::Type;
+    Pack<Bits, Run> run{};
+    const unsigned count = width - x < Run ? width - x : Run;
+    const bool whole = count == Run && reinterpret_cast<size_t>(row) % sizeof run == 0;
+#pragma unroll 1
+    for (unsigned i = 0; i < count; ++i) {
+        const Element element = at(x + i);
+        if (!whole) row[x + i] = element;
+        // Shifting keeps the run in registers, where indexing it by i would not.
+        for (int later = 1; later < Run; ++later) run.parts[later - 1] = run.parts[later];
+        memcpy(&run.parts[Run - 1], &element, sizeof element);
+    }
+    if (whole) *reinterpret_cast<Pack<Bits, Run>*>(row + x) = run;
+}
+
+/// Covers the target with any launch shape. No loop is unrolled: each copy of the pixel function adds to the time from
+/// a save to its pixels.
 template <int Run, class Function>
 __device__ __forceinline__ void fill(void* out, int width, int height, int depth, Function element) {
     using Element = decltype(element(Place{}));
+#pragma unroll 1
     for (unsigned z = blockIdx.z * blockDim.z + threadIdx.z; z < depth; z += gridDim.z * blockDim.z) {
+#pragma unroll 1
         for (unsigned y = blockIdx.y * blockDim.y + threadIdx.y; y < height; y += gridDim.y * blockDim.y) {
             Element* const row = static_cast<Element*>(out) + (static_cast<size_t>(z) * height + y) * width;
             const auto at = [&](unsigned x) {
                 return element(Place{static_cast<int>(x), static_cast<int>(y), static_cast<int>(z), width, height});
             };
+#pragma unroll 1
             for (unsigned x = (blockIdx.x * blockDim.x + threadIdx.x) * Run; x < width;
                  x += gridDim.x * blockDim.x * Run) {
-                if (Run > 1 && x + Run <= width && reinterpret_cast<size_t>(row) % (Run * sizeof(Element)) == 0) {
-                    if constexpr (Run > 1)
-                        *reinterpret_cast<Pack<Element, Run>*>(row + x) = {{at(x), at(x + 1), at(x + 2), at(x + 3)}};
-                } else {
-#pragma unroll 1
-                    for (unsigned i = x; i < x + Run && i < width; ++i) row[i] = at(i);
-                }
+                if constexpr (Run == 1) row[x] = at(x);
+                if constexpr (Run > 1) fill_run<Run>(row, x, width, at);
             }
         }
     }
