@@ -15,7 +15,7 @@ from pathlib import Path
 
 TIME_LIMIT_S = 1
 FAULTS = {
-    "bad address": "out[1LL << 40] = 1;",
+    "bad address": "out[-(1LL << 40)] = 1;",
     "trap": "__trap();",
     "time limit": "for (const long long start = clock64(); clock64() - start < 8000000000LL;) continue;",
 }

@@ -60,6 +60,11 @@ Statistics statistics_of(const HostArray& values, int channel) {
     return statistics;
 }
 
+ValueRange Snapshot::full_range() const {
+    const double unit = values.format().encoding == Encoding::plain ? 1 : range_of(values.format().scalar).highest;
+    return usable_range({static_cast<float>(statistics.min / unit), static_cast<float>(statistics.max / unit)});
+}
+
 Snapshot take_snapshot(Engine& engine, const Inspection& inspection) {
     const auto [resource, slice] = choose(engine, inspection);
     const plugin::Plan& plan = engine.plugin()->plan;
@@ -72,8 +77,7 @@ Snapshot take_snapshot(Engine& engine, const Inspection& inspection) {
     Display& display = snapshot.display;
     if (resource == 0) display = plan.settings.display;
     if (format.encoding == Encoding::plain && (resource != 0 || plan.auto_range)) {
-        display.range =
-            usable_range({static_cast<float>(snapshot.statistics.min), static_cast<float>(snapshot.statistics.max)});
+        display.range = snapshot.full_range();
     }
     display.flip = plan.settings.display.flip;
     display.channel = channel;

@@ -34,6 +34,9 @@ struct Snapshot {
     Statistics statistics;
     Display display;
     int slices = 1;
+
+    /// From the least value to the greatest, as the display counts them.
+    [[nodiscard]] ValueRange full_range() const;
 };
 
 /// An inspection of a resource that is gone, or that has no pixels to show, is one of the screen. Blocks.

@@ -15,15 +15,17 @@ void draw_navigation(const Ui& ui) {
     const plugin::Plan& plan = *ui.session.plan();
     if (!plan.reads_view() && !plan.reads_camera()) return;
     const char* drag = plan.reads(plugin::slot::buttons) ? "Middle-drag" : "Drag";
-    paragraph(plan.reads_camera()
-                  ? fmt::format("{} the picture to orbit, with Shift to pan. Scroll to zoom.", drag)
-                  : fmt::format("{} the picture to pan, with Shift to zoom to a box. Scroll to zoom.", drag));
+    const std::string usage =
+        (plan.reads_camera()
+             ? fmt::format("{} the picture to orbit, with Shift to pan. Scroll to zoom.", drag)
+             : fmt::format("{} the picture to pan, with Shift to zoom to a box. Scroll to zoom.", drag));
     const float width = share_of_row(2);
     ImGui::BeginDisabled(!ui.session.navigator().can_undo());
     if (ui.button("Undo move", width)) ui.session.undo_navigation();
     ImGui::EndDisabled();
     ImGui::SameLine();
     if (ui.button("Home view", width)) ui.session.navigate_home();
+    hint(usage.c_str());
 }
 
 void draw_preset_list(const Ui& ui) {

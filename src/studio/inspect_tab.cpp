@@ -108,8 +108,7 @@ void InspectTab::draw_mapping(const Ui& ui, const Snapshot& snapshot) {
         inspection_.range = {ends[0], ends[1]};
     ui.map.note("Range", fmt::format("{}, {}", ends[0], ends[1]));
     ImGui::SameLine();
-    if (ui.button("Fit", fit_width))
-        inspection_.range = usable_range(finite_range(snapshot.values.bytes().data(), snapshot.values.layout()));
+    if (ui.button("Fit", fit_width)) inspection_.range = snapshot.full_range();
     hint("From the least value to the greatest");
 }
 

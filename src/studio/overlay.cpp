@@ -19,6 +19,9 @@ void draw_keys(const Ui& ui) {
         ImGui::TextUnformatted(shortcut.help);
         ui.map.note(std::string("key ") + shortcut.keys);
     }
+    paragraph(
+        "Shift-drag zooms to a box, or moves the camera's target.\nIf the plugin uses the left button, drag with the "
+        "middle one.");
     if (ui.button("Close")) ImGui::CloseCurrentPopup();
     ImGui::EndPopup();
 }

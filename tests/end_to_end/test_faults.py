@@ -19,7 +19,7 @@ CODE = """#include <assert.h>
 """
 # Even the slow kernel ends by itself, after some seconds.
 FAULTS = {
-    "a bad address": "scratch[1LL << 40] = 1;",
+    "a bad address": "scratch[-(1LL << 40)] = 1;",
     "trap": "__trap();",
     "a failed assert": "assert(*scratch == 0);",
     "the time limit of 1 s": "for (const long long start = clock64(); clock64() - start < 8000000000LL;) continue;",

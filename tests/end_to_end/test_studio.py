@@ -219,7 +219,7 @@ def test_the_gallery_and_dropped_files(easel, open_window, display):
         drop_file(display, int(window.id), easel.folder / name)
 
     def shows(color):
-        window.wait_for(lambda picture: np.abs(picture[360, 480] - color).max() <= 1, color)
+        window.wait_for(lambda picture: np.abs(picture[360, 300] - color).max() <= 1, color)
 
     drop(easel.write("mine.cl", "float4 pixel(float level) { return (float4)(level, 0, 1, 1); }", "params.level = 1"))
     shows([255, 0, 255])
