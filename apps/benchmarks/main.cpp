@@ -149,6 +149,16 @@ void measure_reload() {
         times_ms.push_back(clock.elapsed_ms());
     }
     print_times("save to new pixels", times_ms);
+
+    const fs::path other = folder / "other.cu";
+    engine::Loader loader({other, {}, plugin::Audience::eyes}, session.device().compiler());
+    for (double& time_ms : times_ms) {
+        write_file(other, replace_all(wave, "grey * tint.z", fmt::format("{}f", time_ms)));
+        const Stopwatch clock;
+        std::ignore = loader.load();
+        time_ms = clock.elapsed_ms();
+    }
+    print_times("of which compiling", times_ms);
 }
 
 }  // namespace

@@ -96,8 +96,8 @@ public:
 
     [[nodiscard]] std::optional<KernelUsage> usage(int entry, const plugin::Launch& shape) const override {
         const auto threads = static_cast<int>(shape.block[0] * shape.block[1] * shape.block[2]);
-        const double resident =
-            kernels_[entry].resident_blocks(threads, shape.shared_bytes) * ((threads + 31) / 32 * 32.0);
+        const int warps = (threads + 31) / 32;
+        const double resident = 32.0 * warps * kernels_[entry].resident_blocks(threads, shape.shared_bytes);
         return KernelUsage{kernels_[entry].registers(),
                            resident / cu::attribute(cudaDevAttrMaxThreadsPerMultiProcessor)};
     }

@@ -108,7 +108,9 @@ private:
         for (const fs::path& folder : folders) options.push_back("-I" + folder.string());
         // Otherwise NVRTC takes a lambda inside a __host__ __device__ function for host code.
         options.emplace_back("-default-device");
-        if (has_minimal_mode_ && !may_need_runtime_types(sources)) options.emplace_back("-minimal");
+        if (version_ >= 12.4 && !may_need_runtime_types(sources)) options.emplace_back("-minimal");
+        // The driver's cache would only repeat ours, at the cost of its own locking and writing.
+        if (version_ >= 12.9) options.emplace_back("-no-cache");
         return nvrtc_.compile(unit, headers, options);
     }
 
@@ -135,7 +137,7 @@ private:
     Nvrtc nvrtc_{toolkit_};
     int architecture_;
     bool needs_ptx_ = false;
-    bool has_minimal_mode_ = parse_number(nvrtc_.version()) >= 12.4;
+    double version_ = parse_number(nvrtc_.version()).value_or(0);
 };
 
 }  // namespace

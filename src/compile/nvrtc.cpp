@@ -1,6 +1,7 @@
 #include "compile/nvrtc.h"
 
 #include <cuda_runtime_api.h>
+#include <malloc.h>
 #include <nvrtc.h>
 
 #include <memory>
@@ -43,7 +44,11 @@ std::string without_terminator(std::string text) {
 
 }  // namespace
 
-Nvrtc::Nvrtc(const Toolkit& toolkit) : library_(open_library(toolkit)) {}
+Nvrtc::Nvrtc(const Toolkit& toolkit) : library_(open_library(toolkit)) {
+    // Each compile takes tens of megabytes, and faulting them in again would be a tenth of its time.
+    mallopt(M_MMAP_THRESHOLD, 32 << 20);
+    mallopt(M_TOP_PAD, 64 << 20);
+}
 
 std::string Nvrtc::version() const {
     int major = 0;

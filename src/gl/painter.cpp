@@ -26,7 +26,10 @@ void Painter::draw(unsigned texture, Rectangle where) const {
     glBindVertexArray(vertices_.get());
     glBindTextureUnit(0, texture);
     glDrawArrays(GL_TRIANGLES, 0, 3);
+    // A program that is deleted while in use lingers, and ImGui would then try to restore it.
     glBindTextureUnit(0, 0);
+    glBindVertexArray(0);
+    glUseProgram(0);
 }
 
 }  // namespace easel::gl

@@ -23,7 +23,7 @@ struct Rectangle {
 class Painter {
 public:
     Painter();
-    /// Changes the viewport and the bound program, vertex array and texture.
+    /// Changes the viewport, and leaves no program, vertex array or texture bound.
     void draw(unsigned texture, Rectangle where) const;
 
 private:

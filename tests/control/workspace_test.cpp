@@ -20,7 +20,7 @@ TEST_P(Switching, ThroughTheGalleryTwoHundredTimesLeaksNothing) {
     const Options options{.backend = GetParam()};
     Workspace workspace(options, prepare(options, plugin::Audience::eyes), {.frames = 1});
     std::vector<engine::GalleryItem> items = engine::gallery();
-    // On the CPU the heavier demos take seconds a frame, and an OpenCL driver's own memory would drown the rest.
+    // On the CPU the heavier demos take seconds a frame.
     if (GetParam() == backend::Kind::cpu)
         std::erase_if(items, [](const auto& item) {
             return item.name != "wave" && item.name != "gradient" && item.name != "heat";
