@@ -79,6 +79,7 @@ void add_shared_flags(CLI::App& command, control::Options& options) {
 
 void add_running_flags(CLI::App& command, control::Options& options, const std::string& default_timeout) {
     add_shared_flags(command, options);
+    command.add_flag("--tune", options.tune, "Time the legal block shapes first, and remember the fastest");
     command.add_option("--save-preset", options.save_preset, "Save the parameters, as they are at the end")
         ->option_text("FILE");
     command
@@ -96,8 +97,34 @@ CLI::App& add_command(CLI::App& app, const std::string& name, const std::string&
     return command;
 }
 
+constexpr const char* plugin_help = "A .cu, .cl or .toml file, or a name from `easel list`";
+
+void add_serve(CLI::App& app, CommandLine& line) {
+    CLI::App& serve = add_command(app, "serve", "Show a plugin and its controls in a browser", Action::serve, line);
+    serve.add_option("PLUGIN", line.options.plugin, plugin_help);
+    add_running_flags(serve, line.options, "10");
+    serve.add_option("--listen", line.serve.listen, "The address to listen on (127.0.0.1)")->option_text("ADDRESS");
+    serve.add_option("--port", line.serve.port, "The port; 0 is any (the first free one from 8750)")
+        ->check(between(0, 65535, true))
+        ->option_text("N");
+    serve.add_option("--quality", line.serve.quality, "The JPEG quality of moving pictures (85)")
+        ->check(between(1, 100, true))
+        ->option_text("Q");
+}
+
+void add_bench(CLI::App& app, CommandLine& line) {
+    CLI::App& bench = add_command(app, "bench", "Time a plugin's passes, or run the suite", Action::bench, line);
+    CLI::Option* plugin = bench.add_option("PLUGIN", line.options.plugin, plugin_help);
+    plugin->each([&](const std::string&) { line.plugin_given = true; });
+    CLI::Option* suite =
+        bench.add_flag("--suite", line.bench.suite, "Measure the framework against its baselines")->excludes(plugin);
+    add_repeated(bench, "--only", line.bench.only, "GROUP", "Measure only this group of the suite");
+    bench.get_option("--only")->needs(suite);
+    bench.add_flag("--json", line.bench.json, "Print the figures as JSON");
+    add_running_flags(bench, line.options, "0");
+}
+
 void add_commands(CLI::App& app, CommandLine& line) {
-    const std::string plugin_help = "A .cu, .cl or .toml file, or a name from `easel list`";
     CLI::App& run = add_command(app, "run", "Show a plugin in a window (the default)", Action::run, line);
     run.add_option("PLUGIN", line.options.plugin, plugin_help);
     add_running_flags(run, line.options, "10");
@@ -116,6 +143,9 @@ void add_commands(CLI::App& app, CommandLine& line) {
     render.add_option("--samples", line.render.samples, "Runs per frame, at one time (1)")
         ->check(between(1, 1e9, true))
         ->option_text("N");
+
+    add_serve(app, line);
+    add_bench(app, line);
 
     CLI::App& info = add_command(
         app, "info", "Compile a plugin, and show its bindings, guesses, parameters and launches", Action::info, line);

@@ -1,11 +1,13 @@
 #pragma once
 
+#include "bench/options.h"
 #include "record/render.h"
 #include "studio/studio.h"
+#include "web/options.h"
 
 namespace easel::app {
 
-enum class Action : std::uint8_t { nothing, run, render, info, create, list, doctor };
+enum class Action : std::uint8_t { nothing, run, render, serve, bench, info, create, list, doctor };
 enum class InfoStyle : std::uint8_t { text, json, toml };
 
 struct CommandLine {
@@ -13,6 +15,9 @@ struct CommandLine {
     control::Options options;
     studio::StudioOptions studio;
     record::RenderOptions render;
+    web::ServeOptions serve;
+    bench::BenchOptions bench;
+    bool plugin_given = false;
     InfoStyle info_style = InfoStyle::text;
     std::string new_name;
     std::string new_from;
@@ -26,8 +31,10 @@ struct CommandLine {
 /// Prints the fault and exits with 1. There is no time limit unless `--timeout` gives one.
 [[nodiscard]] engine::FaultPolicy exit_on_fault(const control::Options& options);
 
-/// Returns the exit code.
+// These return the exit code.
 [[nodiscard]] int run_window(const CommandLine& command);
+[[nodiscard]] int serve(const CommandLine& command);
+[[nodiscard]] int run_bench(const CommandLine& command);
 void print_info(const control::Options& options, InfoStyle style);
 /// Copies a template or a gallery plugin; an empty `from` is the simplest template.
 void create_plugin(const std::string& name, const std::string& from);

@@ -9,6 +9,8 @@ int dispatch(const CommandLine& command) {
     switch (command.action) {
         case Action::run: return run_window(command);
         case Action::render: record::render(command.options, command.render, exit_on_fault(command.options)); break;
+        case Action::serve: return serve(command);
+        case Action::bench: return run_bench(command);
         case Action::info: print_info(command.options, command.info_style); break;
         case Action::create: create_plugin(command.new_name, command.new_from); break;
         case Action::list: list_gallery(); break;

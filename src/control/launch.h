@@ -17,6 +17,7 @@ struct Options {
     double fps = 60;
     std::optional<std::int64_t> frames;
     std::optional<double> timeout_s;
+    bool tune = false;
     /// False once another plugin has been opened in place of the one that the flags were meant for.
     bool from_command_line = true;
 };

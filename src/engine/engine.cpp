@@ -135,6 +135,7 @@ void Engine::reset() {
         for (const std::shared_ptr<Store>& store : loaded_->stores) store->restore_initial();
     });
     for (PassState& pass : loaded_->passes) pass.due = true;
+    loaded_->fed.clear();
     loaded_->sized = false;
     sample_ = 0;
 }
@@ -188,6 +189,19 @@ void Engine::take_clock_and_pointer(const FrameInput& input) {
     slots[slot::dt] = input.dt;
     slots[slot::frame] = static_cast<double>(input.frame);
     slots[slot::sample] = static_cast<double>(sample_);
+}
+
+bool Engine::take_feeds(double time) {
+    bool moved = false;
+    for (const auto& [name, feed] : loaded_->plugin->feeds) {
+        const int resource = *plan().find_resource(name);
+        const Feed::Frame frame = feed->at(time);
+        const auto [held, is_first] = loaded_->fed.try_emplace(resource, frame.index);
+        if (std::exchange(held->second, frame.index) == frame.index && !is_first) continue;
+        loaded_->stores[resource]->write(*frame.contents);
+        moved = true;
+    }
+    return moved;
 }
 
 void Engine::resize(Loaded& loaded) {
@@ -257,6 +271,7 @@ void Engine::run(const FrameInput& input, Run what) {
         const bool changed = take_controls(*loaded_, input);
         take_clock_and_pointer(input);
         resize(*loaded_);
+        if (take_feeds(input.time)) sample_ = 0;
         if (take_view(input) || changed) {
             sample_ = 0;
             check_due_ = true;

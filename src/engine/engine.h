@@ -117,6 +117,7 @@ private:
         Stores stores;
         std::vector<PassState> passes;
         Scene scene;
+        std::map<int, std::int64_t> fed;  ///< By resource, the index of the feed's frame that it holds.
         bool keeps_resolution = false;
         bool sized = false;
     };
@@ -127,6 +128,8 @@ private:
     void take_clock_and_pointer(const FrameInput& input);
     /// Comes after `resize`, as the view may depend on the screen's shape.
     bool take_view(const FrameInput& input);
+    /// Returns whether any input moved on to another frame.
+    bool take_feeds(double time);
     void resize(Loaded& loaded);
     static void restore_derived_buffers(Loaded& loaded);
     void run_passes(Run what);

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "compile/compiler.h"
-#include "easel/host_array.h"
+#include "engine/feed.h"
 #include "plugin/overrides.h"
 
 namespace easel::engine {
@@ -19,6 +19,8 @@ struct Plugin {
     compile::Binary binary;
     /// The contents of inputs, and of buffers that start from a file.
     std::map<std::string, std::shared_ptr<const HostArray>> files;
+    /// The inputs among `files` that follow `time`; `files` has their first frames.
+    std::map<std::string, std::shared_ptr<Feed>> feeds;
 };
 
 [[nodiscard]] plugin::Settings read_settings(const Request& request);

@@ -47,6 +47,11 @@ void Store::clear() {
     note_write(Holds::pointer, false);
 }
 
+void Store::write(const HostArray& contents) {
+    sides_[0].memory->write(contents.bytes());
+    note_write(Holds::pointer, false);
+}
+
 void Store::swap() {
     if (!sides_[1].memory) {
         allocate(sides_[1]);

@@ -17,6 +17,8 @@ public:
 
     void restore_initial();
     void clear();
+    /// Blocks. The layouts must be equal.
+    void write(const HostArray& contents);
     /// Makes the current contents the previous ones. What is current is then stale, and must all be written.
     void swap();
 

@@ -1,0 +1,2 @@
+easel_module(bench
+  USES record studio)

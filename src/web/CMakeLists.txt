@@ -1,0 +1,2 @@
+easel_module(web
+  USES control present)
