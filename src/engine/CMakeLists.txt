@@ -1,5 +1,5 @@
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 easel_module(engine
-  SOURCES arguments.cpp camera.cpp effects.cpp engine.cpp fault_watch.cpp gallery.cpp input.cpp inspection.cpp loader.cpp
-          reloader.cpp runner.cpp scene.cpp store.cpp
+  SOURCES ${sources}
   USES backend io
   LINKS Threads::Threads)

@@ -8,9 +8,9 @@
 
 namespace easel::io {
 
-std::string encode_npy(const HostArray& array) {
+std::string encode_npy(ArrayView array) {
     static_assert(std::endian::native == std::endian::little);
-    const auto& [extent, dimensions, format] = array.layout();
+    const auto& [extent, dimensions, format] = array.layout;
     std::vector<std::string> shape;
     if (dimensions >= 3) shape.push_back(std::to_string(extent.depth));
     if (dimensions >= 2) shape.push_back(std::to_string(extent.height));
@@ -28,7 +28,7 @@ std::string encode_npy(const HostArray& array) {
     std::string file("\x93NUMPY\x01\x00", 8);
     file.push_back(static_cast<char>(header.size() % 256));
     file.push_back(static_cast<char>(header.size() / 256));
-    file.append(header).append(reinterpret_cast<const char*>(array.bytes().data()), array.bytes().size());
+    file.append(header).append(reinterpret_cast<const char*>(array.bytes.data()), array.bytes.size());
     return file;
 }
 

@@ -10,11 +10,11 @@ namespace easel::io {
 namespace {
 
 /// libpng reports errors by a long jump, so this function holds nothing that needs a destructor.
-bool write_rows(png_structp png, png_infop info, const HostArray& array) {
+bool write_rows(png_structp png, png_infop info, const ArrayView& array) {
     if (setjmp(png_jmpbuf(png)) != 0) return false;
     constexpr std::array color_types{PNG_COLOR_TYPE_GRAY, PNG_COLOR_TYPE_GRAY_ALPHA, PNG_COLOR_TYPE_RGB,
                                      PNG_COLOR_TYPE_RGBA};
-    const Layout& layout = array.layout();
+    const Layout& layout = array.layout;
     png_set_user_limits(png, PNG_UINT_31_MAX, PNG_UINT_31_MAX);
     png_set_IHDR(png, info, layout.extent.width, layout.extent.height, layout.format.scalar == Scalar::u8 ? 8 : 16,
                  color_types[layout.format.channels - 1], PNG_INTERLACE_NONE, PNG_COMPRESSION_TYPE_DEFAULT,
@@ -24,7 +24,7 @@ bool write_rows(png_structp png, png_infop info, const HostArray& array) {
     png_set_swap(png);
     if (layout.format.encoding == Encoding::normalized_bgr) png_set_bgr(png);
     for (int y = 0; y < layout.extent.height; ++y) {
-        png_write_row(png, reinterpret_cast<png_const_bytep>(&array.bytes()[y * layout.pitch_bytes()]));
+        png_write_row(png, reinterpret_cast<png_const_bytep>(&array.bytes[y * layout.pitch_bytes()]));
     }
     png_write_end(png, nullptr);
     return true;
@@ -32,8 +32,8 @@ bool write_rows(png_structp png, png_infop info, const HostArray& array) {
 
 }  // namespace
 
-std::string encode_png(const HostArray& array) {
-    const auto& [extent, dimensions, format] = array.layout();
+std::string encode_png(ArrayView array) {
+    const auto& [extent, dimensions, format] = array.layout;
     if (extent.depth != 1 || extent.count() == 0 || format.channels > 4 ||
         (format.scalar != Scalar::u8 && format.scalar != Scalar::u16)) {
         fail("PNG holds 2D pictures of 8- or 16-bit unsigned channels, not {} {}; use .npy",

@@ -6,8 +6,7 @@
 #include "core/files.h"
 #include "core/text.h"
 #include "easel/io.h"
-#include "gl/headless.h"
-#include "present/presenter.h"
+#include "present/stage.h"
 
 namespace easel::record {
 namespace {
@@ -53,22 +52,6 @@ HostArray as_shown(const HostArray& values, const plugin::Plan& plan) {
     return shown;
 }
 
-/// Draws the screen and its geometry as the window would, with no window.
-class Stage {
-public:
-    explicit Stage(std::optional<int> cuda_device)
-        : context_(cuda_device), presenter_(present::Path::automatic, cuda_device) {}
-
-    [[nodiscard]] HostArray draw(const Picture& picture) {
-        presenter_.accept(picture);
-        return presenter_.read_back();
-    }
-
-private:
-    gl::HeadlessContext context_;
-    present::Presenter presenter_;
-};
-
 }  // namespace
 
 void render(const control::Options& options, const RenderOptions& render_options, engine::FaultPolicy faults) {
@@ -79,7 +62,7 @@ void render(const control::Options& options, const RenderOptions& render_options
     const int buffer = find_buffer(plan, render_options.buffer);
 
     // Opened first, so that a machine without EGL says so before the work.
-    std::optional<Stage> stage;
+    std::optional<present::Stage> stage;
     if (picture && buffer == 0 && !plan.draws.empty()) stage.emplace(launch.opened.device->cuda_ordinal());
 
     engine::Engine engine(*launch.opened.device);

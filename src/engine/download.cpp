@@ -1,0 +1,111 @@
+#include "engine/download.h"
+
+#include <cstring>
+
+#if EASEL_HAS_CUDA
+#include "cu/display.h"
+#endif
+
+namespace easel::engine {
+
+#if EASEL_HAS_CUDA
+
+/// The way from the device that is current when it is made.
+class Download::Transfer {
+public:
+    Transfer() : device_(current_device()) {
+        check_cuda(cudaEventCreateWithFlags(staged_.out(), cudaEventDisableTiming), "cudaEventCreate");
+        // Those who wait for this sleep, and leave the cores to the encoders.
+        check_cuda(cudaEventCreateWithFlags(arrived_.out(), cudaEventDisableTiming | cudaEventBlockingSync),
+                   "cudaEventCreate");
+    }
+    Transfer(const Transfer&) = delete;
+    Transfer& operator=(const Transfer&) = delete;
+    ~Transfer() {
+        if (under_way_) cudaEventSynchronize(arrived_.get());
+    }
+
+    [[nodiscard]] bool is_on_current_device() const { return device_ == current_device(); }
+
+    void start(const Picture& picture, As as, std::size_t size_bytes) {
+        wait();
+        if (staging_.size_bytes() < size_bytes) {
+            staging_ = {};
+            check_cuda(cudaMallocHost(pinned_.out(), size_bytes), "allocating pinned host memory");
+            staging_ = DeviceMemory(size_bytes);
+        }
+        if (as == As::shown) {
+            cu::convert_to_memory(picture, staging_.data());
+        } else {
+            check_cuda(
+                cudaMemcpyAsync(staging_.data(), picture.data, size_bytes, cudaMemcpyDeviceToDevice, picture.stream),
+                "cudaMemcpyAsync");
+        }
+        check_cuda(cudaEventRecord(staged_.get(), picture.stream), "cudaEventRecord");
+        check_cuda(cudaStreamWaitEvent(stream_, staged_.get()), "cudaStreamWaitEvent");
+        check_cuda(cudaMemcpyAsync(pinned_.get(), staging_.data(), size_bytes, cudaMemcpyDeviceToHost, stream_),
+                   "cudaMemcpyAsync");
+        check_cuda(cudaEventRecord(arrived_.get(), stream_), "cudaEventRecord");
+        under_way_ = true;
+    }
+
+    const void* wait() {
+        if (std::exchange(under_way_, false)) {
+            // A thread that has chosen no device would otherwise open a context on device 0.
+            check_cuda(cudaSetDevice(device_), "cudaSetDevice");
+            check_cuda(cudaEventSynchronize(arrived_.get()), "downloading the picture");
+        }
+        return pinned_.get();
+    }
+
+private:
+    static int current_device() {
+        int device = 0;
+        check_cuda(cudaGetDevice(&device), "cudaGetDevice");
+        return device;
+    }
+
+    int device_;
+    Stream stream_;
+    detail::Handle<cudaEvent_t, cudaEventDestroy> staged_;
+    detail::Handle<cudaEvent_t, cudaEventDestroy> arrived_;
+    DeviceMemory staging_;
+    detail::Handle<void*, cudaFreeHost> pinned_;
+    bool under_way_ = false;
+};
+
+#else
+
+class Download::Transfer {};
+
+#endif
+
+Download::Download() = default;
+Download::~Download() = default;
+
+void Download::start(const Picture& picture, As as) {
+    layout_ = as == As::shown ? Layout{picture.layout.extent, 2, rgba8} : picture.layout;
+#if EASEL_HAS_CUDA
+    if (picture.stream != nullptr) {
+        if (!transfer_ || !transfer_->is_on_current_device()) transfer_ = std::make_unique<Transfer>();
+        return transfer_->start(picture, as, layout_.size_bytes());
+    }
+#endif
+    transfer_.reset();
+    if (host_.size() < layout_.size_bytes()) host_.resize(layout_.size_bytes());
+    if (as == As::shown) {
+        convert_for_display(picture.data, picture.layout, picture.display,
+                            reinterpret_cast<std::uint32_t*>(host_.data()));
+    } else {
+        std::memcpy(host_.data(), picture.data, layout_.size_bytes());
+    }
+}
+
+ArrayView Download::wait() {
+#if EASEL_HAS_CUDA
+    if (transfer_) return {transfer_->wait(), layout_};
+#endif
+    return {host_.data(), layout_};
+}
+
+}  // namespace easel::engine
