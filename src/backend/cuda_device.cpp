@@ -1,10 +1,13 @@
 #include <nvtx3/nvToolsExt.h>
 
+#include <algorithm>
+#include <map>
+
 #include "backend/device.h"
 #include "cu/device.h"
 #include "cu/display.h"
 #include "cu/event.h"
-#include "cu/module.h"
+#include "cu/queue.h"
 #include "easel/detail/array.h"
 
 namespace easel::backend {
@@ -12,12 +15,13 @@ namespace {
 
 class CudaMemory final : public Memory {
 public:
-    CudaMemory(std::size_t size_bytes, const Stream& stream) : memory_(size_bytes + 2 * guard_bytes), stream_(stream) {}
+    CudaMemory(std::size_t size_bytes, cu::Queue& queue) : memory_(size_bytes + 2 * guard_bytes), queue_(queue) {}
 
     [[nodiscard]] void* handle() const override { return at(0); }
 
     void fill(std::ptrdiff_t offset, std::size_t size_bytes, std::byte value) override {
-        check_cuda(cudaMemsetAsync(at(offset), static_cast<int>(value), size_bytes, stream_), "cudaMemsetAsync");
+        check_cuda(cudaMemsetAsync(at(offset), static_cast<int>(value), size_bytes, queue_.stream()),
+                   "cudaMemsetAsync");
     }
 
     void write(std::span<const std::byte> bytes) override { copy(at(0), bytes.data(), bytes.size()); }
@@ -31,18 +35,18 @@ private:
     }
 
     void copy(void* to, const void* from, std::size_t size_bytes) {
-        check_cuda(cudaMemcpyAsync(to, from, size_bytes, cudaMemcpyDefault, stream_), "cudaMemcpyAsync");
-        stream_.wait();
+        check_cuda(cudaMemcpyAsync(to, from, size_bytes, cudaMemcpyDefault, queue_.stream()), "cudaMemcpyAsync");
+        queue_.stream().wait();
     }
 
     DeviceMemory memory_;
-    const Stream& stream_;
+    cu::Queue& queue_;
 };
 
 class CudaImage final : public Image {
 public:
-    CudaImage(const Layout& layout, Sampling sampling, const Stream& stream)
-        : array_(layout), sampling_(sampling), stream_(stream) {}
+    CudaImage(const Layout& layout, Sampling sampling, cu::Queue& queue)
+        : array_(layout), sampling_(sampling), queue_(queue) {}
 
     [[nodiscard]] std::uint64_t handle(plugin::Holds as) override {
         if (as == plugin::Holds::texture && !texture_) texture_ = array_.ref().make_texture(sampling_);
@@ -50,15 +54,15 @@ public:
         return as == plugin::Holds::texture ? texture_.get() : surface_.get();
     }
 
-    void copy_from(const Memory& memory) override { array_.ref().copy_from(memory.handle(), 0, stream_); }
-    void copy_to(Memory& memory) const override { array_.ref().copy_to(memory.handle(), 0, stream_); }
+    void copy_from(const Memory& memory) override { array_.ref().copy_from(memory.handle(), 0, queue_.stream()); }
+    void copy_to(Memory& memory) const override { array_.ref().copy_to(memory.handle(), 0, queue_.stream()); }
 
 private:
     detail::Array array_;
     detail::TextureObject texture_;
     detail::SurfaceObject surface_;
     Sampling sampling_;
-    const Stream& stream_;
+    cu::Queue& queue_;
 };
 
 plugin::Dim3 attributes(cudaDeviceAttr x, cudaDeviceAttr y, cudaDeviceAttr z) {
@@ -74,13 +78,13 @@ public:
 
 class CudaProgram final : public Program {
 public:
-    CudaProgram(const compile::Binary& binary, const Stream& stream)
-        : module_(binary.image), argument_sizes_(binary.argument_sizes), stream_(stream) {
+    CudaProgram(const compile::Binary& binary, cu::Queue& queue)
+        : module_(binary.image), argument_sizes_(binary.argument_sizes), queue_(queue) {
         for (const std::string& symbol : binary.entries) {
             const cu::Kernel& kernel = kernels_.emplace_back(module_.kernel(symbol));
             kernel.allow_dynamic_shared_bytes(dynamic_shared_limit(kernel));
         }
-        for (const std::string& symbol : binary.constants) constants_.push_back(module_.variable(symbol));
+        for (const std::string& symbol : binary.constants) constants_.push_back({module_.variable(symbol)});
     }
 
     [[nodiscard]] plugin::LaunchLimits limits(int entry) const override {
@@ -102,22 +106,34 @@ public:
                            resident / cu::attribute(cudaDevAttrMaxThreadsPerMultiProcessor)};
     }
 
+    void begin_loop(int loop, std::size_t period) override { queue_.begin_loop(loops_[loop], period); }
+    void end_loop() override { queue_.end_loop(); }
+
     void set_constant(int constant, std::span<const std::byte> bytes) override {
-        const std::span<std::byte> variable = constants_[constant];
+        auto& [variable, value] = constants_[constant];
+        // A copy would also break a loop's graph.
+        if (std::ranges::equal(bytes, value)) return;
         if (variable.size() != bytes.size())
             fail("a __constant__ variable was compiled as {} bytes, not {}", variable.size(), bytes.size());
-        check_cuda(cudaMemcpyAsync(variable.data(), bytes.data(), bytes.size(), cudaMemcpyHostToDevice, stream_),
-                   "cudaMemcpyAsync");
+        check_cuda(
+            cudaMemcpyAsync(variable.data(), bytes.data(), bytes.size(), cudaMemcpyHostToDevice, queue_.stream()),
+            "cudaMemcpyAsync");
+        value.assign(bytes.begin(), bytes.end());
     }
 
     void launch(const plugin::Step& step, const plugin::Launch& shape, void** arguments) override {
         const auto dim = [](const plugin::Dim3& sides) { return dim3(sides[0], sides[1], sides[2]); };
         // Generated kernels are numbered, so profilers get the function's name from this range.
         const ProfilerRange range(step.function.name);
-        kernels_[step.entry].launch(dim(shape.grid), dim(shape.block), shape.shared_bytes, arguments, stream_);
+        queue_.launch(kernels_[step.entry], dim(shape.grid), dim(shape.block), shape.shared_bytes, arguments,
+                      argument_sizes_[step.entry]);
     }
 
 private:
+    struct Constant {
+        std::span<std::byte> variable;
+        std::vector<std::byte> value;  ///< As last set.
+    };
     static int dynamic_shared_limit(const cu::Kernel& kernel) {
         return cu::attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin) - kernel.static_shared_bytes();
     }
@@ -125,8 +141,9 @@ private:
     cu::Module module_;
     std::vector<std::vector<std::size_t>> argument_sizes_;
     std::vector<cu::Kernel> kernels_;
-    std::vector<std::span<std::byte>> constants_;
-    const Stream& stream_;
+    std::vector<Constant> constants_;
+    std::map<int, cu::LoopGraphs> loops_;
+    cu::Queue& queue_;
 };
 
 class CudaDevice final : public Device {
@@ -150,20 +167,20 @@ public:
     void attach() override { check_cuda(cudaSetDevice(ordinal_), "cudaSetDevice"); }
 
     [[nodiscard]] std::unique_ptr<Memory> allocate(std::size_t size_bytes) override {
-        return std::make_unique<CudaMemory>(size_bytes, stream_);
+        return std::make_unique<CudaMemory>(size_bytes, queue_);
     }
 
     [[nodiscard]] std::unique_ptr<Image> make_image(const Layout& layout, Sampling sampling) override {
-        return std::make_unique<CudaImage>(layout, sampling, stream_);
+        return std::make_unique<CudaImage>(layout, sampling, queue_);
     }
 
     [[nodiscard]] std::unique_ptr<Program> load(const compile::Binary& binary) override {
-        return std::make_unique<CudaProgram>(binary, stream_);
+        return std::make_unique<CudaProgram>(binary, queue_);
     }
 
     void stamp(int index) override {
         if (static_cast<std::size_t>(index) >= stamps_.size()) stamps_.resize(index + 1);
-        stamps_[index].record(stream_);
+        stamps_[index].record(queue_.stream());
     }
 
     [[nodiscard]] double elapsed_ms(int from_stamp, int to_stamp) const override {
@@ -171,17 +188,17 @@ public:
     }
 
     void mark_progress(unsigned mark) override {
-        if (std::exchange(last_mark_, mark) != mark) cu::write_word(stream_, progress_.get(), mark);
+        if (std::exchange(last_mark_, mark) != mark) cu::write_word(queue_.stream(), progress_.get(), mark);
     }
 
     [[nodiscard]] unsigned progress() const override { return *static_cast<const volatile unsigned*>(progress_.get()); }
 
-    void wait() override { stream_.wait(); }
+    void wait() override { queue_.stream().wait(); }
 
     [[nodiscard]] std::string fault() override {
         // Any other error is reported once; these come back from every call.
-        cudaStreamSynchronize(stream_);
-        const cudaError_t status = cudaStreamSynchronize(stream_);
+        cudaStreamSynchronize(queue_.stream());
+        const cudaError_t status = cudaStreamSynchronize(queue_.stream());
         switch (status) {
             case cudaSuccess: return "";
             case cudaErrorIllegalAddress: return "a bad address";
@@ -194,7 +211,7 @@ public:
     }
 
     [[nodiscard]] Picture picture(Memory& memory, const Layout& layout) override {
-        return {memory.handle(), layout, {}, stream_};
+        return {memory.handle(), layout, {}, queue_.stream()};
     }
     [[nodiscard]] ValueRange finite_range(const Picture& picture) override { return cu::finite_range(picture, range_); }
 
@@ -202,7 +219,7 @@ private:
     int ordinal_;
     std::string name_;
     std::unique_ptr<compile::Compiler> compiler_;
-    Stream stream_;
+    cu::Queue queue_;
     std::vector<cu::Event> stamps_;
     detail::Handle<void*, cudaFreeHost> progress_;
     unsigned last_mark_ = 0;

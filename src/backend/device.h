@@ -61,6 +61,13 @@ public:
     [[nodiscard]] virtual std::optional<KernelUsage> usage(int /*entry*/, const plugin::Launch& /*shape*/) const {
         return std::nullopt;
     }
+    /// False where the block of a launch makes no difference to how the step is run.
+    [[nodiscard]] virtual bool heeds_block(const plugin::Step& /*step*/) const { return true; }
+
+    /// Says that the launches until `end_loop` repeat after every `period`, and will again in later frames under the
+    /// same `loop`, so that the device may send them in batches.
+    virtual void begin_loop(int /*loop*/, std::size_t /*period*/) {}
+    virtual void end_loop() {}
     virtual void set_constant(int constant, std::span<const std::byte> bytes) = 0;
     /// `arguments` point to the bytes of the step's, and are read before this returns.
     virtual void launch(const plugin::Step& step, const plugin::Launch& shape, void** arguments) = 0;

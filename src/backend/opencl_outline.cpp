@@ -57,6 +57,7 @@ std::string integer_name(const std::string& words) {
 }
 
 void note_index(const Token& call, TokenSpan arguments, plugin::Uses& uses) {
+    uses.block_size = uses.block_size || call == "get_global_id" || call == "get_local_size";
     const bool by_thread = call == "get_global_id" || call == "get_local_id";
     const bool by_block = call == "get_global_id" || call == "get_group_id";
     if (!by_thread && !by_block) return;

@@ -5,6 +5,7 @@
 #include "control/preset.h"
 #include "core/text.h"
 #include "engine/gallery.h"
+#include "engine/tuner.h"
 #include "plugin/toml_table.h"
 
 namespace easel::control {
@@ -48,6 +49,7 @@ Launch open(const Options& options, plugin::Audience audience, std::optional<plu
 
 Launch prepare(const Options& options, plugin::Audience audience) {
     Launch launch = open(options, audience);
+    launch.tune = options.tune;
     launch.plugin = launch.loader->load();
     if (!options.preset.empty()) launch.warnings = apply_preset(options.preset, launch.plugin->plan, launch.input);
     for (const std::string& assignment : options.sets) apply_set(assignment, launch.plugin->plan, launch.input);
@@ -98,6 +100,12 @@ std::vector<std::string> notes_on(const Launch& launch, const plugin::Plan& plan
 void report(const Launch& launch, const std::vector<std::string>& warnings) {
     for (const std::string& note : notes_on(launch, launch.plugin->plan, launch.input.params, warnings))
         fmt::print(stderr, "{}\n", note);
+}
+
+void tune_if_asked(const Launch& launch, engine::Engine& engine) {
+    if (!launch.tune) return;
+    for (const engine::Tuning& tuning : engine::tune(engine, launch.input))
+        fmt::print(stderr, "tuning: {}\n", tuning.text());
 }
 
 plugin::Language language_guess(const std::filesystem::path& file) {

@@ -31,6 +31,7 @@ struct Launch {
     engine::FrameInput input;                      ///< The first frame's.
     double start_time = 0;                         ///< Where a reset goes back to.
     plugin::Language language = plugin::Language::cuda;
+    bool tune = false;
     std::vector<std::string> warnings;
 };
 
@@ -53,6 +54,9 @@ struct Launch {
                                                 const std::vector<std::string>& warnings);
 /// Prints those of a compiled launch on standard error.
 void report(const Launch& launch, const std::vector<std::string>& warnings);
+
+/// Runs the launch tuner if the launch asks for it, and prints what it found there too.
+void tune_if_asked(const Launch& launch, engine::Engine& engine);
 
 /// The plugin's language; or, if its settings cannot be read, what its name suggests.
 [[nodiscard]] plugin::Language language_guess(const std::filesystem::path& file);

@@ -20,6 +20,7 @@ Session::Session(Launch launch, SessionOptions options)
                .fixed_step = options.frames.has_value(),
                .last_frame = options.frames ? std::optional(*options.frames - 1) : std::nullopt},
               std::move(options.faults), std::move(options.notify)) {
+    if (launch_.tune) tune();
     refresh();
 }
 

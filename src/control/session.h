@@ -53,6 +53,7 @@ public:
     /// Shows an inspection in place of the plugin's picture, until it is called with none.
     void inspect(const std::optional<engine::Inspection>& inspection);
     void profile(bool enabled);
+    void tune() { runner_.tune(); }
     /// The room that there is for the picture, in pixels. Nothing runs until it is known.
     void set_window(Extent size);
 

@@ -19,6 +19,9 @@ struct Driver {
     using Occupancy = decltype(cuOccupancyMaxActiveBlocksPerMultiprocessor);
     Occupancy* occupancy = library.get<Occupancy>("cuOccupancyMaxActiveBlocksPerMultiprocessor");
     decltype(cuLaunchKernel)* launch = library.get<decltype(cuLaunchKernel)>("cuLaunchKernel");
+    decltype(cuGraphAddKernelNode)* add_node = library.get<decltype(cuGraphAddKernelNode)>("cuGraphAddKernelNode_v2");
+    using Patch = decltype(cuGraphExecKernelNodeSetParams);
+    Patch* patch_node = library.get<Patch>("cuGraphExecKernelNodeSetParams_v2");
     decltype(cuStreamWriteValue32)* write = library.get<decltype(cuStreamWriteValue32)>("cuStreamWriteValue32_v2");
 };
 
@@ -36,6 +39,12 @@ int attribute_of(CUfunction function, CUfunction_attribute which) {
     int value = 0;
     check(driver().get_attribute(&value, which, function), "cuFuncGetAttribute");
     return value;
+}
+
+CUDA_KERNEL_NODE_PARAMS node_of(CUfunction function, dim3 grid, dim3 block, std::size_t shared_bytes,
+                                void** arguments) {
+    return {function, grid.x, grid.y, grid.z, block.x, block.y, block.z, static_cast<unsigned>(shared_bytes),
+            arguments};
 }
 
 }  // namespace
@@ -64,6 +73,22 @@ void Kernel::launch(dim3 grid, dim3 block, std::size_t shared_bytes, void** argu
     check(driver().launch(function_, grid.x, grid.y, grid.z, block.x, block.y, block.z,
                           static_cast<unsigned>(shared_bytes), stream, arguments, nullptr),
           "cuLaunchKernel");
+}
+
+cudaGraphNode_t Kernel::add_node(cudaGraph_t graph, cudaGraphNode_t after, dim3 grid, dim3 block,
+                                 std::size_t shared_bytes, void** arguments) const {
+    const CUDA_KERNEL_NODE_PARAMS launch = node_of(function_, grid, block, shared_bytes, arguments);
+    CUgraphNode node = nullptr;
+    const bool follows = after != nullptr;
+    check(driver().add_node(&node, graph, follows ? &after : nullptr, follows ? 1 : 0, &launch),
+          "cuGraphAddKernelNode");
+    return node;
+}
+
+void Kernel::patch_node(cudaGraphExec_t graph, cudaGraphNode_t node, dim3 grid, dim3 block, std::size_t shared_bytes,
+                        void** arguments) const {
+    const CUDA_KERNEL_NODE_PARAMS launch = node_of(function_, grid, block, shared_bytes, arguments);
+    check(driver().patch_node(graph, node, &launch), "cuGraphExecKernelNodeSetParams");
 }
 
 Module::Module(const std::string& image) { check(driver().load(module_.out(), image.c_str()), "cuModuleLoadData"); }

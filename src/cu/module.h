@@ -27,6 +27,13 @@ public:
     /// Needed before a launch with more than 48 KB of shared memory.
     void allow_dynamic_shared_bytes(int bytes) const;
     void launch(dim3 grid, dim3 block, std::size_t shared_bytes, void** arguments, cudaStream_t stream) const;
+    /// The same launch as a node of a graph, which follows `after` unless that is null.
+    [[nodiscard]] cudaGraphNode_t add_node(cudaGraph_t graph, cudaGraphNode_t after, dim3 grid, dim3 block,
+                                           std::size_t shared_bytes, void** arguments) const;
+    void patch_node(cudaGraphExec_t graph, cudaGraphNode_t node, dim3 grid, dim3 block, std::size_t shared_bytes,
+                    void** arguments) const;
+
+    friend bool operator==(const Kernel&, const Kernel&) = default;
 
 private:
     CUfunc_st* function_;

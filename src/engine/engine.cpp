@@ -15,8 +15,10 @@ using plugin::Plan;
 constexpr double most_elements = 2147483647;
 constexpr double most_repeats = 1e6;
 constexpr std::int64_t frames_between_checks = 256;
-/// A progress mark is a pass's number times this, plus the step's.
+/// A progress mark is a pass's number times this, plus the step's, or the last for any step.
 constexpr unsigned marks_per_pass = 65536;
+/// A pass with this many launches is sent as a loop.
+constexpr double least_loop_launches = 8;
 
 bool assign(std::vector<double>& slots, int first, std::span<const double> values) {
     const bool changed = !std::equal(values.begin(), values.end(), slots.begin() + first);
@@ -66,11 +68,21 @@ auto Engine::guarded(Action action) {
     try {
         return action();
     } catch (const Error&) {
-        const std::string cause = device_.fault();
-        busy_since_ms_ = -1;
-        if (!cause.empty()) throw Fault(describe_fault(cause));
+        throw_any_fault();
         throw;
     }
+}
+
+void Engine::throw_any_fault() {
+    const std::string cause = device_.fault();
+    busy_since_ms_ = -1;
+    if (!cause.empty()) throw Fault(describe_fault(cause));
+}
+
+void Engine::StepState::reshape(const Plan& plan, const plugin::Pass& pass, const plugin::Step& step,
+                                std::span<const double> slots) {
+    const std::optional<plugin::Launch> faster = tuned ? tuned->shape(plan, step, slots, limits) : std::nullopt;
+    shape = faster ? *faster : plugin::shape_launch(plan, pass, step, slots, limits);
 }
 
 double Engine::busy_ms() const {
@@ -81,12 +93,14 @@ double Engine::busy_ms() const {
 std::string Engine::describe_fault(std::string_view cause, const std::optional<plugin::Where>& site) const {
     const unsigned mark = device_.progress();
     const plugin::Pass& pass = plan().passes[std::min<std::size_t>(mark / marks_per_pass, plan().passes.size() - 1)];
-    const plugin::Function& function =
-        pass.steps[std::min<std::size_t>(mark % marks_per_pass, pass.steps.size() - 1)].function;
+    const std::size_t step = pass.steps.size() == 1 ? 0 : mark % marks_per_pass;
+    const bool is_known = step < pass.steps.size();
+    const plugin::Where& where = is_known ? pass.steps[step].function.where : pass.where;
     const bool strayed =
         contains(cause, "address") || contains(cause, "outside a buffer") || contains(cause, "out of range");
-    return fmt::format("{}: the pass \"{}\" was stopped by {}{}", site.value_or(function.where).text(), function.name,
-                       cause, strayed ? ". Check its indices, and the format and size of its buffers" : "");
+    return fmt::format("{}: the pass \"{}\" was stopped by {}{}", site.value_or(where).text(),
+                       is_known ? pass.steps[step].function.name : pass.name, cause,
+                       strayed ? ". Check its indices, and the format and size of its buffers" : "");
 }
 
 void Engine::adopt(std::shared_ptr<const Plugin> plugin, const FrameInput& input) {
@@ -102,7 +116,9 @@ void Engine::adopt(std::shared_ptr<const Plugin> plugin, const FrameInput& input
     for (std::size_t i = 0; i < plan.passes.size(); ++i) {
         PassState& pass = next->passes.emplace_back(PassState{.effects = std::move(effects[i])});
         for (const plugin::Step& step : plan.passes[i].steps)
-            pass.steps.push_back({{plan, step, *next->program}, next->program->limits(step.entry)});
+            pass.steps.push_back({{plan, step, *next->program},
+                                  next->program->limits(step.entry),
+                                  TunedBlock::recall(device_, plan, plan.passes[i], step)});
     }
     if (loaded_) {
         for (std::size_t i = 0; i < plan.resources.size(); ++i) {
@@ -233,10 +249,8 @@ void Engine::resize(Loaded& loaded) {
         check_due_ = true;
     }
     for (std::size_t i = 0; i < plan.passes.size(); ++i) {
-        for (std::size_t s = 0; s < plan.passes[i].steps.size(); ++s) {
-            StepState& step = loaded.passes[i].steps[s];
-            step.shape = plugin::shape_launch(plan, plan.passes[i], plan.passes[i].steps[s], loaded.slots, step.limits);
-        }
+        for (std::size_t s = 0; s < plan.passes[i].steps.size(); ++s)
+            loaded.passes[i].steps[s].reshape(plan, plan.passes[i], plan.passes[i].steps[s], loaded.slots);
     }
     loaded.scene.settle(plan, loaded.slots, loaded.stores);
     loaded.sized = true;
@@ -314,23 +328,42 @@ void Engine::run_pass(const plugin::Pass& pass, PassState& state) {
     if (!(repeats >= 0 && repeats <= most_repeats))
         plugin::fail_at(pass.where, "\"{}\" would repeat {} times; the range is 0 to {}", pass.name, repeats,
                         most_repeats);
-    const auto first_mark = static_cast<unsigned>(&pass - plan().passes.data()) * marks_per_pass;
-    for (int iteration = 0; iteration < repeats; ++iteration) {
-        slots[slot::iteration] = iteration;
-        for (std::size_t s = 0; s < pass.steps.size(); ++s) {
-            StepState& step = state.steps[s];
-            if (iteration > 0 && pass.shape_reads(slot::iteration))
-                step.shape = plugin::shape_launch(plan(), pass, pass.steps[s], slots, step.limits);
-            device_.mark_progress(first_mark + static_cast<unsigned>(s));
-            try {
-                step.arguments.launch(*loaded_->program, step.shape, slots, loaded_->stores);
-            } catch (const Error& error) {
-                plugin::fail_at(pass.steps[s].function.where, "\"{}\" could not be launched: {}",
-                                pass.steps[s].function.name, error.what());
-            }
+    const bool is_loop = repeats * static_cast<double>(pass.steps.size()) >= least_loop_launches && !pass.once &&
+                         !plan().settings.code.debug;
+    // A loop's first round goes launch by launch: it starts the device, and tells which kernel of a list is at fault.
+    int iteration = 0;
+    for (; iteration < (is_loop ? 1 : repeats); ++iteration) run_steps(pass, state, iteration, true);
+    if (is_loop) {
+        const auto index = static_cast<int>(&pass - plan().passes.data());
+        if (pass.steps.size() > 1) device_.mark_progress((index + 1) * marks_per_pass - 1);
+        // Two rounds bring swapped buffers back to where they were.
+        loaded_->program->begin_loop(index, 2 * pass.steps.size());
+        try {
+            for (; iteration < repeats; ++iteration) run_steps(pass, state, iteration, false);
+        } catch (const Error&) {
+            loaded_->program->end_loop();
+            throw;
         }
+        loaded_->program->end_loop();
     }
     slots[slot::iteration] = 0;
+}
+
+void Engine::run_steps(const plugin::Pass& pass, PassState& state, int iteration, bool marks_steps) {
+    std::vector<double>& slots = loaded_->slots;
+    const auto first_mark = static_cast<unsigned>(&pass - plan().passes.data()) * marks_per_pass;
+    slots[slot::iteration] = iteration;
+    for (std::size_t s = 0; s < pass.steps.size(); ++s) {
+        StepState& step = state.steps[s];
+        if (pass.shape_reads(slot::iteration)) step.reshape(plan(), pass, pass.steps[s], slots);
+        if (marks_steps) device_.mark_progress(first_mark + static_cast<unsigned>(s));
+        try {
+            step.arguments.launch(*loaded_->program, step.shape, slots, loaded_->stores);
+        } catch (const Error& error) {
+            plugin::fail_at(pass.steps[s].function.where, "\"{}\" could not be launched: {}",
+                            pass.steps[s].function.name, error.what());
+        }
+    }
 }
 
 void Engine::wait() {

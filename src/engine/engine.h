@@ -7,6 +7,7 @@
 #include "engine/effects.h"
 #include "engine/loader.h"
 #include "engine/scene.h"
+#include "engine/tuned_block.h"
 
 namespace easel::engine {
 
@@ -100,10 +101,16 @@ public:
     [[nodiscard]] double busy_ms() const;
 
 private:
+    friend class Tuner;
+
     struct StepState {
         Arguments arguments;
         plugin::LaunchLimits limits;
+        std::optional<TunedBlock> tuned;
         plugin::Launch shape;
+
+        void reshape(const plugin::Plan& plan, const plugin::Pass& pass, const plugin::Step& step,
+                     std::span<const double> slots);
     };
     struct PassState {
         std::vector<StepState> steps;
@@ -134,6 +141,9 @@ private:
     static void restore_derived_buffers(Loaded& loaded);
     void run_passes(Run what);
     void run_pass(const plugin::Pass& pass, PassState& state);
+    void run_steps(const plugin::Pass& pass, PassState& state, int iteration, bool marks_steps);
+    /// For after an Error: throws Fault if the device has died.
+    void throw_any_fault();
     template <class Action>
     auto guarded(Action action);
 

@@ -19,6 +19,16 @@ Choice choose(const Engine& engine, const Inspection& inspection) {
     return {resource, std::clamp(inspection.slice, 0, engine.layout(resource).extent.depth - 1)};
 }
 
+Extent folded(Extent extent) {
+    constexpr int longest_row = 256;
+    if (extent.height > 1 || extent.width <= longest_row) return {extent.width, extent.height};
+    const int side = static_cast<int>(std::ceil(std::sqrt(extent.width)));
+    for (int width = side; width <= 2 * side; ++width) {
+        if (extent.width % width == 0) return {width, extent.width / width};
+    }
+    return {side, extent.width / side};
+}
+
 template <class Visit>
 void for_each_value(const HostArray& values, int channel, Visit visit) {
     const Format format = values.format();
@@ -70,6 +80,7 @@ Snapshot take_snapshot(Engine& engine, const Inspection& inspection) {
     const plugin::Plan& plan = engine.plugin()->plan;
     Snapshot snapshot{
         .of = inspection, .values = engine.read_slice(resource, slice), .slices = engine.layout(resource).extent.depth};
+    snapshot.shown = resource == 0 ? snapshot.values.extent() : folded(snapshot.values.extent());
     const Format format = snapshot.values.format();
     const int channel = inspection.channel < format.channels ? inspection.channel : -1;
     snapshot.statistics = statistics_of(snapshot.values, channel);
@@ -91,6 +102,7 @@ Picture inspected_picture(Engine& engine, const Snapshot& snapshot) {
     const auto [resource, slice] = choose(engine, snapshot.of);
     // The screen keeps the geometry that is drawn over it.
     Picture picture = resource == 0 ? engine.picture() : engine.slice(resource, slice);
+    if (resource != 0) picture.layout.extent = folded(picture.layout.extent);
     picture.display = snapshot.display;
     return picture;
 }

@@ -34,6 +34,8 @@ struct Snapshot {
     Statistics statistics;
     Display display;
     int slices = 1;
+    /// How the values are laid out in the picture: a long single row is folded, and may lose part of its last fold.
+    Extent shown;
 
     /// From the least value to the greatest, as the display counts them.
     [[nodiscard]] ValueRange full_range() const;

@@ -1,5 +1,7 @@
 #include "engine/runner.h"
 
+#include "engine/tuner.h"
+
 namespace easel::engine {
 
 Runner::Runner(backend::Device& device, Controls controls, FaultPolicy faults, std::function<void()> notify)
@@ -71,6 +73,10 @@ void Runner::reset(double time) {
     });
 }
 
+void Runner::tune() {
+    edit([&](Controls&) { status_.tuning = true; });
+}
+
 void Runner::get(Controls& out) const {
     const std::lock_guard lock(mutex_);
     out = controls_;
@@ -126,6 +132,7 @@ Runner::Work Runner::next_work() {
         ++input.frame;
     }
     const Work work{.reset = std::exchange(reset_due_, false),
+                    .tune = status_.tuning,
                     .run = advances || !started_ ? Run::frame : Run::redraw,
                     .inspection = controls_.inspection,
                     .profiling = controls_.profiling,
@@ -144,6 +151,7 @@ void Runner::adopt(const std::shared_ptr<const Plugin>& plugin) {
     snapshot_.reset();
     status_.plugin = plugin;
     status_.passes.clear();
+    status_.tunings.reset();
     status_.screen = engine_.layout(0);
     status_.load_error.clear();
     status_.frame_error.clear();
@@ -174,9 +182,25 @@ void Runner::profile() {
     }
 }
 
+void Runner::run_tuner() {
+    auto lines = std::make_shared<std::vector<std::string>>();
+    try {
+        for (const Tuning& tuning : engine::tune(engine_, running_)) lines->push_back(tuning.text());
+    } catch (const Fault&) {
+        throw;
+    } catch (const Error& error) {
+        lines->push_back(fmt::format("nothing was tuned: {}", error.what()));
+    }
+    const std::lock_guard lock(mutex_);
+    status_.tunings = std::move(lines);
+    status_.tuning = false;
+    wall_clock_.lap_ms();
+}
+
 void Runner::perform(const Work& work) {
     if (!work.run) return adopt(work.plugin);
     if (work.reset) engine_.reset();
+    if (work.tune) run_tuner();
     engine_.time_passes(work.profiling);
     engine_.run(running_, *work.run);
     engine_.wait();

@@ -50,6 +50,9 @@ struct Status {
     std::vector<std::string> warnings;
     /// While there is an inspection: its values, renewed a few times a second.
     std::shared_ptr<const Snapshot> snapshot;
+    bool tuning = false;
+    /// What the last tuning found, a line for each kernel.
+    std::shared_ptr<const std::vector<std::string>> tunings;
     /// While profiling: the last frame's passes.
     std::vector<PassProfile> passes;
     /// Grows with every change.
@@ -81,6 +84,9 @@ public:
     /// Starts again from `time`, with the buffers as they began.
     void reset(double time);
 
+    /// Runs the launch tuner before the next frame.
+    void tune();
+
     /// Both reuse the memory of `out`.
     void get(Controls& out) const;
     void get(Status& out) const;
@@ -92,6 +98,7 @@ private:
     struct Work {
         std::shared_ptr<const Plugin> plugin;
         bool reset = false;
+        bool tune = false;
         std::optional<Run> run;
         std::optional<Inspection> inspection;
         bool profiling = false;
@@ -103,6 +110,7 @@ private:
     void perform(const Work& work);
     Picture inspect(const Work& work);
     void profile();
+    void run_tuner();
     void adopt(const std::shared_ptr<const Plugin>& plugin);
     void loop();
 

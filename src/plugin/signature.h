@@ -58,6 +58,7 @@ struct Variable {
 struct Uses {
     unsigned thread_axes = 0;  ///< Bits 0 to 2 stand for x, y and z.
     unsigned block_axes = 0;
+    bool block_size = false;  ///< It reads blockDim, or an index that is made with it.
     bool shared_memory = false;
     bool dynamic_shared_memory = false;
     bool cooperation = false;  ///< Barriers or warp operations.
