@@ -99,6 +99,7 @@ Json describe(const control::Launch& launch, const engine::Engine& engine) {
               {"params", Json::array()},
               {"buffers", Json::array()},
               {"passes", describe_passes(engine)},
+              {"draws", Json::array()},
               {"guesses", plan.guesses},
               {"warnings", control::guessed_controls(plan, launch.input.params)}};
     for (const plugin::Param& param : plan.params) json["params"].push_back(describe_param(param, launch.input.params));
@@ -112,6 +113,13 @@ Json describe(const control::Launch& launch, const engine::Engine& engine) {
              {"role", std::array{"screen", "buffer", "input"}[static_cast<std::size_t>(settings.role)]},
              {"format", format.name()},
              {"size", size}});
+    }
+    for (std::size_t i = 0; i < plan.draws.size(); ++i) {
+        const plugin::Draw& draw = plan.draws[i];
+        Json described{{"kind", plan.settings.draws[i].primitive == Primitive::points ? "points" : "mesh"},
+                       {"positions", plan.resources[draw.positions].settings.name}};
+        if (draw.colors) described["colors"] = plan.resources[*draw.colors].settings.name;
+        json["draws"].push_back(std::move(described));
     }
     for (const std::string& warning : engine.warnings()) json["warnings"].push_back(warning);
     return json;
@@ -157,6 +165,11 @@ void print_text(const Json& info) {
     }
     for (const Json& pass : info["passes"]) {
         for (const Json& kernel : pass["kernels"]) print_kernel(pass, kernel);
+    }
+    if (!info["draws"].empty()) fmt::print("\n");
+    for (const Json& draw : info["draws"]) {
+        fmt::print("draw {} from {}{}\n", plain(draw["kind"]), plain(draw["positions"]),
+                   draw.contains("colors") ? ", coloured by " + plain(draw["colors"]) : "");
     }
     if (!info["guesses"].empty() || !info["warnings"].empty()) fmt::print("\n");
     for (const Json& guess : info["guesses"]) fmt::print("guess: {}\n", plain(guess));

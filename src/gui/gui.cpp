@@ -29,8 +29,8 @@ void apply_theme(float scale) {
     style.ScaleAllSizes(scale);
     paint(IM_COL32(226, 229, 235, 255), {ImGuiCol_Text});
     paint(IM_COL32(140, 147, 161, 255), {ImGuiCol_TextDisabled});
-    paint(IM_COL32(28, 31, 38, 255),
-          {ImGuiCol_WindowBg, ImGuiCol_PopupBg, ImGuiCol_ScrollbarBg, ImGuiCol_TitleBg, ImGuiCol_Tab});
+    paint(IM_COL32(28, 31, 38, 255), {ImGuiCol_WindowBg, ImGuiCol_ScrollbarBg, ImGuiCol_TitleBg, ImGuiCol_Tab});
+    paint(IM_COL32(17, 19, 24, 255), {ImGuiCol_PopupBg});
     paint(IM_COL32(44, 49, 60, 255),
           {ImGuiCol_FrameBg, ImGuiCol_Button, ImGuiCol_Header, ImGuiCol_Separator, ImGuiCol_TitleBgActive});
     paint(IM_COL32(57, 64, 78, 255), {ImGuiCol_FrameBgHovered, ImGuiCol_FrameBgActive, ImGuiCol_ButtonHovered,

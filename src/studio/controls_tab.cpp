@@ -39,6 +39,7 @@ void draw_preset_list(const Ui& ui) {
         if (ImGui::Selectable(file.stem().c_str())) ui.requests.files.push_back(file);
         ui.map.note("preset " + file.stem().string());
     }
+    if (!files.empty()) ImGui::TextDisabled("Kept in %s", files.begin()->parent_path().c_str());
 }
 
 void draw_resolution(const Ui& ui, std::array<int, 2>& typed) {
@@ -92,8 +93,9 @@ void ControlsTab::draw_save_preset(const Ui& ui) {
     ImGui::SetNextItemWidth(ImGui::GetFontSize() * 11);
     const bool entered = ImGui::InputTextWithHint("##name", "Name", preset_name_.data(), preset_name_.size(),
                                                   ImGuiInputTextFlags_EnterReturnsTrue);
-    const std::string name = preset_name_[0] != '\0' ? replace_all(trim(preset_name_.data()), "/", "-") : "preset";
-    const fs::path file = control::preset_folder(*ui.session.plan()) / (name + ".toml");
+    const std::string name = replace_all(trim(preset_name_.data()), "/", "-");
+    const fs::path folder = control::preset_folder(*ui.session.plan());
+    const fs::path file = name.empty() ? unused_path(folder / "preset", ".toml") : folder / (name + ".toml");
     ImGui::SameLine();
     if (!ui.button(fs::exists(file) ? "Replace" : "Save") && !entered) return;
     ImGui::CloseCurrentPopup();

@@ -19,7 +19,7 @@ void GalleryTab::load() {
 
 void GalleryTab::draw(const Ui& ui) {
     if (cards_.empty()) load();
-    paragraph("Or drop your own kernel, preset or data file on the window.");
+    paragraph("Pick a demo, or drop your own kernel, preset or data file on the window.");
     const float width = std::max(1.0f, share_of_row(2));
     const float rounding = ImGui::GetStyle().FrameRounding;
     ImDrawList& canvas = *ImGui::GetWindowDrawList();

@@ -27,7 +27,7 @@ void draw_transport(const Ui& ui) {
     ImGui::SameLine();
     auto speed = static_cast<float>(controls.speed);
     ImGui::SetNextItemWidth(third);
-    if (ImGui::DragFloat("##speed", &speed, 0.01f, 0, 16, "speed %.2f", ImGuiSliderFlags_AlwaysClamp))
+    if (ImGui::DragFloat("##speed", &speed, 0.01f, 0, 16, "%.2f\u00D7", ImGuiSliderFlags_AlwaysClamp))
         session.set_speed(speed);
     ui.map.note("time speed", fmt::format("{}", speed));
     if (ImGui::IsItemClicked(ImGuiMouseButton_Right)) session.set_speed(1);
@@ -41,7 +41,7 @@ void draw_errors(const Ui& ui) {
         paragraph(fault, error_color);
         paragraph("Save the file, or press Play, to run it again. Its buffers start afresh.");
     }
-    paragraph(status.load_error, error_color);
+    message(status.load_error, error_color);
     if (!status.load_error.empty() && status.plugin) paragraph("The last good version is still in use.");
     paragraph(status.frame_error, error_color);
 }
@@ -67,13 +67,22 @@ void draw_tab_bar(const Ui& ui) {
     }
 }
 
+ImU32 message_color(std::string_view text) {
+    if (text.starts_with("note: ") || text.starts_with("tuning: ")) return dim_color;
+    return text.starts_with("warning: ") ? warning_color : error_color;
+}
+
 void draw_log(const Ui& ui) {
     if (ui.button("Clear")) ui.log.clear();
     ImGui::BeginChild("lines");
     ui.log.read([&](const std::deque<control::Log::Line>& lines) {
         if (lines.empty()) paragraph("What kernels print, and compilers' messages, appear here.");
         for (const control::Log::Line& line : lines) {
-            paragraph(line.text, line.is_message ? warning_color : ImGui::GetColorU32(ImGuiCol_Text));
+            if (line.is_message) {
+                message(line.text, message_color(line.text));
+            } else {
+                paragraph(line.text, ImGui::GetColorU32(ImGuiCol_Text));
+            }
             if (&line == &lines.back()) ui.map.note("last line", line.text);
         }
     });
@@ -86,15 +95,16 @@ void draw_footer(const Ui& ui) {
     const engine::Controls& controls = session.controls();
     ImGui::Separator();
     ui.fact("Frame", fmt::format("{}, {}", controls.input.frame,
-                                 controls.playing ? fmt::format("{:.1f} ms", ui.facts.frame_ms) : "paused"));
+                                 controls.playing ? fmt::format("every {:.1f} ms", ui.facts.frame_ms) : "paused"));
     ui.fact("Kernels",
             fmt::format("{:.3f} ms at {}", session.status().kernel_ms, to_string(session.status().screen.extent)));
     ui.fact("Device", session.device().name());
     const std::string& reason = session.launch().opened.fallback_reason;
     if (!reason.empty()) hint(("Running on the CPU, because " + reason + ".").c_str());
     ui.fact("Presented by", std::string(ui.facts.path));
-    if (!ui.facts.path_reason.empty())
-        hint(fmt::format("A faster path was passed over: {}.", ui.facts.path_reason).c_str());
+    hint(ui.facts.path_reason.empty()
+             ? "How the picture reaches the window: surface and pbo stay on the GPU, and copy goes through the host"
+             : fmt::format("A faster path was passed over: {}.", ui.facts.path_reason).c_str());
 }
 
 }  // namespace

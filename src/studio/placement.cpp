@@ -3,6 +3,8 @@
 #define GLFW_INCLUDE_NONE
 #include <GLFW/glfw3.h>
 
+#include <algorithm>
+
 namespace easel::studio {
 namespace {
 
@@ -21,6 +23,17 @@ GLFWmonitor* monitor_at(int x, int y) {
 }
 
 }  // namespace
+
+Placement::Placement(const gl::Window& window) : window_(window.native()) {
+    const Geometry now = geometry();
+    GLFWmonitor* monitor = monitor_at(now[0], now[1]);
+    if (monitor == nullptr) return;
+    int width = 0;
+    int height = 0;
+    glfwGetMonitorWorkarea(monitor, nullptr, nullptr, &width, &height);
+    if (width > 0 && height > 0 && (now[2] > width || now[3] > height))
+        glfwSetWindowSize(window_, std::min(now[2], width), std::min(now[3], height));
+}
 
 Placement::Geometry Placement::geometry() const {
     if (before_full_screen_) return *before_full_screen_;

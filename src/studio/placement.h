@@ -12,7 +12,8 @@ class Placement {
 public:
     using Geometry = control::Handover::Geometry;
 
-    explicit Placement(const gl::Window& window) : window_(window.native()) {}
+    /// Shrinks a window that is larger than its monitor.
+    explicit Placement(const gl::Window& window);
 
     /// In full screen, the one that it will go back to.
     [[nodiscard]] Geometry geometry() const;

@@ -11,6 +11,19 @@ void draw_step(const Ui& ui, const engine::StepProfile& step) {
                 fmt::format("{} registers, {:.0f}% occupancy", step.usage->registers, 100 * step.usage->occupancy));
 }
 
+void draw_tuner(const Ui& ui) {
+    const engine::Status& status = ui.session.status();
+    ImGui::BeginDisabled(status.tuning || !ui.session.controls().halted_by.empty());
+    if (ui.button(status.tuning ? "Tuning…###tune" : "Tune launches###tune", share_of_row(1))) ui.session.tune();
+    ImGui::EndDisabled();
+    hint("Time the legal block shapes on a copy of the plugin, and keep the fastest that gives the same output");
+    if (!status.tunings) return;
+    for (const std::string& line : *status.tunings) {
+        paragraph(line);
+        ui.map.note("tuning", line);
+    }
+}
+
 }  // namespace
 
 void ProfileTab::draw(const Ui& ui) {
@@ -23,6 +36,7 @@ void ProfileTab::draw(const Ui& ui) {
 
     ui.fact("Presenting", fmt::format("{:.3f} ms on the host", ui.facts.present_ms));
     hint("Mapping, converting and drawing the picture, as the window's thread sees it");
+    draw_tuner(ui);
     for (std::size_t i = 0; i < status.passes.size(); ++i) {
         const engine::PassProfile& pass = status.passes[i];
         const plugin::Pass& planned = status.plugin->plan.passes[i];

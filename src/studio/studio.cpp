@@ -161,6 +161,9 @@ void Studio::report_changes() {
         }
         reported_notes_ = notes;
     }
+    if (std::exchange(reported_tunings_, status.tunings) != status.tunings && status.tunings) {
+        for (const std::string& line : *status.tunings) log_.add_message("tuning: " + line);
+    }
     const std::string& error = status.load_error.empty() ? status.frame_error : status.load_error;
     if (error != reported_error_ && !error.empty() && fatal_error().empty()) log_.add_message(error);
     reported_error_ = error;

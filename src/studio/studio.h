@@ -76,6 +76,7 @@ private:
     std::weak_ptr<const engine::Plugin> reported_plugin_;
     std::vector<std::string> reported_notes_;
     std::string reported_error_;
+    std::shared_ptr<const std::vector<std::string>> reported_tunings_;
 };
 
 }  // namespace easel::studio

@@ -1,5 +1,7 @@
 #include "studio/ui.h"
 
+#include "core/text.h"
+
 namespace easel::studio {
 namespace {
 
@@ -51,6 +53,20 @@ void Ui::fact(const char* label, const std::string& value) const {
     start_value_column(row_start);
     ImGui::TextWrapped("%s", value.c_str());
     map.note(label, value);
+}
+
+void Ui::numbers(const char* label, const std::vector<std::string>& values) const {
+    const std::string line = join(values);
+    const bool fits = ImGui::CalcTextSize(line.c_str()).x <= ImGui::GetContentRegionAvail().x - label_width();
+    fact(label, fits ? line : join(values, "\n"));
+}
+
+void message(std::string_view text, ImU32 color) {
+    ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {0, ImGui::GetStyle().ItemSpacing.y / 2});
+    for (const std::string_view line : split(text, '\n')) {
+        if (line.find_first_not_of(" |^~") != std::string_view::npos) paragraph(trim(line), color);
+    }
+    ImGui::PopStyleVar();
 }
 
 void paragraph(std::string_view text, ImU32 color) {

@@ -48,6 +48,8 @@ struct Ui {
     bool choose(const char* label, int& index, const std::vector<std::string>& choices) const;
     /// A dim label with its value beside it.
     void fact(const char* label, const std::string& value) const;
+    /// A fact that is a list, one to a line if it does not fit on one.
+    void numbers(const char* label, const std::vector<std::string>& values) const;
 };
 
 inline constexpr ImU32 dim_color = IM_COL32(140, 147, 161, 255);
@@ -57,6 +59,8 @@ inline constexpr ImU32 warning_color = IM_COL32(232, 190, 110, 255);
 
 /// Wrapped text; nothing if it is empty.
 void paragraph(std::string_view text, ImU32 color = dim_color);
+/// The same for a compiler's message, less the lines that only point at a column, which needs a fixed-width font.
+void message(std::string_view text, ImU32 color);
 void divider();
 /// Starts a row: the next widget fills what is left of it, or the next line if the label is long.
 void label_row(const char* label);

@@ -204,7 +204,23 @@ def test_the_inspector_and_the_profiler(easel, open_window):
     eventually(lambda: float(window.widget("pass show").value.split()[0]) > 0, "the pass's time")
     window.expect("Launch", "1x9 blocks of 32x8")
     assert ("Uses" in window.widgets()) == (easel.backend == "cuda")
+    window.press("Tune launches")
+    assert window.widget("tuning").value.startswith('"show" ')
+    shows(1, 1, [128, 0, 64])
     window.close()
+
+
+def test_a_long_row_is_folded_for_inspection(cpu, open_window):
+    settings = INSPECTED_SETTINGS.replace("[96, 72, 3]", "[40000]")
+    window = open_window(cpu, cpu.write("a.cu", INSPECTED_CODE, settings))
+    window.act("windowsize", window.id, PANEL_WIDTH + 800, 800)
+    window.press("Inspect")
+    window.choose("Show", "cube")
+    window.expect("Min, max", "0, 39999")
+    window.move(PANEL_WIDTH + 4 * 7 + 2, 4 * 100 + 2)
+    window.expect("At", "20007")
+    window.expect("Value", "20007")
+    window.wait_for(lambda picture: picture[4 * 40 + 2, 2].tolist() == [51, 51, 51], "a fifth of the range")
 
 
 def test_the_gallery_and_dropped_files(easel, open_window, display):
