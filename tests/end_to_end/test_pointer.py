@@ -1,7 +1,6 @@
-import tomllib
-
 import numpy as np
 import pytest
+import tomllib
 from window import PANEL_WIDTH, eventually
 
 pytestmark = pytest.mark.window
