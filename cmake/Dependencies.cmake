@@ -35,6 +35,7 @@ easel_dependency(OpenGL::EGL "libegl-dev libgl-dev libopengl-dev" "find_package(
 easel_dependency(tomlplusplus::tomlplusplus libtomlplusplus-dev "find_package(tomlplusplus QUIET)")
 easel_dependency(CLI11::CLI11 libcli11-dev "find_package(CLI11 QUIET)")
 easel_dependency(nlohmann_json::nlohmann_json nlohmann-json3-dev "find_package(nlohmann_json QUIET)")
+easel_dependency(Boost::headers libboost-dev "find_package(Boost QUIET CONFIG)")
 easel_dependency(Boost::context libboost-context-dev "find_package(Boost QUIET CONFIG COMPONENTS context)")
 easel_pkg_config_dependency(EaselDw libdw-dev "libdw libelf")
 easel_pkg_config_dependency(EaselExif libexif-dev libexif)

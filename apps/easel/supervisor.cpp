@@ -9,10 +9,13 @@
 #include <csignal>
 #include <cstring>
 
+#include "commands.h"
+
 namespace easel::app {
 namespace {
 
 constexpr int restart_code = 75;
+constexpr double default_timeout_s = 10;
 
 // A signal handler can reach nothing but globals.
 std::atomic<pid_t> child = 0;
@@ -57,11 +60,26 @@ int supervise(const std::function<int(control::Handover&)>& body) {
         while (waitpid(started, &status, 0) < 0 && errno == EINTR) continue;
         child = 0;
         if (WIFSIGNALED(status) && leave_requested) return 128 + SIGTERM;
-        if (WIFSIGNALED(status)) fail("the window's process was ended by a signal: {}", strsignal(WTERMSIG(status)));
+        if (WIFSIGNALED(status)) fail("the plugin's process was ended by a signal: {}", strsignal(WTERMSIG(status)));
         if (WEXITSTATUS(status) != restart_code) return WEXITSTATUS(status);
         fmt::print(stderr, "{}\n", handover.fault());
         if (leave_requested || !handover.has_state()) return 1;
     }
+}
+
+int run_interactively(const control::Options& options,
+                      const std::function<void(engine::FaultPolicy, control::Handover*)>& front_end) {
+    if (options.overrides.debug || options.frames) {
+        front_end(exit_on_fault(options), nullptr);
+        return 0;
+    }
+    return supervise([&](control::Handover& handover) {
+        const auto restart = [&](const std::string& message) { restart_after_fault(handover, message); };
+        return exit_code_of([&] {
+            front_end({options.timeout_s.value_or(default_timeout_s), restart}, &handover);
+            return 0;
+        });
+    });
 }
 
 void restart_after_fault(control::Handover& handover, const std::string& message) {

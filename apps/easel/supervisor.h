@@ -3,6 +3,7 @@
 #include <functional>
 
 #include "control/handover.h"
+#include "engine/fault_watch.h"
 
 namespace easel::app {
 
@@ -10,6 +11,12 @@ namespace easel::app {
 /// address, CUDA is dead for the rest of a process. Returns the last one's exit code. Call it before anything has
 /// started a thread or touched CUDA or GL.
 [[nodiscard]] int supervise(const std::function<int(control::Handover&)>& body);
+
+/// Runs a front end under the supervisor, and returns the exit code. With `--debug` or `--frames` it runs in this
+/// process with no handover, and a fault ends it: a debugger needs the one process, and a run of so many frames must
+/// not wait for a save.
+[[nodiscard]] int run_interactively(const control::Options& options,
+                                    const std::function<void(engine::FaultPolicy, control::Handover*)>& front_end);
 
 /// Ends the child at once. Safe on any thread.
 [[noreturn]] void restart_after_fault(control::Handover& handover, const std::string& message);

@@ -58,4 +58,10 @@ void Handover::restore(engine::FrameInput& input) const {
     }
 }
 
+Launch Handover::resume(const Options& options, plugin::Audience audience) const {
+    Launch launch = open(for_language(options, language()), audience, language());
+    restore(launch.input);
+    return launch;
+}
+
 }  // namespace easel::control

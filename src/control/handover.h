@@ -30,6 +30,9 @@ public:
     [[nodiscard]] plugin::Language language() const { return state().language; }
     [[nodiscard]] Geometry window() const { return state().window; }
     void restore(engine::FrameInput& input) const;
+    /// A launch with the saved controls. It is not compiled, so that a front end comes back at once, and whether or
+    /// not the file still compiles.
+    [[nodiscard]] Launch resume(const Options& options, plugin::Audience audience) const;
 
 private:
     struct Param {

@@ -1,10 +1,14 @@
 import os
 import subprocess
+import sys
 from functools import cache
 
 import pytest
-from driver import BIN, Easel
+from driver import BIN, ROOT, Easel
 from window import Window, virtual_display
+
+sys.path.append(str(ROOT / "scripts"))
+from serve_client import Server  # noqa: E402
 
 
 @cache
@@ -85,3 +89,18 @@ def open_window(display):
     yield start
     for window in windows:
         window.kill()
+
+
+@pytest.fixture
+def serve():
+    servers = []
+
+    def start(program, *arguments):
+        flags = ["--backend", program.backend, "--port", "0"]
+        servers.append(Server(BIN / "easel", [*flags, *arguments], program.folder))
+        return servers[-1]
+
+    yield start
+    for server in servers:
+        server.process.kill()
+        server.process.wait()

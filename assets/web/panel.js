@@ -1,0 +1,189 @@
+// Ties the server's messages to the panel and the stage.
+
+const stage = new Stage();
+const paramList = new ParamList();
+const latest = { plugin: null, state: null, problems: null };
+let tab = "controls";
+let noticeTimer = null;
+
+function setText(id, text) {
+  if (byId(id).textContent !== text) byId(id).textContent = text;
+}
+
+/** A line that shows over the picture for long enough to read. */
+function announce(text) {
+  Object.assign(byId("notice"), { textContent: text, hidden: false });
+  clearTimeout(noticeTimer);
+  noticeTimer = setTimeout(() => (byId("notice").hidden = true), 3000 + 30 * text.length);
+}
+
+const twoPlaces = (number) => number.toFixed(2);
+const timeField = numberField("time", (value) => link.send("time", { value }), () => 0.02, (s) => `${twoPlaces(s)} s`);
+const speedField = numberField("speed", (value) => link.send("speed", { value: clamp(value, 0, 16) }), () => 0.01, twoPlaces);
+
+function showPlugin(plugin) {
+  latest.plugin = plugin;
+  const reads = (stage.reads = plugin.reads ?? {});
+  document.title = `${plugin.title} - Kernel Easel`;
+  setText("title", plugin.title);
+  setText("description", plugin.description ?? "");
+  setText("device", plugin.device);
+  byId("device").title = plugin.fallback ? `Running on the CPU, because ${plugin.fallback}.` : plugin.device;
+  byId("resolution-row").hidden = plugin.fixed_size === true;
+  byId("navigation").hidden = !reads.view && !reads.camera;
+  const move = reads.camera ? "orbit, with Shift to pan" : "pan, with Shift to zoom to a box";
+  const usage = `${reads.buttons ? "Middle-drag" : "Drag"} the picture to ${move}. Scroll to zoom.`;
+  setText("usage", byId("navigation").hidden ? "" : usage);
+  paramList.build(plugin.params, plugin.loaded);
+  if (latest.state) paramList.show(latest.state.values);
+  if (latest.problems) showProblems(latest.problems);
+}
+
+function showState(state) {
+  latest.state = state;
+  paramList.show(state.values);
+  timeField.show(state.time);
+  speedField.show(state.speed);
+  stage.showBox(state.box);
+  setText("play", state.playing ? "Pause" : "Play");
+  byId("compiling").hidden = !state.compiling;
+  byId("undo").disabled = !state.can_undo;
+}
+
+function showFacts() {
+  const { state } = latest;
+  const { width, height, isLossless, perSecond, bytes } = stage.facts;
+  if (state === null) return;
+  const others = state.viewers > 1 ? `, ${state.viewers} viewers` : "";
+  setText("frame", `${state.frame}${state.playing ? "" : ", paused"}${others}`);
+  setText("kernels", width === 0 ? "none has run" : `${state.kernel_ms.toFixed(3)} ms at ${width}×${height}`);
+  const rates = `${perSecond} a second, ${(bytes / 1e6).toFixed(1)} MB/s`;
+  setText("stream", width === 0 ? "none yet" : isLossless ? "lossless" : rates);
+}
+
+function showProblems(problems) {
+  latest.problems = problems;
+  const { fault, load, frame, warnings } = problems;
+  let [title, advice] = ["The picture could not be drawn", ""];
+  if (load) {
+    title = "The plugin did not load";
+    advice = latest.plugin?.loaded ? "The last good version is still in use." : "Save the file to try again.";
+  } else if (fault) {
+    title = "A kernel was stopped";
+    advice = "Save the file, or press Play, to run it again. Its buffers start afresh.";
+  }
+  const text = [load, fault, frame].filter(Boolean).join("\n\n");
+  byId("problem").hidden = text === "";
+  setText("problem-title", title);
+  setText("problem-text", text);
+  setText("problem-advice", advice);
+  setText("warnings", warnings.join("\n\n"));
+  document.body.classList.toggle("halted", fault !== "");
+}
+
+function showValue({ at, numbers }) {
+  byId("value").hidden = at === undefined;
+  setText("value-at", at?.join(", ") ?? "");
+  setText("value-numbers", numbers?.join(", ") ?? "");
+}
+
+function showProfile({ passes }) {
+  const total = passes.reduce((sum, pass) => sum + pass.ms, 0);
+  const fact = (name, text) => [make("dt", {}, name), make("dd", {}, text)];
+  const stepFacts = ({ grid, block, registers, occupancy }) => [
+    ...fact("Launch", `${grid} blocks of ${block}`),
+    ...(registers === undefined ? [] : fact("Uses", `${registers} registers, ${Math.round(100 * occupancy)}% occupancy`)),
+  ];
+  const parts = passes.flatMap(({ name, once, ms, steps }) => {
+    const share = make("div", { className: "share", hidden: once });
+    share.style.setProperty("--share", `${total > 0 ? (100 * ms) / total : 0}%`);
+    const heading = make("h2", {}, make("span", {}, name), make("span", {}, once ? "runs once" : `${ms.toFixed(3)} ms`));
+    return [heading, share, make("dl", { className: "facts" }, ...steps.flatMap(stepFacts))];
+  });
+  byId("profile").replaceChildren(...(parts.length > 0 ? parts : [make("p", { className: "dim" }, "Nothing has run yet.")]));
+}
+
+function showLog({ lines }) {
+  const log = byId("log");
+  const followsEnd = log.scrollTop + log.clientHeight >= log.scrollHeight - 4;
+  log.replaceChildren(...lines.map(({ text, message }) => make("p", { className: message ? "warning" : "" }, text)));
+  if (followsEnd) log.scrollTop = log.scrollHeight;
+}
+
+async function copyCommand({ text }) {
+  try {
+    await navigator.clipboard.writeText(text);
+    announce(`Copied: ${text}`);
+  } catch {
+    // Browsers keep the clipboard from pages that are neither on loopback nor encrypted.
+    announce(text);
+  }
+}
+
+function chooseTab(name) {
+  tab = name;
+  for (const button of document.querySelectorAll("[role=tab]")) {
+    const section = byId(button.getAttribute("aria-controls"));
+    section.hidden = section.id !== name;
+    button.ariaSelected = String(!section.hidden);
+  }
+  link.send("watch", { profile: name === "profile", log: name === "log" });
+}
+
+const togglePlaying = () => link.send(latest.state?.playing ? "pause" : "play");
+const togglePanel = () => document.body.classList.toggle("bare");
+
+function shortcutFor(event) {
+  if (event.key === "F9") return togglePanel;
+  if (isForWidget(event) || event.altKey) return null;
+  if (event.ctrlKey || event.metaKey) return event.key === "z" ? () => link.send("undo") : null;
+  if (event.key === " " && !stage.reads.keys) return togglePlaying;
+  return event.key === "." ? () => link.send("step") : null;
+}
+
+addEventListener("keydown", (event) => {
+  const act = shortcutFor(event);
+  if (act === null) return;
+  event.preventDefault();
+  act();
+});
+// A button that kept the focus after a click would take the next Space for itself.
+addEventListener("click", ({ target, detail }) => detail > 0 && target.matches("button") && target.blur());
+
+const commands = { step: "step", reset: "reset", undo: "undo", home: "home", defaults: "default", copy: "command" };
+for (const [id, type] of Object.entries(commands)) byId(id).onclick = () => link.send(type);
+for (const name of ["controls", "profile", "log"]) byId(`tab-${name}`).onclick = () => chooseTab(name);
+byId("play").onclick = togglePlaying;
+byId("hide").onclick = byId("show").onclick = togglePanel;
+byId("resolution").onchange = ({ target }) => stage.setScale(Number(target.value));
+byId("time").append(timeField.element);
+byId("speed").append(speedField.element);
+byId("speed").oncontextmenu = (event) => {
+  event.preventDefault();
+  link.send("speed", { value: 1 });
+};
+setInterval(showFacts, 200);
+
+function showLink(trouble) {
+  Object.assign(byId("link"), { textContent: trouble, hidden: trouble === "" });
+  document.body.classList.toggle("offline", trouble !== "");
+  byId("panel").inert = trouble !== "";
+}
+
+link.start({
+  open() {
+    showLink("");
+    stage.sendSize();
+    chooseTab(tab);
+  },
+  lost: showLink,
+  picture: (blob, acknowledge) => stage.receive(blob, acknowledge),
+  plugin: showPlugin,
+  state: showState,
+  problems: showProblems,
+  value: showValue,
+  profile: showProfile,
+  log: showLog,
+  notice: ({ text }) => announce(text),
+  command: copyCommand,
+});

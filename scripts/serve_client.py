@@ -1,0 +1,137 @@
+"""Starts `easel serve` and speaks its protocol, with the standard library alone. Tests and measurements share it."""
+
+import base64
+import contextlib
+import json
+import os
+import re
+import socket
+import struct
+import subprocess
+import time
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+PATIENCE_S = float(os.environ.get("EASEL_TEST_PATIENCE", 60))
+TEXT, BINARY, CLOSE, PING, PONG = 1, 2, 8, 9, 10
+
+
+class Server:
+    """A running `easel serve` on loopback. What it prints goes to serve.log in `folder`."""
+
+    def __init__(self, easel: Path, arguments: Sequence[str], folder: Path) -> None:
+        self.log = folder / "serve.log"
+        with self.log.open("w") as log:
+            self.process = subprocess.Popen([str(easel), "serve", *arguments], cwd=folder, stdout=log, stderr=log)
+        deadline = time.monotonic() + PATIENCE_S
+        while not (found := re.search(r"http://127\.0\.0\.1:(\d+)/\?token=(\w+)\n", self.output())):
+            if self.process.poll() is not None or time.monotonic() > deadline:
+                self.process.kill()
+                raise RuntimeError(f"easel serve gave no address:\n{self.output()}")
+            time.sleep(0.02)
+        self.url, self.port, self.token = found[0].strip(), int(found[1]), found[2]
+
+    def output(self) -> str:
+        return self.log.read_text(errors="replace")
+
+    def stop(self) -> int:
+        self.process.terminate()
+        return self.process.wait(PATIENCE_S)
+
+    def connect(self) -> socket.socket:
+        connection = socket.create_connection(("127.0.0.1", self.port), PATIENCE_S)
+        connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        return connection
+
+
+class Exchange:
+    """One HTTP request, and the head of its reply."""
+
+    def __init__(self, server: Server, line: str, headers: Mapping[str, str] | None = None) -> None:
+        self.socket = server.connect()
+        self.stream = self.socket.makefile("rb")
+        fields = {"Host": f"127.0.0.1:{server.port}", **(headers or {})}
+        lines = [f"{line} HTTP/1.1", *(f"{name}: {value}" for name, value in fields.items()), "", ""]
+        self.socket.sendall("\r\n".join(lines).encode())
+        self.status = int(self.stream.readline().split()[1])
+        self.headers: dict[str, str] = {}
+        while header := self.stream.readline().decode().strip():
+            name, value = header.split(": ", 1)
+            self.headers[name] = value
+
+    def close(self) -> None:
+        self.stream.close()
+        self.socket.close()
+
+
+def upgrade_headers() -> dict[str, str]:
+    key = base64.b64encode(os.urandom(16)).decode()
+    return {"Connection": "Upgrade", "Upgrade": "websocket", "Sec-WebSocket-Version": "13", "Sec-WebSocket-Key": key}
+
+
+class Viewer(Exchange):
+    """What the page does. `latest` has the last message of each type, and `picture` the last image file."""
+
+    def __init__(self, server: Server, size: tuple[int, int] | None = (64, 48)) -> None:
+        super().__init__(server, f"GET /socket?token={server.token}", upgrade_headers())
+        if self.status != 101:
+            raise ConnectionError(f"{self.status}: {self.stream.read().decode()}")
+        self.latest: dict[str, dict[str, Any]] = {}
+        self.picture = b""
+        self.pictures = 0
+        self.acknowledges = True
+        if size:
+            self.send("size", width=size[0], height=size[1])
+
+    def send_frame(self, opcode: int, payload: bytes) -> None:
+        length = len(payload)
+        head = bytes([128 | length]) if length < 126 else struct.pack(">BH", 128 | 126, length)
+        mask = os.urandom(4)
+        masked = bytes(byte ^ mask[i % 4] for i, byte in enumerate(payload))
+        self.socket.sendall(bytes([128 | opcode]) + head + mask + masked)
+
+    def send(self, kind: str, **fields: object) -> None:
+        self.send_frame(TEXT, json.dumps({"type": kind, **fields}).encode())
+
+    def acknowledge(self) -> None:
+        self.send_frame(BINARY, b"\0")
+
+    def read(self, count: int) -> bytes:
+        data = self.stream.read(count)
+        if len(data) < count:
+            raise ConnectionError("the server went away")
+        return data
+
+    def receive(self) -> None:
+        """Takes one message. The server never splits one into fragments."""
+        first, length = self.read(2)
+        if length >= 126:
+            length = int.from_bytes(self.read(2 if length == 126 else 8), "big")
+        opcode, payload = first & 15, self.read(length)
+        if opcode == TEXT:
+            message = json.loads(payload.decode())
+            self.latest[message["type"]] = message
+        elif opcode == BINARY:
+            self.picture = payload
+            self.pictures += 1
+            if self.acknowledges:
+                self.acknowledge()
+        elif opcode == PING:
+            self.send_frame(PONG, payload)
+        elif opcode == CLOSE:
+            raise ConnectionError(f"the server closed the socket with code {int.from_bytes(payload[:2], 'big')}")
+
+    def until(self, condition: Callable[[], object]) -> None:
+        """Takes messages until `condition` holds. It may look up those that have yet to come."""
+        deadline = time.monotonic() + PATIENCE_S
+        while time.monotonic() < deadline:
+            with contextlib.suppress(KeyError):
+                if condition():
+                    return
+            with contextlib.suppress(TimeoutError):
+                self.receive()
+        raise TimeoutError(f"it never happened; the last messages were {self.latest}")
+
+    def is_lossless(self) -> bool:
+        return self.picture.startswith(b"\x89PNG")

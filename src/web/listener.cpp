@@ -1,0 +1,137 @@
+#include "web/listener.h"
+
+#include <netdb.h>
+#include <netinet/in.h>
+#include <pwd.h>
+#include <sys/random.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <cerrno>
+#include <cstring>
+#include <memory>
+
+#include "core/fail.h"
+#include "core/text.h"
+
+namespace easel::web {
+namespace {
+
+constexpr int first_port = 8750;
+constexpr int ports_tried = 100;
+
+using Address = std::unique_ptr<addrinfo, decltype(&freeaddrinfo)>;
+
+/// Null unless `text` is an IP address. No name is looked up.
+Address parse_address(const std::string& text, int port = 0) {
+    const addrinfo hints{.ai_flags = AI_NUMERICHOST | AI_NUMERICSERV, .ai_socktype = SOCK_STREAM};
+    addrinfo* found = nullptr;
+    const int status = getaddrinfo(text.c_str(), std::to_string(port).c_str(), &hints, &found);
+    return {status == 0 ? found : nullptr, freeaddrinfo};
+}
+
+/// The address in its usual spelling, and the port.
+std::pair<std::string, int> spell(const sockaddr* address, socklen_t length) {
+    std::array<char, NI_MAXHOST> host{};
+    std::array<char, NI_MAXSERV> port{};
+    getnameinfo(address, length, host.data(), host.size(), port.data(), port.size(), NI_NUMERICHOST | NI_NUMERICSERV);
+    return {host.data(), std::atoi(port.data())};
+}
+
+std::string without_brackets(std::string_view text) {
+    return std::string(text.starts_with('[') && text.ends_with(']') ? text.substr(1, text.size() - 2) : text);
+}
+
+bool is_loopback(std::string_view address) { return address.starts_with("127.") || address == "::1"; }
+
+std::string machine_name() {
+    std::array<char, 256> name{};
+    gethostname(name.data(), name.size() - 1);
+    return lowercase(name.data());
+}
+
+/// A listening socket; or -1, with the reason in errno.
+int listen_at(const addrinfo& address) {
+    const int descriptor = socket(address.ai_family, SOCK_STREAM | SOCK_CLOEXEC, 0);
+    if (descriptor < 0) return -1;
+    const int yes = 1;
+    setsockopt(descriptor, SOL_SOCKET, SO_REUSEADDR, &yes, sizeof yes);
+    if (bind(descriptor, address.ai_addr, address.ai_addrlen) == 0 && listen(descriptor, 64) == 0) return descriptor;
+    const int reason = errno;
+    close(descriptor);
+    errno = reason;
+    return -1;
+}
+
+}  // namespace
+
+std::string random_word() {
+    std::array<std::uint64_t, 2> bits{};
+    if (getrandom(bits.data(), sizeof bits, 0) != sizeof bits) fail("cannot make a token: {}", std::strerror(errno));
+    return fmt::format("{:016x}{:016x}", bits[0], bits[1]);
+}
+
+Listener::Listener(const ServeOptions& options) : token_(random_word()) {
+    const std::string wanted = options.listen == "localhost" ? "127.0.0.1" : without_brackets(options.listen);
+    if (!parse_address(wanted))
+        fail<UsageError>("--listen: \"{}\" is not an IP address, such as 127.0.0.1, ::1 or 0.0.0.0", options.listen);
+    const int first = options.port < 0 ? first_port : options.port;
+    const int last = options.port < 0 ? first_port + ports_tried - 1 : options.port;
+    for (int port = first; descriptor_ < 0; ++port) {
+        const Address address = parse_address(wanted, port);
+        descriptor_ = listen_at(*address);
+        const int reason = descriptor_ < 0 ? errno : 0;
+        if (reason == EADDRNOTAVAIL) fail<UsageError>("--listen: {} is not an address of this machine", wanted);
+        if (reason != 0 && (reason != EADDRINUSE || port == last)) {
+            fail("cannot listen on port {} of {}: {}; choose another with --port, or --port 0 for any", port, wanted,
+                 std::strerror(reason));
+        }
+    }
+    sockaddr_storage bound{};
+    socklen_t length = sizeof bound;
+    getsockname(descriptor_, reinterpret_cast<sockaddr*>(&bound), &length);
+    std::tie(address_, port_) = spell(reinterpret_cast<sockaddr*>(&bound), length);
+}
+
+Listener::~Listener() { close(descriptor_); }
+
+bool Listener::answers_to(std::string_view host) const {
+    if (const std::size_t colon = host.find_last_not_of("0123456789"); colon < host.size() && host[colon] == ':')
+        host = host.substr(0, colon);
+    const std::string name = lowercase(without_brackets(host));
+    // Another site can point a name of its own at this machine, but it cannot be reached by a bare address here.
+    if (const Address address = parse_address(name))
+        return !is_loopback(address_) || is_loopback(spell(address->ai_addr, address->ai_addrlen).first);
+    const std::string machine = machine_name();
+    return name == "localhost" || (!is_loopback(address_) && (name == machine || name == split(machine, '.')[0]));
+}
+
+bool Listener::is_token(std::string_view text) const {
+    if (text.size() != token_.size()) return false;
+    unsigned difference = 0;
+    for (std::size_t i = 0; i < text.size(); ++i) difference |= static_cast<unsigned char>(text[i] ^ token_[i]);
+    return difference == 0;
+}
+
+std::string Listener::directions() const {
+    const bool everywhere = address_ == "0.0.0.0" || address_ == "::";
+    const std::string local = everywhere ? (is_ipv6() ? "::1" : "127.0.0.1") : address_;
+    const std::string target = is_ipv6() ? "[" + local + "]" : local;
+    const auto url = [&](const std::string& host) {
+        return fmt::format("http://{}:{}/?token={}", host, port_, token_);
+    };
+    const passwd* user = getpwuid(getuid());
+    const std::string login = (user != nullptr ? user->pw_name + std::string("@") : "") + machine_name();
+    const std::string here = everywhere ? machine_name() : target;
+
+    std::string text = fmt::format("Open this in a browser; Ctrl-C stops the server:\n    {}\n", url(here));
+    text += fmt::format("From another machine, first run this there:\n    ssh -N -L {} {}\n",
+                        shell_quote(fmt::format("{0}:{1}:{0}", port_, target)), shell_quote(login));
+    if (here != "127.0.0.1") text += fmt::format("and then open:\n    {}\n", url("127.0.0.1"));
+    if (!is_loopback(address_))
+        text += "warning: other machines can reach this port, and without ssh the token travels unencrypted\n";
+    return text;
+}
+
+}  // namespace easel::web

@@ -1,0 +1,308 @@
+#include "web/server.h"
+
+#include <fcntl.h>
+
+#include <atomic>
+#include <map>
+#include <mutex>
+#include <thread>
+#include <utility>
+
+// Boost 1.74 uses std::exchange without including <utility>, so these come last.
+#include <boost/asio/ip/tcp.hpp>
+#include <boost/asio/steady_timer.hpp>
+#include <boost/beast/core/flat_buffer.hpp>
+#include <boost/beast/http/empty_body.hpp>
+#include <boost/beast/websocket/stream.hpp>
+
+#include "core/fail.h"
+#include "web/routes.h"
+
+namespace easel::web {
+namespace {
+
+namespace asio = boost::asio;
+namespace beast = boost::beast;
+namespace http = beast::http;
+using asio::ip::tcp;
+using Bytes = std::shared_ptr<const std::string>;
+using namespace std::chrono_literals;
+
+constexpr std::size_t most_strangers = 32;
+constexpr std::uint32_t most_header_bytes = 32768;
+constexpr std::size_t most_message_bytes = 4096;
+constexpr std::size_t most_waiting_events = 256;
+constexpr int most_unacknowledged = 3;
+constexpr auto request_time_limit = 10s;
+constexpr auto silence_limit = 60s;
+
+}  // namespace
+
+/// What the connections share. Its containers belong to the server's thread.
+class Server::Hub {
+public:
+    Hub(const Listener& from, std::function<void()> notify);
+    Hub(const Hub&) = delete;
+    Hub& operator=(const Hub&) = delete;
+    ~Hub();
+
+    void post(std::function<void()> work) { asio::post(context_, std::move(work)); }
+    void add_event(Event event);
+    [[nodiscard]] std::vector<Event> take_events();
+    [[nodiscard]] bool is_flooded();
+    /// Brings `has_room` up to date.
+    void look_for_room();
+
+private:
+    // The first, as every socket must go before it.
+    asio::io_context context_{1};
+
+public:
+    const Listener& listener;
+    std::map<ViewerId, std::shared_ptr<Connection>> strangers;  ///< Connections that are not viewers, oldest first.
+    std::map<ViewerId, std::shared_ptr<Connection>> viewers;
+    Bytes picture;
+    std::atomic<bool> has_room = false;
+
+private:
+    void accept();
+
+    std::function<void()> notify_;
+    tcp::acceptor acceptor_{context_};
+    asio::steady_timer retry_{context_};
+    ViewerId last_id_ = 0;
+    std::mutex mutex_;
+    std::vector<Event> events_;
+    std::thread thread_;
+};
+
+/// One HTTP request, and the WebSocket that it may become.
+class Server::Connection : public std::enable_shared_from_this<Connection> {
+public:
+    Connection(Hub& hub, ViewerId id, tcp::socket socket)
+        : hub_(hub), id_(id), stream_(std::move(socket)), timer_(stream_.get_executor()) {}
+
+    void read_request() {
+        timer_.expires_after(request_time_limit);
+        timer_.async_wait([self = shared_from_this()](beast::error_code cancelled) {
+            if (!cancelled && !self->is_open_) self->drop();
+        });
+        parser_.header_limit(most_header_bytes);
+        http::async_read_header(stream_.next_layer(), buffer_, parser_, then(&Connection::on_request));
+    }
+
+    void drop() {
+        const auto self = shared_from_this();
+        beast::error_code ignored;
+        stream_.next_layer().close(ignored);
+        timer_.cancel();
+        hub_.strangers.erase(id_);
+        hub_.viewers.erase(id_);
+        if (std::exchange(is_open_, false)) hub_.add_event({Event::Kind::left, id_});
+        hub_.look_for_room();
+    }
+
+    void send(Topic topic, const Bytes& text) {
+        texts_[topic] = text;
+        write_next();
+    }
+
+    void write_next() {
+        if (!is_open_ || writing_) return;
+        // Pictures and texts take turns, so that neither starves the other on a slow link.
+        const bool picture_is_due = has_room() && hub_.picture && hub_.picture != last_picture_;
+        if (picture_is_due && (texts_.empty() || stream_.text())) {
+            writing_ = last_picture_ = hub_.picture;
+            ++unacknowledged_;
+            stream_.binary(true);
+            hub_.look_for_room();
+        } else if (!texts_.empty()) {
+            auto next = texts_.upper_bound(last_topic_);
+            if (next == texts_.end()) next = texts_.begin();
+            last_topic_ = next->first;
+            writing_ = texts_.extract(next).mapped();
+            stream_.text(true);
+        } else {
+            return;
+        }
+        stream_.async_write(asio::buffer(*writing_), then(&Connection::on_written));
+    }
+
+    [[nodiscard]] bool has_room() const { return is_open_ && unacknowledged_ < most_unacknowledged; }
+
+private:
+    /// A completion handler that keeps the connection alive.
+    struct Then {
+        std::shared_ptr<Connection> self;
+        void (Connection::*step)(beast::error_code);
+
+        void operator()(beast::error_code error, std::size_t /*bytes*/ = 0) const { ((*self).*step)(error); }
+    };
+    Then then(void (Connection::*step)(beast::error_code)) { return {shared_from_this(), step}; }
+
+    void on_request(beast::error_code error) {
+        if (error == http::error::header_limit)
+            return respond(refusal(431, fmt::format("A request's headers may take {} bytes.", most_header_bytes)));
+        const auto& request = parser_.get();
+        if (error || request.count(http::field::host) != 1 || request.count(http::field::origin) > 1)
+            return respond(refusal(400, "This is not an HTTP request with one Host."));
+        Request summary{.method = std::string(request.method_string()),
+                        .target = std::string(request.target()),
+                        .host = std::string(request[http::field::host]),
+                        .asks_for_socket = beast::websocket::is_upgrade(request)};
+        if (request.count(http::field::origin) > 0) summary.origin = std::string(request[http::field::origin]);
+        Reply reply = answer(summary, hub_.listener, hub_.viewers.size());
+        if (reply.status != Reply::open_socket) return respond(std::move(reply));
+
+        hub_.viewers.insert(hub_.strangers.extract(id_));
+        stream_.set_option(beast::websocket::stream_base::timeout{request_time_limit, silence_limit, true});
+        stream_.read_message_max(most_message_bytes);
+        stream_.auto_fragment(false);
+        stream_.async_accept(request, then(&Connection::on_open));
+    }
+
+    void respond(Reply reply) {
+        response_.result(reply.status);
+        for (const auto& [name, value] : reply.headers) response_.set(name, value);
+        response_.body() = std::move(reply.body);
+        response_.keep_alive(false);
+        response_.prepare_payload();
+        http::async_write(stream_.next_layer(), response_, then(&Connection::drain));
+    }
+
+    /// Closing with part of a request unread would reset the connection, and lose the reply.
+    void drain(beast::error_code error) {
+        if (error) return drop();
+        stream_.next_layer().shutdown(tcp::socket::shutdown_send, error);
+        buffer_.clear();
+        stream_.next_layer().async_read_some(buffer_.prepare(most_message_bytes), then(&Connection::drain));
+    }
+
+    void on_open(beast::error_code error) {
+        if (error || !hub_.viewers.contains(id_)) return drop();
+        is_open_ = true;
+        hub_.add_event({Event::Kind::joined, id_});
+        hub_.look_for_room();
+        read_message({});
+        write_next();
+    }
+
+    void read_message(beast::error_code error) {
+        if (error) return drop();
+        if (hub_.is_flooded()) {
+            timer_.expires_after(5ms);
+            return timer_.async_wait(then(&Connection::read_message));
+        }
+        buffer_.clear();
+        stream_.async_read(buffer_, then(&Connection::on_message));
+    }
+
+    void on_message(beast::error_code error) {
+        if (error || !is_open_) return drop();
+        if (stream_.got_text()) {
+            const auto data = buffer_.data();
+            hub_.add_event({Event::Kind::spoke, id_, {static_cast<const char*>(data.data()), data.size()}});
+        } else if (unacknowledged_ > 0) {
+            --unacknowledged_;
+            write_next();
+            hub_.look_for_room();
+        }
+        read_message({});
+    }
+
+    void on_written(beast::error_code error) {
+        writing_.reset();
+        // A read is always pending, and it closes the connection in good order.
+        if (!error) write_next();
+    }
+
+    Hub& hub_;
+    ViewerId id_;
+    beast::websocket::stream<tcp::socket, false> stream_;
+    asio::steady_timer timer_;
+    beast::flat_buffer buffer_;
+    http::request_parser<http::empty_body> parser_;
+    http::response<http::string_body> response_;
+
+    bool is_open_ = false;
+    std::map<Topic, Bytes> texts_;
+    Topic last_topic_ = Topic::command;
+    Bytes writing_;
+    Bytes last_picture_;
+    int unacknowledged_ = 0;
+};
+
+Server::Hub::Hub(const Listener& from, std::function<void()> notify) : listener(from), notify_(std::move(notify)) {
+    acceptor_.assign(listener.is_ipv6() ? tcp::v6() : tcp::v4(), fcntl(listener.descriptor(), F_DUPFD_CLOEXEC, 3));
+    accept();
+    thread_ = std::thread([this] { context_.run(); });
+}
+
+Server::Hub::~Hub() {
+    context_.stop();
+    thread_.join();
+}
+
+void Server::Hub::accept() {
+    acceptor_.async_accept([this](beast::error_code error, tcp::socket socket) {
+        if (error) {
+            retry_.expires_after(100ms);
+            return retry_.async_wait([this](beast::error_code /*cancelled*/) { accept(); });
+        }
+        // A compiler that inherited it would keep it open after a fault.
+        fcntl(socket.native_handle(), F_SETFD, FD_CLOEXEC);
+        socket.set_option(tcp::no_delay(true), error);
+        // The oldest goes, so that connections that say nothing cannot lock the user out.
+        if (strangers.size() == most_strangers) strangers.begin()->second->drop();
+        const ViewerId id = ++last_id_;
+        (strangers[id] = std::make_shared<Connection>(*this, id, std::move(socket)))->read_request();
+        accept();
+    });
+}
+
+void Server::Hub::add_event(Event event) {
+    {
+        const std::lock_guard lock(mutex_);
+        events_.push_back(std::move(event));
+    }
+    notify_();
+}
+
+std::vector<Event> Server::Hub::take_events() {
+    const std::lock_guard lock(mutex_);
+    return std::exchange(events_, {});
+}
+
+bool Server::Hub::is_flooded() {
+    const std::lock_guard lock(mutex_);
+    return events_.size() >= most_waiting_events;
+}
+
+void Server::Hub::look_for_room() {
+    const bool found = std::ranges::any_of(viewers, [](const auto& viewer) { return viewer.second->has_room(); });
+    if (!has_room.exchange(found) && found) notify_();
+}
+
+Server::Server(const Listener& listener, std::function<void()> notify)
+    : hub_(std::make_unique<Hub>(listener, std::move(notify))) {}
+
+Server::~Server() = default;
+
+std::vector<Event> Server::take_events() { return hub_->take_events(); }
+
+bool Server::wants_picture() const { return hub_->has_room; }
+
+void Server::send(ViewerId viewer, Topic topic, std::string text) {
+    hub_->post([&hub = *hub_, viewer, topic, bytes = std::make_shared<const std::string>(std::move(text))] {
+        if (const auto found = hub.viewers.find(viewer); found != hub.viewers.end()) found->second->send(topic, bytes);
+    });
+}
+
+void Server::publish(std::string picture) {
+    hub_->post([&hub = *hub_, bytes = std::make_shared<const std::string>(std::move(picture))] {
+        hub.picture = bytes;
+        for (const auto& [id, viewer] : hub.viewers) viewer->write_next();
+    });
+}
+
+}  // namespace easel::web

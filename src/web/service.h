@@ -1,0 +1,86 @@
+#pragma once
+
+#include <map>
+
+#include "control/reporter.h"
+#include "control/workspace.h"
+#include "present/stage.h"
+#include "web/encoder.h"
+#include "web/messages.h"
+#include "web/opening.h"
+#include "web/pointer_queue.h"
+
+namespace easel::web {
+
+/// One plugin, shown to every browser that connects. All of them see, and may change, the same session.
+/// It belongs to the main thread.
+class Service {
+public:
+    struct Setup {
+        control::Options options;
+        int quality = 85;
+        engine::FaultPolicy faults;
+        /// Kept up to date, for the process that follows a fault; null if none would.
+        control::Handover* handover = nullptr;
+    };
+
+    /// The listener must outlive it.
+    Service(const Listener& listener, Opening opening, Setup setup);
+
+    [[nodiscard]] const control::Session& session() const { return workspace_->session(); }
+
+    /// Waits a moment at most for something to do, and does it. It never waits for a kernel or a viewer.
+    void update();
+
+private:
+    struct Viewer {
+        Watch watch;
+        std::optional<Extent> size;
+        std::uint64_t sized_at = 0;
+        std::optional<std::array<double, 2>> pointer;
+        std::optional<Reading> reading;
+        std::map<Topic, std::string> told;
+    };
+
+    [[nodiscard]] control::Session& live() { return workspace_->session(); }
+    void start_session(control::Launch launch, const std::string& fault);
+    void apply_late_flags();
+    void wake();
+    void wait();
+    void handle(const Event& event);
+    void obey(ViewerId id, const Command& command);
+    void follow_viewers();
+    void take_picture();
+    void send_picture(const Picture& picture);
+    void tell_viewers();
+    void save_handover();
+
+    Setup setup_;
+    std::mutex mutex_;
+    std::condition_variable woken_;
+    bool has_news_ = true;
+
+    control::Log log_;
+    control::Reporter reporter_{log_};
+    Server server_;
+    Encoder encoder_;
+    Probe probe_;
+    // The session's thread stops before the stage frees anything.
+    std::optional<present::Stage> stage_;
+    std::optional<control::Workspace> workspace_;
+
+    std::map<ViewerId, Viewer> viewers_;
+    PointerQueue pointers_;
+    std::uint64_t resizes_ = 0;
+    bool flags_are_due_ = false;  ///< `--set` and `--preset` wait for a version that compiles.
+    std::string picture_error_;
+    std::string log_message_;
+
+    Stopwatch clock_;
+    double next_picture_ms_ = 0;
+    double next_telling_ms_ = 0;
+    Stopwatch since_picture_;
+    Stopwatch since_log_;
+};
+
+}  // namespace easel::web

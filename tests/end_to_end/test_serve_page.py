@@ -1,0 +1,193 @@
+"""The page of `easel serve`, in headless Chromium."""
+
+import json
+
+import numpy as np
+import pytest
+from browser import Browser, Page
+from window import eventually
+
+LEVEL = "params.level = { default = 0.2, min = 0, max = 1 }"
+FLAT = "__device__ float pixel(float level) { return level; }"
+
+
+@pytest.fixture(scope="module")
+def browser(tmp_path_factory):
+    browser = Browser(tmp_path_factory.mktemp("chromium"))
+    yield browser
+    browser.close()
+
+
+@pytest.fixture
+def open_page(browser):
+    """No page may throw, break its security policy, or ask anything of another address."""
+    pages = []
+
+    def start(server):
+        pages.append((Page(browser, server.url), server))
+        return pages[-1][0]
+
+    yield start
+    for page, server in pages:
+        page.close()
+        assert not page.events("Runtime.exceptionThrown")
+        assert not [event for event in page.events("Log.entryAdded") if event["entry"]["source"] == "security"]
+        for event in page.events("Network.requestWillBeSent"):
+            assert event["request"]["url"].startswith((f"http://127.0.0.1:{server.port}/", "data:"))
+
+
+def is_grey(level, tolerance=0):
+    return lambda picture: (abs(picture[-80:-60, 20:40] - level) <= tolerance).all()
+
+
+def test_a_slider_moves_the_pixels_and_a_paused_picture_is_exact(cpu, serve, open_page):
+    code = "__device__ float3 pixel(int2 at, float level) { return {level, at.x % 2 * 1.0f, at.y % 256 / 255.0f}; }"
+    page = open_page(serve(cpu, cpu.write("a.cu", code, LEVEL)))
+    page.click("#play")
+    page.wait_for(lambda picture: (picture[..., 0] == 51).all(), "the default")
+    page.drag(page.point(".slider", 0.22), page.point(".slider", 1.2))
+    y, x = np.mgrid[:600, :400]
+    expected = np.stack([np.full_like(x, 255), x % 2 * 255, y % 256], axis=-1)
+    page.wait_for(lambda picture: (picture == expected).all(), "exactly the slider's picture")
+    page.expect("#stream", "lossless")
+    page.expect("#kernels", "ms at 400×600")
+
+    page.mouse("Moved", (320 + 101, 255))
+    page.expect("#value-at", "101, 255")
+    assert page.text("#value-numbers") == "1, 1, 1"
+
+    page.click("[data-param=level] span", "right")
+    page.wait_for(lambda picture: picture[0, 0, 0] == 51, "the default again")
+    page.resize((800, 500))
+    page.expect("#kernels", "ms at 480×500")
+
+
+def test_every_kind_of_control_reaches_the_kernel(cpu, serve, open_page):
+    settings = """
+        size = [1, 1]
+        [params]
+        on = false
+        mode = { choices = ["one", "two", "three"] }
+        tint = { default = [1, 1, 1], color = true, group = "Look" }
+        spot = { default = [0, 0], min = -1, max = 1 }
+        scale = { default = 1, min = 0.01, max = 100, log = true }
+        free = 7
+        kick = { trigger = true }
+    """
+    code = """
+        __device__ float pixel(bool on, int mode, float3 tint, float2 spot, float scale, int free, bool kick) {
+            if (kick) printf("got %d %d %.1f %.1f,%.1f %.0f %d\\n", on, mode, tint.y, spot.x, spot.y, scale, free);
+            return 0;
+        }
+    """
+    page = open_page(serve(cpu, cpu.write("a.cu", code, settings)))
+    page.resize((720, 900))
+    page.click("[data-param=on] input")
+    page.click("#tab-controls")
+    page.read("[data-param=mode] select", "focus()")
+    page.call("Input.dispatchKeyEvent", type="rawKeyDown", key="End", windowsVirtualKeyCode=35)
+    page.read(".hex", "select()")
+    page.read(".hex", "focus()")
+    page.call("Input.insertText", text="#FF3300")
+    page.key("Enter", "Enter")
+    page.drag(page.point(".pad"), page.point(".pad", 0.75, 1.5))
+    page.drag(page.point("[data-param=scale] .slider"), page.point("[data-param=scale] .slider", 1.1))
+    page.type_into("[data-param=free] .number", "many")
+    page.expect("#notice", 'free: "many" is not a number')
+    page.type_into("[data-param=free] .number", "-12.2")
+    page.click("[data-param=kick] button")
+    page.click("#tab-log")
+    page.expect("#log", "got 1 2 0.2 0.5,-1.0 100 -12")
+    assert page.text("#log").count("got") == 1
+    page.click("#tab-profile")
+    page.expect("#profile", "blocks of")
+
+
+def test_the_pointer_pans_and_zooms_and_keys_drive_the_transport(cpu, serve, open_page):
+    code = "__device__ float4 pixel(float4 view) { return view; }"
+    page = open_page(serve(cpu, cpu.write("a.cu", code, "view = [0, 0, 400, 600]")))
+
+    def view_is(*corners):
+        def matches():
+            numbers = page.text("#value-numbers").split(", ")
+            return len(numbers) == 4 and np.allclose(list(map(float, numbers)), corners, atol=0.6)
+
+        eventually(matches, f"the view {corners}")
+
+    page.expect("#kernels", "400×600")
+    page.drag((420, 100), (460, 130))
+    view_is(-40, -30, 360, 570)
+    page.click("#home")
+    page.mouse("Wheel", (520, 300), deltaX=0, deltaY=-100)
+    view_is(40, 60, 360, 540)
+    page.click("#undo")
+    page.drag((420, 100), (520, 400), modifiers=8)
+    view_is(100, 100, 200, 400)
+
+    page.key(" ", "Space")
+    page.expect("#play", "Play")
+    page.click("#reset")
+    eventually(lambda: page.text("#frame") == "0, paused", "the first frame")
+    page.key(".", "Period")
+    eventually(lambda: page.text("#frame") == "1, paused", "the second frame")
+    page.type_into("#time .number", "2.5")
+    eventually(lambda: page.read("#time .number", "value") == "2.50 s", "the typed time")
+
+
+def test_held_keys_reach_a_plugin_that_reads_them(cpu, serve, open_page):
+    code = "__device__ float pixel(unsigned keys) { return keys == (1 << 22 | 1 << 30) ? 1 : 0.2f; }"
+    page = open_page(serve(cpu, cpu.write("a.cu", code)))
+    page.wait_for(is_grey(51, 1), "no keys")
+    page.key("w", "KeyW", ["keyDown"])
+    page.key(" ", "Space", ["keyDown"])
+    page.wait_for(is_grey(255), "W and Space")
+    page.key("w", "KeyW", ["keyUp"])
+    page.wait_for(is_grey(51, 1), "W released")
+    assert page.text("#play") == "Pause"
+
+
+def test_a_plugins_text_stays_text(cpu, serve, open_page):
+    markup = "</script><img src=x onerror='window.ran=1'><b>&amp;\"{nonce}"
+    quoted = json.dumps(markup)
+    settings = f"""
+        title = {quoted}
+        description = {quoted}
+        params.level = {{ choices = [{quoted}], help = {quoted}, group = {quoted} }}
+    """
+    code = (
+        f'__device__ float pixel(int2 at, int level) {{ if (at.x + at.y == 0) printf("%s\\n", {quoted}); return 1; }}'
+    )
+    page = open_page(serve(cpu, cpu.write("a.cu", code, settings)))
+    for selector in ("#title", "#description", "summary"):
+        page.expect(selector, markup)
+    assert page.read("[data-param] option", "text") == markup
+    assert page.read("[data-param]", "title").startswith(markup)
+    assert page.evaluate("document.title").startswith(markup)
+    page.click("#tab-log")
+    page.expect("#log", markup)
+    cpu.write("a.cu", f"#error {markup}\n{code}", settings)
+    page.expect("#problem-text", markup)
+    assert page.evaluate("[window.ran, document.querySelectorAll('img, b').length]") == [None, 0]
+
+
+def test_the_page_outlasts_compile_errors_and_a_fault(cpu, serve, open_page):
+    server = serve(cpu, cpu.write("a.cu", FLAT.replace("return level", "return levle"), LEVEL))
+    page = open_page(server)
+    page.expect("#problem", "levle")
+    cpu.write("a.cu", FLAT, LEVEL)
+    page.wait_for(is_grey(51, 1), "the first version that compiles")
+    page.type_into("[data-param=level] .number", "0.6")
+    page.wait_for(is_grey(153, 1), "the typed value")
+
+    cpu.write("a.cu", FLAT.replace("return", "__trap(); return"), LEVEL)
+    page.expect("#problem", 'the pass "pixel" was stopped by')
+    assert len(page.events("Network.webSocketCreated")) > 1 and page.text("#link") == ""
+    page.expect("#play", "Play")
+    cpu.write("a.cu", FLAT.replace("return", "return 1 -"), LEVEL)
+    page.wait_for(is_grey(102, 1), "the new code with the old value")
+    eventually(lambda: page.text("#problem") == "", "the fault's message gone")
+
+    assert server.stop() == 0
+    page.expect("#link", "The server does not answer")
+    serve(cpu, "a.cu", "--port", str(server.port))
+    page.expect("#link", "each run has a new one")
