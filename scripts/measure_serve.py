@@ -8,6 +8,7 @@ a picture's last byte at the viewer, so a browser's decoding and drawing come on
 
 import random
 import statistics
+import struct
 import sys
 import tempfile
 import time
@@ -16,6 +17,7 @@ from pathlib import Path
 from serve_client import Server, Viewer
 
 SIZE = (1920, 1080)
+JPEG_FRAME_HEADER = b"\xff\xc0"
 # Every pixel moves, with detail at several scales. With no gain it is black, and its file is a fraction of the size.
 PLUGIN = """/* easel
 params.gain = { default = 1.0, min = 0, max = 1 }
@@ -68,8 +70,9 @@ def main() -> None:
             delays = [measure_delay_ms(viewer, turn % 2 == 1, size_bytes) for turn in range(20)]
         finally:
             server.stop()
+    height, width = struct.unpack_from(">HH", viewer.picture, viewer.picture.index(JPEG_FRAME_HEADER) + 5)
     print(f"device: {viewer.latest['plugin']['device']}")
-    print(f"pictures: {rate:.1f} a second at {SIZE[0]}x{SIZE[1]}, {size_bytes / 1000:.0f} kB each")
+    print(f"pictures: {rate:.1f} a second at {width}x{height}, {size_bytes / 1000:.0f} kB each")
     print(f"control to picture: median {statistics.median(delays):.0f} ms, worst {max(delays):.0f} ms")
 
 

@@ -1,7 +1,11 @@
 // Widgets for parameters. They only show numbers and send them: the server clamps, rounds and remembers.
 // Each is an object with `element` and `show(value)`, made from a function to call with a new value.
 
-const shortNumber = (number) => String(Number.isInteger(number) ? number : Number(number.toPrecision(4)));
+/** Seven characters or so, to fit beside a slider. */
+function shortNumber(number) {
+  const forms = [number, Number(number.toPrecision(4)), Number(number.toPrecision(3))].map(String);
+  return forms.find((form) => form.length <= 7) ?? number.toExponential(1).replace("+", "");
+}
 
 /** A number to drag sideways, or to click and type. `perPixel(value)` is how far a drag moves it. */
 function numberField(label, change, perPixel, format = shortNumber) {

@@ -76,6 +76,8 @@ function showProblems(problems) {
   byId("problem").hidden = text === "";
   setText("problem-title", title);
   setText("problem-text", text);
+  // Wrapping would part a compiler's carets from what they point at.
+  byId("problem-text").classList.toggle("aligned", /^[ |~]*\^/m.test(text));
   setText("problem-advice", advice);
   setText("warnings", warnings.join("\n\n"));
   document.body.classList.toggle("halted", fault !== "");

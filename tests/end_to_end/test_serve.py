@@ -61,6 +61,17 @@ def test_geometry_is_drawn_as_render_draws_it(easel, serve):
     viewer.until(lambda: viewer.is_lossless() and abs(pixels(viewer) - expected).max() <= 2)
 
 
+def test_only_geometry_needs_egl(cpu, serve, monkeypatch):
+    monkeypatch.setenv("__EGL_VENDOR_LIBRARY_FILENAMES", str(cpu.folder / "none.json"))
+    settings = 'buffers.dots = { format = "rgba32f", size = [1] }\ndraws = [{ points = "dots" }]'
+    viewer = Viewer(serve(cpu, cpu.write("a.cu", FLAT, f"{LEVEL}\n{settings}")))
+    viewer.until(lambda: "EGL" in viewer.latest["problems"]["frame"])
+    assert viewer.pictures == 0
+    cpu.write("a.cu", FLAT, LEVEL)
+    until_grey(viewer, 51)
+    viewer.until(lambda: viewer.latest["problems"]["frame"] == "")
+
+
 def test_opencl_and_transparency(tmp_path, serve):
     easel = Easel(tmp_path, "opencl")
     code = "kernel void paint(global float4* out) { out[get_global_id(0)] = (float4)(1, 0, 0, 0.2f); }"
@@ -81,9 +92,9 @@ def test_a_stalled_viewer_holds_up_nobody_and_comes_back_to_the_newest_picture(e
     until_exactly(lively, np.full((48, 64, 4), 255))
 
     stalled.until(lambda: stalled.latest["state"]["values"] == {"level": [1]})
-    assert stalled.pictures == 3
+    assert stalled.pictures == 4
     stalled.acknowledge()
-    stalled.until(lambda: stalled.pictures == 4)
+    stalled.until(lambda: stalled.pictures == 5)
     assert stalled.picture == lively.picture
 
 
@@ -135,8 +146,8 @@ def test_a_plugin_that_starts_broken_gets_its_flags_once_it_compiles(easel, serv
     viewer.until(lambda: viewer.pictures > 0)
     assert abs(pixels(viewer) - 153).max() <= 1
 
-    easel.write("a.cu", FLAT + " oops", LEVEL)
-    viewer.until(lambda: "a.cu:4" in viewer.latest["problems"]["load"])
+    easel.write("a.cu", FLAT.replace("return level", "return levle"), LEVEL)
+    viewer.until(lambda: "levle" in viewer.latest["problems"]["load"])
     viewer.send("set", name="level", value=[1])
     until_grey(viewer, 255)
     viewer.send("command")
@@ -184,4 +195,4 @@ def test_the_measuring_script_prints_its_figures():
         "320x180",
     ]
     printed = subprocess.run(command, capture_output=True, text=True, check=True, timeout=120).stdout
-    assert "a second at" in printed and "control to picture: median" in printed
+    assert "a second at 320x180" in printed and "control to picture: median" in printed

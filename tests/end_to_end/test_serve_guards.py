@@ -149,3 +149,20 @@ def test_what_no_save_can_mend_ends_it_before_any_address_is_printed(cpu):
         ]:
             assert cpu.run("serve", "--backend", "cpu", "--port", "0", *flags.split(), status=status) == ""
             assert reason in cpu.stderr
+
+
+def test_on_every_address_it_warns_and_answers_to_the_machines_name(cpu, serve):
+    server = serve(cpu, "wave", "--listen", "0.0.0.0")
+    eventually(lambda: "the token travels unencrypted" in server.output(), "the warning")
+    name = socket.gethostname()
+    for host, status in [(name, 200), ("192.0.2.1:80", 200), (f"{name}.example", 403)]:
+        assert status_of(server, "GET /?token=TOKEN", {"Host": host}) == status
+
+
+def test_with_no_port_given_a_second_server_takes_the_next(cpu, request):
+    servers = []
+    for _ in range(2):
+        servers.append(Server(BIN / "easel", ["wave", "--backend", "cpu"], cpu.folder))
+        request.addfinalizer(servers[-1].stop)
+    first, second = servers
+    assert 8750 <= first.port < second.port < 8850 and first.token != second.token
