@@ -1,4 +1,4 @@
-// Widgets for parameters. They only show numbers and send them: the server clamps, rounds and remembers.
+// Widgets for parameters. They only show numbers and send them: the server decides what holds.
 // Each is an object with `element` and `show(value)`, made from a function to call with a new value.
 
 /** Seven characters or so, to fit beside a slider. */
@@ -176,7 +176,8 @@ function paramRow(param) {
   };
   const change = (value) => {
     link.send("set", { name: param.name, value });
-    display(value.map((number) => clamp(param.whole ? Math.round(number) : number, param.min ?? -Infinity, param.max ?? Infinity)));
+    const rounded = param.whole ? value.map(Math.round) : value;
+    display(rounded.map((number) => clamp(number, param.min ?? -Infinity, param.max ?? Infinity)));
     clearTimeout(echoTimer);
     echoTimer = setTimeout(() => {
       echoTimer = null;
@@ -212,11 +213,9 @@ class ParamList {
     this.#rows = new Map(params.map((param) => [param.name, paramRow(param)]));
     const rowsOf = (group) => params.filter((p) => p.group === group).map((p) => this.#rows.get(p.name).element);
     const groups = [...new Set(params.map((param) => param.group))].filter((group) => group !== "");
-    this.#element.replaceChildren(
-      ...rowsOf(""),
-      ...groups.map((name) => make("details", { open: true }, make("summary", {}, name), make("div", {}, ...rowsOf(name)))),
-    );
-    if (loaded && params.length === 0) this.#element.append(make("p", { className: "dim" }, "This plugin has no parameters."));
+    const fold = (name) => make("details", { open: true }, make("summary", {}, name), make("div", {}, ...rowsOf(name)));
+    this.#element.replaceChildren(...rowsOf(""), ...groups.map(fold));
+    if (loaded && params.length === 0) this.#element.append(remark("This plugin has no parameters."));
   }
 
   show(values) {

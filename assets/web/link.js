@@ -9,6 +9,7 @@ function make(tag, properties = {}, ...children) {
   return element;
 }
 
+const remark = (text) => make("p", { className: "dim" }, text);
 const clamp = (number, low, high) => Math.min(Math.max(number, low), high);
 
 /** The WebSocket, which opens again whenever it is lost. */

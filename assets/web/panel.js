@@ -19,7 +19,8 @@ function announce(text) {
 
 const twoPlaces = (number) => number.toFixed(2);
 const timeField = numberField("time", (value) => link.send("time", { value }), () => 0.02, (s) => `${twoPlaces(s)} s`);
-const speedField = numberField("speed", (value) => link.send("speed", { value: clamp(value, 0, 16) }), () => 0.01, twoPlaces);
+const setSpeed = (speed) => link.send("speed", { value: clamp(speed, 0, 16) });
+const speedField = numberField("speed", setSpeed, () => 0.01, twoPlaces);
 
 function showPlugin(plugin) {
   latest.plugin = plugin;
@@ -91,18 +92,20 @@ function showValue({ at, numbers }) {
 
 function showProfile({ passes }) {
   const total = passes.reduce((sum, pass) => sum + pass.ms, 0);
+  const percent = (fraction) => `${Math.round(100 * fraction)}%`;
   const fact = (name, text) => [make("dt", {}, name), make("dd", {}, text)];
   const stepFacts = ({ grid, block, registers, occupancy }) => [
     ...fact("Launch", `${grid} blocks of ${block}`),
-    ...(registers === undefined ? [] : fact("Uses", `${registers} registers, ${Math.round(100 * occupancy)}% occupancy`)),
+    ...(registers === undefined ? [] : fact("Uses", `${registers} registers, ${percent(occupancy)} occupancy`)),
   ];
   const parts = passes.flatMap(({ name, once, ms, steps }) => {
     const share = make("div", { className: "share", hidden: once });
-    share.style.setProperty("--share", `${total > 0 ? (100 * ms) / total : 0}%`);
-    const heading = make("h2", {}, make("span", {}, name), make("span", {}, once ? "runs once" : `${ms.toFixed(3)} ms`));
+    share.style.setProperty("--share", percent(total > 0 ? ms / total : 0));
+    const time = once ? "runs once" : `${ms.toFixed(3)} ms`;
+    const heading = make("h2", {}, make("span", {}, name), make("span", {}, time));
     return [heading, share, make("dl", { className: "facts" }, ...steps.flatMap(stepFacts))];
   });
-  byId("profile").replaceChildren(...(parts.length > 0 ? parts : [make("p", { className: "dim" }, "Nothing has run yet.")]));
+  byId("profile").replaceChildren(...(parts.length > 0 ? parts : [remark("Nothing has run yet.")]));
 }
 
 function showLog({ lines }) {
@@ -162,7 +165,7 @@ byId("time").append(timeField.element);
 byId("speed").append(speedField.element);
 byId("speed").oncontextmenu = (event) => {
   event.preventDefault();
-  link.send("speed", { value: 1 });
+  setSpeed(1);
 };
 setInterval(showFacts, 200);
 

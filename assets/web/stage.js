@@ -117,7 +117,8 @@ class Stage {
     byId("box").hidden = box === null;
     if (box === null) return;
     const { offsetLeft: x, offsetTop: y, offsetWidth: width, offsetHeight: height } = this.#canvas;
-    this.#place(byId("box"), x + box[0] * width, y + box[1] * height, (box[2] - box[0]) * width, (box[3] - box[1]) * height);
+    const [left, top, right, bottom] = box.map((fraction, i) => fraction * (i % 2 === 0 ? width : height));
+    this.#place(byId("box"), x + left, y + top, right - left, bottom - top);
   }
 
   setScale(scale) {

@@ -94,7 +94,7 @@ public:
     void drop() {
         const auto self = shared_from_this();
         beast::error_code ignored;
-        stream_.next_layer().close(ignored);
+        std::ignore = stream_.next_layer().close(ignored);
         timer_.cancel();
         hub_.strangers.erase(id_);
         hub_.viewers.erase(id_);
@@ -173,7 +173,7 @@ private:
     /// Closing with part of a request unread would reset the connection, and lose the reply.
     void drain(beast::error_code error) {
         if (error) return drop();
-        stream_.next_layer().shutdown(tcp::socket::shutdown_send, error);
+        std::ignore = stream_.next_layer().shutdown(tcp::socket::shutdown_send, error);
         buffer_.clear();
         stream_.next_layer().async_read_some(buffer_.prepare(most_message_bytes), then(&Connection::drain));
     }
@@ -251,7 +251,7 @@ void Server::Hub::accept() {
         }
         // A compiler that inherited it would keep it open after a fault.
         fcntl(socket.native_handle(), F_SETFD, FD_CLOEXEC);
-        socket.set_option(tcp::no_delay(true), error);
+        std::ignore = socket.set_option(tcp::no_delay(true), error);
         // The oldest goes, so that connections that say nothing cannot lock the user out.
         if (strangers.size() == most_strangers) strangers.begin()->second->drop();
         const ViewerId id = ++last_id_;
