@@ -7,8 +7,6 @@
 namespace easel::app {
 namespace {
 
-constexpr double default_window_timeout_s = 10;
-
 /// With no display there is still something to look at.
 void render_instead(const CommandLine& command) {
     if (command.studio.present != present::Path::automatic || !command.studio.screenshot.empty()) {
@@ -27,21 +25,16 @@ void check_screenshot(const fs::path& file) {
         fail("cannot write {}: its folder does not exist", file.string());
 }
 
-/// The window comes back before anything is compiled, and whether or not the file still compiles.
-control::Launch resume(const control::Options& options, const control::Handover& handover) {
-    control::Launch launch =
-        control::open(control::for_language(options, handover.language()), plugin::Audience::eyes, handover.language());
-    handover.restore(launch.input);
-    return launch;
-}
-
 void show_window(const CommandLine& command, engine::FaultPolicy faults, control::Handover* handover) {
     const std::string fault = handover != nullptr ? handover->fault() : "";
     const control::Options options = fault.empty() ? command.options : handover->options(command.options);
     studio::StudioOptions studio_options = command.studio;
     studio_options.handover = handover;
+    // A run of so many frames must end rather than wait for a save.
+    const auto start = options.frames ? control::prepare : control::prepare_or_wait;
     studio::Studio studio(
-        options, fault.empty() ? control::prepare(options, plugin::Audience::eyes) : resume(options, *handover),
+        options,
+        fault.empty() ? start(options, plugin::Audience::eyes) : handover->resume(options, plugin::Audience::eyes),
         {.frames = options.frames, .faults = std::move(faults), .halted_by = fault}, studio_options);
     catch_requests_to_leave();
     while (studio.update() && !asked_to_leave()) continue;
@@ -59,18 +52,8 @@ int run_window(const CommandLine& command) {
         return 0;
     }
     check_screenshot(command.studio.screenshot);
-    const control::Options& options = command.options;
-    // A debugger needs the one process, and a run of so many frames must end rather than wait for a save.
-    if (options.overrides.debug || options.frames) {
-        show_window(command, exit_on_fault(options), nullptr);
-        return 0;
-    }
-    return supervise([&](control::Handover& handover) {
-        const auto restart = [&](const std::string& message) { restart_after_fault(handover, message); };
-        return exit_code_of([&] {
-            show_window(command, {options.timeout_s.value_or(default_window_timeout_s), restart}, &handover);
-            return 0;
-        });
+    return run_interactively(command.options, [&](engine::FaultPolicy faults, control::Handover* handover) {
+        show_window(command, std::move(faults), handover);
     });
 }
 

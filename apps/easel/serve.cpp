@@ -9,12 +9,14 @@ int serve(const CommandLine& command) {
     const control::Options& options = command.options;
     const web::Listener listener(command.serve);
     return run_interactively(options, [&](engine::FaultPolicy faults, control::Handover* handover) {
-        web::Opening opening = web::open_plugin(options, handover);
+        const std::string fault = handover != nullptr ? handover->fault() : "";
+        control::Launch launch =
+            fault.empty() ? control::prepare_or_wait(options, web::audience) : handover->resume(options, web::audience);
         catch_requests_to_leave();
-        fmt::print(stderr, "running on {}\n", opening.launch.opened.device->name());
+        fmt::print(stderr, "running on {}\n", launch.opened.device->name());
         // Before the service captures standard output, so that the token stays out of the page's log.
-        if (opening.fault.empty()) fmt::print("{}", listener.directions());
-        web::Service service(listener, std::move(opening),
+        if (fault.empty()) fmt::print("{}", listener.directions());
+        web::Service service(listener, std::move(launch), fault,
                              {options, command.serve.quality, std::move(faults), handover});
         while (!asked_to_leave()) service.update();
         const control::Session& session = service.session();

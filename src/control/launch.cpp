@@ -35,7 +35,26 @@ void apply_set(const std::string& assignment, const plugin::Plan& plan, engine::
     }
 }
 
+void apply_flags(const Options& options, Launch& launch) {
+    if (!options.preset.empty()) launch.warnings = apply_preset(options.preset, launch.plugin->plan, launch.input);
+    for (const std::string& assignment : options.sets) apply_set(assignment, launch.plugin->plan, launch.input);
+}
+
 }  // namespace
+
+std::vector<std::string> Unfinished::apply(const plugin::Plan& plan, engine::FrameInput& input) const {
+    std::vector<std::string> warnings;
+    const auto attempt = [&](const auto& action) {
+        try {
+            action();
+        } catch (const Error& failure) {
+            warnings.push_back(fmt::format("{}; that flag was left out", failure.what()));
+        }
+    };
+    if (!preset.empty()) attempt([&] { warnings = apply_preset(preset, plan, input); });
+    for (const std::string& assignment : sets) attempt([&] { apply_set(assignment, plan, input); });
+    return warnings;
+}
 
 Launch open(const Options& options, plugin::Audience audience, std::optional<plugin::Language> language) {
     Launch launch{.request = {engine::find_plugin(options.plugin), options.overrides, audience}};
@@ -51,8 +70,22 @@ Launch prepare(const Options& options, plugin::Audience audience) {
     Launch launch = open(options, audience);
     launch.tune = options.tune;
     launch.plugin = launch.loader->load();
-    if (!options.preset.empty()) launch.warnings = apply_preset(options.preset, launch.plugin->plan, launch.input);
-    for (const std::string& assignment : options.sets) apply_set(assignment, launch.plugin->plan, launch.input);
+    apply_flags(options, launch);
+    return launch;
+}
+
+Launch prepare_or_wait(const Options& options, plugin::Audience audience) {
+    Launch launch = open(options, audience, language_guess(engine::find_plugin(options.plugin)));
+    launch.tune = options.tune;
+    try {
+        launch.plugin = launch.loader->load();
+    } catch (const UsageError&) {
+        throw;
+    } catch (const Error& error) {
+        launch.unfinished = {error.what(), options.preset, options.sets};
+        return launch;
+    }
+    apply_flags(options, launch);
     return launch;
 }
 

@@ -22,6 +22,17 @@ struct Options {
     bool from_command_line = true;
 };
 
+/// What is left to do when a plugin does not load at the start.
+struct Unfinished {
+    std::string error;
+    /// For the first version that does load.
+    std::string preset;
+    std::vector<std::string> sets;
+
+    /// Returns warnings, among them one for each flag that does not fit.
+    [[nodiscard]] std::vector<std::string> apply(const plugin::Plan& plan, engine::FrameInput& input) const;
+};
+
 /// A plugin, and the device that will run it.
 struct Launch {
     engine::Request request;
@@ -32,6 +43,7 @@ struct Launch {
     double start_time = 0;                         ///< Where a reset goes back to.
     plugin::Language language = plugin::Language::cuda;
     bool tune = false;
+    std::optional<Unfinished> unfinished;
     std::vector<std::string> warnings;
 };
 
@@ -41,6 +53,9 @@ struct Launch {
 
 /// The same, then compiles it and applies `--preset` and `--set`. Throws Error, or UsageError for a bad flag.
 [[nodiscard]] Launch prepare(const Options& options, plugin::Audience audience);
+
+/// The same, but a mistake that a save could mend leaves the launch unfinished.
+[[nodiscard]] Launch prepare_or_wait(const Options& options, plugin::Audience audience);
 
 /// Warnings about the controls that were guessed and have not been set.
 [[nodiscard]] std::vector<std::string> guessed_controls(const plugin::Plan& plan, const engine::ParamValues& values);

@@ -6,6 +6,9 @@ namespace easel::control {
 
 void Reporter::report_notes(const Session& session) {
     const engine::Status& status = session.status();
+    if (std::exchange(tunings_, status.tunings) != status.tunings && status.tunings) {
+        for (const std::string& line : *status.tunings) log_.add_message("tuning: " + line);
+    }
     if (!status.plugin || plugin_.lock() == status.plugin) return;
     plugin_ = status.plugin;
     const std::vector<std::string> before = std::exchange(

@@ -11,7 +11,8 @@ public:
     /// The log must outlive it.
     explicit Reporter(Log& log) : log_(log) {}
 
-    /// Those of a version of the plugin that it has not seen, and that the last version did not have too.
+    /// Those of a version of the plugin that it has not seen, and that the last version did not have too; and what
+    /// the tuner has found.
     void report_notes(const Session& session);
     /// The newest error; empty once there is none.
     void report_error(const std::string& error);
@@ -20,6 +21,7 @@ private:
     Log& log_;
     std::weak_ptr<const engine::Plugin> plugin_;
     std::vector<std::string> notes_;
+    std::shared_ptr<const std::vector<std::string>> tunings_;
     std::string error_;
 };
 

@@ -12,6 +12,7 @@ using engine::Controls;
 
 Session::Session(Launch launch, SessionOptions options)
     : launch_(std::move(launch)),
+      unfinished_(launch_.unfinished),
 
       runner_(*launch_.opened.device,
               {.input = launch_.input,
@@ -21,6 +22,7 @@ Session::Session(Launch launch, SessionOptions options)
                .last_frame = options.frames ? std::optional(*options.frames - 1) : std::nullopt},
               std::move(options.faults), std::move(options.notify)) {
     if (launch_.tune) tune();
+    if (unfinished_) runner_.report(unfinished_->error);
     refresh();
 }
 
@@ -31,6 +33,13 @@ void Session::refresh() {
 
 void Session::deliver(engine::Reloader::Outcome outcome) {
     if (!outcome.plugin) return runner_.report(outcome.error);
+    if (const std::optional<Unfinished> flags = std::exchange(unfinished_, std::nullopt)) {
+        auto first = std::make_shared<engine::Plugin>(*outcome.plugin);
+        runner_.edit([&](Controls& controls) {
+            std::ranges::move(flags->apply(first->plan, controls.input), std::back_inserter(first->plan.warnings));
+        });
+        outcome.plugin = std::move(first);
+    }
     runner_.offer(std::move(outcome.plugin));
     runner_.edit([&](Controls& controls) {
         if (outcome.after_save && !std::exchange(controls.halted_by, "").empty()) controls.playing = true;

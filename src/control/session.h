@@ -73,7 +73,7 @@ private:
     void push_navigation();
 
     Launch launch_;
-
+    std::optional<Unfinished> unfinished_;  ///< The reloader's thread has it, once that has started.
     engine::Runner runner_;
     engine::Controls controls_;
     engine::Status status_;

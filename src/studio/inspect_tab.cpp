@@ -3,18 +3,15 @@
 #include <algorithm>
 #include <cmath>
 
+#include "control/readout.h"
 #include "core/numbers.h"
 #include "core/text.h"
 
 namespace easel::studio {
 namespace {
 
+using control::number_text;
 using engine::Snapshot;
-
-std::string number_text(double value, Format format) {
-    return format.scalar == Scalar::f64 || !is_float(format.scalar) ? fmt::format("{}", value)
-                                                                    : fmt::format("{}", static_cast<float>(value));
-}
 
 /// The elements around (x, y), the right way up, one square each.
 void draw_magnifier(const Ui& ui, const Snapshot& snapshot, int x, int y) {
@@ -45,11 +42,7 @@ void draw_magnifier(const Ui& ui, const Snapshot& snapshot, int x, int y) {
 
 void draw_element(const Ui& ui, const Snapshot& snapshot) {
     const HostArray& values = snapshot.values;
-    const auto element = [](double fraction, int count) {
-        return std::clamp(static_cast<int>(std::clamp(fraction, 0.0, 1.0) * count), 0, count - 1);
-    };
-    int x = element(ui.facts.pointer[0], snapshot.shown.width);
-    int y = element(snapshot.display.flip ? 1 - ui.facts.pointer[1] : ui.facts.pointer[1], snapshot.shown.height);
+    auto [x, y] = control::element_at(ui.facts.pointer, snapshot.shown, snapshot.display.flip);
     draw_magnifier(ui, snapshot, x, y);
     const bool is_folded = snapshot.shown.width != values.extent().width;
     if (is_folded) x += std::exchange(y, 0) * snapshot.shown.width;

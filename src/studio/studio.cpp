@@ -151,22 +151,9 @@ void Studio::save_handover() {
 
 void Studio::report_changes() {
     const engine::Status& status = session().status();
-    if (status.plugin && reported_plugin_.lock() != status.plugin) {
-        reported_plugin_ = status.plugin;
-        // A save that changes none of them need not repeat them.
-        const std::vector<std::string> notes = control::notes_on(session().launch(), *session().plan(),
-                                                                 session().controls().input.params, status.warnings);
-        for (const std::string& note : notes) {
-            if (std::ranges::count(reported_notes_, note) == 0) log_.add_message(note);
-        }
-        reported_notes_ = notes;
-    }
-    if (std::exchange(reported_tunings_, status.tunings) != status.tunings && status.tunings) {
-        for (const std::string& line : *status.tunings) log_.add_message("tuning: " + line);
-    }
+    reporter_.report_notes(session());
     const std::string& error = status.load_error.empty() ? status.frame_error : status.load_error;
-    if (error != reported_error_ && !error.empty() && fatal_error().empty()) log_.add_message(error);
-    reported_error_ = error;
+    if (fatal_error().empty()) reporter_.report_error(error);
 }
 
 void Studio::draw(Extent framebuffer) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "control/handover.h"
+#include "control/reporter.h"
 #include "gl/context.h"
 #include "gui/gui.h"
 #include "present/presenter.h"
@@ -57,6 +58,7 @@ private:
     gui::Gui gui_;
     Placement placement_;
     control::Log log_;
+    control::Reporter reporter_{log_};
     // The session's thread stops before the presenter frees anything.
     std::optional<present::Presenter> presenter_;
     control::Workspace workspace_;
@@ -73,10 +75,6 @@ private:
     int lively_frames_ = 4;
     int generation_ = -1;
     std::optional<bool> applied_vsync_;
-    std::weak_ptr<const engine::Plugin> reported_plugin_;
-    std::vector<std::string> reported_notes_;
-    std::string reported_error_;
-    std::shared_ptr<const std::vector<std::string>> reported_tunings_;
 };
 
 }  // namespace easel::studio

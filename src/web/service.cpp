@@ -13,37 +13,19 @@ constexpr double stillness_ms = 150;
 
 }  // namespace
 
-Service::Service(const Listener& listener, Opening opening, Setup setup)
+Service::Service(const Listener& listener, control::Launch launch, const std::string& fault, Setup setup)
     : setup_(std::move(setup)),
       log_([] {}),
       server_(listener, [this] { wake(); }),
-      encoder_(setup_.quality, [this](std::string file) { server_.publish(std::move(file)); }, [this] { wake(); }) {
-    start_session(std::move(opening.launch), opening.fault);
-    flags_are_due_ = !opening.error.empty() && !(setup_.options.sets.empty() && setup_.options.preset.empty());
-    reporter_.report_error(opening.error);
+      encoder_(
+          setup_.quality, [this](std::string file) { server_.publish(std::move(file)); }, [this] { wake(); }),
+      workspace_(setup_.options, std::move(launch),
+                 {.frames = setup_.options.frames, .faults = setup_.faults, .halted_by = fault, .notify = [this] {
+                      wake();
+                  }}) {
     // After a fault nothing is launched, but a save must be noticed even before a viewer is back.
-    if (!opening.fault.empty()) live().set_window({setup_.handover->window()[2], setup_.handover->window()[3]});
+    if (!fault.empty()) live().set_window({setup_.handover->window()[2], setup_.handover->window()[3]});
     save_handover();
-}
-
-void Service::start_session(control::Launch launch, const std::string& fault) {
-    workspace_.emplace(setup_.options, std::move(launch),
-                       control::SessionOptions{.frames = setup_.options.frames,
-                                               .faults = setup_.faults,
-                                               .halted_by = fault,
-                                               .notify = [this] { wake(); }});
-}
-
-void Service::apply_late_flags() {
-    if (!flags_are_due_ || live().plan() == nullptr) return;
-    flags_are_due_ = false;
-    try {
-        start_session(control::prepare(setup_.options, audience), "");
-    } catch (const Error& error) {
-        const std::string text = fmt::format("--set and --preset were left out: {}", error.what());
-        log_.add_message(text);
-        for (const auto& [id, viewer] : viewers_) server_.send(id, Topic::notice, describe_text("notice", text));
-    }
 }
 
 void Service::wake() {
@@ -66,7 +48,6 @@ void Service::wait() {
 void Service::update() {
     wait();
     live().refresh();
-    apply_late_flags();
     for (const Event& event : server_.take_events()) handle(event);
     pointers_.deliver(live());
     follow_viewers();
@@ -116,7 +97,7 @@ void Service::obey(ViewerId id, const Command& command) {
     } else if (const auto* watch = std::get_if<Watch>(&command)) {
         viewer.watch = *watch;
     } else {
-        server_.send(id, Topic::command, describe_text("command", workspace_->command_line()));
+        server_.send(id, Topic::command, describe_text("command", workspace_.command_line()));
     }
 }
 
@@ -130,8 +111,6 @@ void Service::take_picture() {
     // The engine runs one frame ahead of this, so with no viewer that has room, it rests.
     const double now_ms = clock_.elapsed_ms();
     if (now_ms < next_picture_ms_ || !server_.wants_picture() || !encoder_.has_room()) return;
-    // A picture that came since the last refresh may be of a version that has yet to get the flags.
-    if (flags_are_due_) return;
     try {
         if (!live().take_picture([&](const Picture& picture) { send_picture(picture); })) return;
         picture_error_.clear();

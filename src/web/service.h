@@ -2,15 +2,18 @@
 
 #include <map>
 
+#include "control/handover.h"
 #include "control/reporter.h"
 #include "control/workspace.h"
 #include "present/stage.h"
 #include "web/encoder.h"
 #include "web/messages.h"
-#include "web/opening.h"
 #include "web/pointer_queue.h"
 
 namespace easel::web {
+
+/// The value under the pointer is what the code returned, so the screen is never narrowed to bytes.
+inline constexpr plugin::Audience audience = plugin::Audience::values;
 
 /// One plugin, shown to every browser that connects. All of them see, and may change, the same session.
 /// It belongs to the main thread.
@@ -24,10 +27,10 @@ public:
         control::Handover* handover = nullptr;
     };
 
-    /// The listener must outlive it.
-    Service(const Listener& listener, Opening opening, Setup setup);
+    /// The listener must outlive it. `fault` is what ended the last process, if anything did.
+    Service(const Listener& listener, control::Launch launch, const std::string& fault, Setup setup);
 
-    [[nodiscard]] const control::Session& session() const { return workspace_->session(); }
+    [[nodiscard]] const control::Session& session() const { return workspace_.session(); }
 
     /// Waits a moment at most for something to do, and does it. It never waits for a kernel or a viewer.
     void update();
@@ -42,9 +45,7 @@ private:
         std::map<Topic, std::string> told;
     };
 
-    [[nodiscard]] control::Session& live() { return workspace_->session(); }
-    void start_session(control::Launch launch, const std::string& fault);
-    void apply_late_flags();
+    [[nodiscard]] control::Session& live() { return workspace_.session(); }
     void wake();
     void wait();
     void handle(const Event& event);
@@ -67,12 +68,11 @@ private:
     Probe probe_;
     // The session's thread stops before the stage frees anything.
     std::optional<present::Stage> stage_;
-    std::optional<control::Workspace> workspace_;
+    control::Workspace workspace_;
 
     std::map<ViewerId, Viewer> viewers_;
     PointerQueue pointers_;
     std::uint64_t resizes_ = 0;
-    bool flags_are_due_ = false;  ///< `--set` and `--preset` wait for a version that compiles.
     std::string picture_error_;
     std::string log_message_;
 

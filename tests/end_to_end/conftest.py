@@ -82,8 +82,10 @@ def display(request):
 def open_window(display):
     windows = []
 
-    def start(program, *arguments):
+    def start(program, *arguments, loads=True):
         windows.append(Window(program, display, arguments))
+        if loads:
+            windows[-1].wait_for_plugin()
         return windows[-1]
 
     yield start

@@ -59,6 +59,19 @@ STATE_CODE = """
 
 
 @pytest.mark.window
+def test_a_plugin_that_starts_broken_waits_for_a_save_and_then_takes_its_flags(cpu, open_window):
+    code = "__device__ unsigned char pixel(int level) { return level%s }"
+    plugin = cpu.write("a.cu", code % "", "params.level = 1")
+    window = open_window(cpu, plugin, "--set", "level=77", "--set", "gone=1", loads=False)
+    eventually(window.shows_error, "the error")
+    cpu.write(plugin, code % ";", "params.level = 1")
+    window.wait_for(lambda picture: picture[5, 5, 0] == 77, "the flag's value")
+    assert "a.cu:4" in window.log.read_text()
+    eventually(lambda: 'no parameter "gone"' in window.log.read_text(), "the flag that was left out")
+    window.close()
+
+
+@pytest.mark.window
 def test_parameters_time_and_buffers_survive_a_reload(easel, open_window):
     def save(start, blue, size=1):
         return easel.write("a.cu", STATE_CODE % (start, blue), STATE_SETTINGS % size)

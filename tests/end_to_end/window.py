@@ -70,6 +70,8 @@ class Window:
         with self.log.open("w") as log:
             command = [BIN / "easel", "run", *arguments, "--backend", easel.backend]
             self.process = subprocess.Popen(command, cwd=easel.folder, env=self.environment, stdout=log, stderr=log)
+
+    def wait_for_plugin(self):
         eventually(lambda: self.id and self.widgets().get("title", Widget(0, 0, 0, 0, "")).value, "the plugin's title")
 
     def xdotool(self, *arguments):
