@@ -17,8 +17,20 @@ struct Options {
     double fps = 60;
     std::optional<std::int64_t> frames;
     std::optional<double> timeout_s;
+    bool tune = false;
     /// False once another plugin has been opened in place of the one that the flags were meant for.
     bool from_command_line = true;
+};
+
+/// What is left to do when a plugin does not load at the start.
+struct Unfinished {
+    std::string error;
+    /// For the first version that does load.
+    std::string preset;
+    std::vector<std::string> sets;
+
+    /// Returns warnings, among them one for each flag that does not fit.
+    [[nodiscard]] std::vector<std::string> apply(const plugin::Plan& plan, engine::FrameInput& input) const;
 };
 
 /// A plugin, and the device that will run it.
@@ -30,6 +42,8 @@ struct Launch {
     engine::FrameInput input;                      ///< The first frame's.
     double start_time = 0;                         ///< Where a reset goes back to.
     plugin::Language language = plugin::Language::cuda;
+    bool tune = false;
+    std::optional<Unfinished> unfinished;
     std::vector<std::string> warnings;
 };
 
@@ -39,6 +53,9 @@ struct Launch {
 
 /// The same, then compiles it and applies `--preset` and `--set`. Throws Error, or UsageError for a bad flag.
 [[nodiscard]] Launch prepare(const Options& options, plugin::Audience audience);
+
+/// The same, but a mistake that a save could mend leaves the launch unfinished.
+[[nodiscard]] Launch prepare_or_wait(const Options& options, plugin::Audience audience);
 
 /// Warnings about the controls that were guessed and have not been set.
 [[nodiscard]] std::vector<std::string> guessed_controls(const plugin::Plan& plan, const engine::ParamValues& values);
@@ -52,6 +69,9 @@ struct Launch {
                                                 const std::vector<std::string>& warnings);
 /// Prints those of a compiled launch on standard error.
 void report(const Launch& launch, const std::vector<std::string>& warnings);
+
+/// Runs the launch tuner if the launch asks for it, and prints what it found there too.
+void tune_if_asked(const Launch& launch, engine::Engine& engine);
 
 /// The plugin's language; or, if its settings cannot be read, what its name suggests.
 [[nodiscard]] plugin::Language language_guess(const std::filesystem::path& file);

@@ -53,6 +53,7 @@ public:
     /// Shows an inspection in place of the plugin's picture, until it is called with none.
     void inspect(const std::optional<engine::Inspection>& inspection);
     void profile(bool enabled);
+    void tune() { runner_.tune(); }
     /// The room that there is for the picture, in pixels. Nothing runs until it is known.
     void set_window(Extent size);
 
@@ -72,7 +73,7 @@ private:
     void push_navigation();
 
     Launch launch_;
-
+    std::optional<Unfinished> unfinished_;  ///< The reloader's thread has it, once that has started.
     engine::Runner runner_;
     engine::Controls controls_;
     engine::Status status_;

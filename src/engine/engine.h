@@ -7,6 +7,7 @@
 #include "engine/effects.h"
 #include "engine/loader.h"
 #include "engine/scene.h"
+#include "engine/tuned_block.h"
 
 namespace easel::engine {
 
@@ -100,10 +101,16 @@ public:
     [[nodiscard]] double busy_ms() const;
 
 private:
+    friend class Tuner;
+
     struct StepState {
         Arguments arguments;
         plugin::LaunchLimits limits;
+        std::optional<TunedBlock> tuned;
         plugin::Launch shape;
+
+        void reshape(const plugin::Plan& plan, const plugin::Pass& pass, const plugin::Step& step,
+                     std::span<const double> slots);
     };
     struct PassState {
         std::vector<StepState> steps;
@@ -117,6 +124,7 @@ private:
         Stores stores;
         std::vector<PassState> passes;
         Scene scene;
+        std::map<int, std::int64_t> fed;  ///< By resource, the index of the feed's frame that it holds.
         bool keeps_resolution = false;
         bool sized = false;
     };
@@ -127,10 +135,15 @@ private:
     void take_clock_and_pointer(const FrameInput& input);
     /// Comes after `resize`, as the view may depend on the screen's shape.
     bool take_view(const FrameInput& input);
+    /// Returns whether any input moved on to another frame.
+    bool take_feeds(double time);
     void resize(Loaded& loaded);
     static void restore_derived_buffers(Loaded& loaded);
     void run_passes(Run what);
     void run_pass(const plugin::Pass& pass, PassState& state);
+    void run_steps(const plugin::Pass& pass, PassState& state, int iteration, bool marks_steps);
+    /// For after an Error: throws Fault if the device has died.
+    void throw_any_fault();
     template <class Action>
     auto guarded(Action action);
 
