@@ -29,6 +29,7 @@ FLAGS = {
     "heatmap": "",
     "newton": "",
     "heat": "--frames 30",
+    "heat_fused": "--frames 8 --set tiles=7",
     "life": "--frames 60 --set rows=45",
 }
 

@@ -83,7 +83,7 @@ __device__ float paint(int at, float2 uv, float2 size, const float* heat, float 
 // to 1/4. A cell beyond the edge repeats its neighbour, so no heat crosses there (a Neumann boundary).
 __device__ float diffuse(int2 at, int2 size, const float* old) {
     const auto u = [&](int dx, int dy) { return old[clamped_index(at + int2{dx, dy}, size)]; };
-    return u(0, 0) + 0.2f * (u(-1, 0) + u(1, 0) + u(0, -1) + u(0, 1) - 4 * u(0, 0));
+    return u(0, 0) + 0.2f * ((u(-1, 0) + u(1, 0)) + (u(0, -1) + u(0, 1)) - 4 * u(0, 0));
 }
 
 // Asking for a texture gets the same buffer with filtering. The power lifts faint warmth into view.

@@ -157,6 +157,22 @@ def test_heat_is_painted_under_the_pointer(easel):
     assert np.unravel_index(heat.argmax(), heat.shape) == (12, 70)
 
 
+@pytest.mark.parametrize("size", ["251x157", "3x7"])
+def test_fused_heat_gives_the_values_of_plain_steps(easel, size):
+    def heat(**params):
+        return render(easel, "heat_fused", f"--size {size} --buffer heat", tiles=5, **params)
+
+    first = heat(steps=0)
+    expected = first.astype(float)
+    for _ in range(27):
+        expected = convolved(expected, np.array([[0, 1, 0], [1, 1, 1], [0, 1, 0]]) / 5)
+    assert np.abs(expected - first).max() > 0.2
+    plain = heat(steps=27, fused=1)
+    assert_allclose(plain, expected, atol=1e-6)
+    for fused in (10, 24):
+        assert_array_equal(heat(steps=27, fused=fused), plain)
+
+
 def test_life_follows_conways_rule_on_a_torus(easel):
     flags = "--size 53x37 --buffer board --frames "
     alive, last = (render(easel, "life", flags + n, rows=37, pace=1, rain=0) > 0 for n in ("1", "21"))
