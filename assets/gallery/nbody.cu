@@ -2,6 +2,7 @@
 title = "Colliding galaxies"
 description = "Two spiral galaxies under Newton's gravity, drawn as points. Drag to orbit."
 camera = { distance = 6, yaw = 0, pitch = 48, fov = 40 }
+fast_math = true  # Otherwise each rsqrtf spends three more instructions on numbers too small to occur here.
 
 [params]
 speed = { default = 0.35, min = 0, max = 2, help = "Simulated time per second" }
@@ -32,6 +33,8 @@ target = "positions"
 [[passes]]
 kernel = "kick"
 target = "velocities"
+block = [32, 8]
+grid = ["bodies / 128"]
 
 [[passes]]
 kernel = "drift"
@@ -99,21 +102,43 @@ __device__ float4 drift(int at, const float4* positions, const float3* velocitie
     return positions[at] + with_w(velocities[at] * (dt * speed / 2), 0);
 }
 
+// A block moves 32 * held bodies. Holding several in a thread makes each source that it loads serve several pairs. To
+// have enough threads all the same, each of the block's rows takes one slice of the sources.
+constexpr int held = 4;
+constexpr int slices = 8;
+
 // Newton's law with G = 1 and Plummer's softening: a = sum of m r / (r^2 + softening^2)^(3/2). Only the first `sources`
 // bodies pull, and the rest follow, as in the Toomres' model of 1972. With as many sources as bodies, every pair
 // attracts.
-__device__ float3 kick(int at, const float4* positions, const float3* velocities, int bodies, int sources,
-                       float softening, float dt, float speed) {
-    const float3 here = xyz(positions[at]);
+__global__ void __launch_bounds__(32 * slices, 32 / slices)
+    kick(float3* velocities, const float4* positions, int bodies, int sources, float softening, float dt, float speed) {
+    const int first = blockIdx.x * 32 * held;
+    float3 here[held];
+    float3 acceleration[held] = {};
+    for (int i = 0; i < held; ++i) here[i] = xyz(positions[min(first + 32 * i + threadIdx.x, bodies - 1)]);
+
     const int pulling = min(sources, bodies);
-    float3 acceleration{};
-    for (int other = 0; other < pulling; ++other) {
+    const int end = pulling * (threadIdx.y + 1) / slices;
+#pragma unroll 8
+    for (int other = pulling * threadIdx.y / slices; other < end; ++other) {
         const float4 body = positions[other];
-        const float3 r = xyz(body) - here;
-        const float inverse = rsqrtf(dot(r, r) + softening * softening);
-        acceleration += r * (body.w * inverse * inverse * inverse);
+        for (int i = 0; i < held; ++i) {
+            // A pair takes 13 instructions. Starting the sum with the softening makes each square one multiply-add.
+            const float3 r = xyz(body) - here[i];
+            const float inverse = rsqrtf(softening * softening + r.x * r.x + r.y * r.y + r.z * r.z);
+            acceleration[i] += r * ((body.w * inverse) * (inverse * inverse));
+        }
     }
-    return velocities[at] + acceleration * (dt * speed);
+
+    // The slices are added up in a fixed order, so each run gives the same digits.
+    __shared__ float3 parts[slices][32 * held];
+    for (int i = 0; i < held; ++i) parts[threadIdx.y][32 * i + threadIdx.x] = acceleration[i];
+    __syncthreads();
+    for (int i = 32 * threadIdx.y + threadIdx.x; i < 32 * held && first + i < bodies; i += 32 * slices) {
+        float3 sum{};
+        for (int slice = 0; slice < slices; ++slice) sum += parts[slice][i];
+        velocities[first + i] += sum * (dt * speed);
+    }
 }
 
 // Draws go over the screen, so this is the background.

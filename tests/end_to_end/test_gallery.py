@@ -127,6 +127,37 @@ def test_mandelbrot_resolves_a_zoom_too_deep_for_float(easel):
     assert_array_equal(picture[0].max(axis=-1) == 0, np.arange(40) >= 20)
 
 
+def fused(a, b, c):
+    """A float's fused multiply-add: the product is exact in 64 bits."""
+    return (a.astype(np.longdouble) * b + c).astype(np.float32)
+
+
+@pytest.mark.parametrize(("view", "iterations"), [((-2, 1.25, 0.5, -1.25), 203), ((-0.75, 0.125, -0.734375, 0.109375), 999)])
+def test_mandelbrot_gives_the_counts_of_a_plain_loop(easel, view, iterations):
+    centres = (np.arange(64) + 0.5) / 64
+    cx, cy = np.float32(np.meshgrid(view[0] + (view[2] - view[0]) * centres, view[1] + (view[3] - view[1]) * centres))
+    x, y, counts = cx, cy, np.zeros((64, 64))
+    for _ in range(iterations):
+        near = fused(x, x, y * y) < 65536
+        x, y = np.where(near, [fused(x, x, fused(-y, y, cx)), fused(2 * x, y, cy)], [x, y])
+        counts += near
+    assert len(np.unique(counts)) > 50 and counts.max() == iterations
+    params = {"view": ",".join(map(str, view)), "iterations": iterations, "precision": "float", "counts": 1}
+    for shortcuts in (0, 1):
+        assert_array_equal(render(easel, "mandelbrot", "--size 64x64", shortcuts=shortcuts, **params)[..., 0], counts)
+
+
+def test_nbody_kicks_each_body_with_the_pull_of_all_the_others(easel):
+    def state(name, speed):
+        return render(easel, "nbody", f"--size 16x16 --buffer {name}", bodies=1003, sources=1003, speed=speed).astype(float)
+
+    bodies, velocity = state("positions", 0), state("velocities", 0)
+    halfway = bodies[:, :3] + velocity * 1.5 / 60 / 2
+    apart = halfway - halfway[:, None]
+    pull = (bodies[:, 3:] * apart / ((apart**2).sum(axis=-1, keepdims=True) + 0.2**2) ** 1.5).sum(axis=1)
+    assert_allclose(state("velocities", 1.5), velocity + pull * 1.5 / 60, atol=3e-6)
+
+
 def test_newton_gives_each_basin_one_colour(easel):
     picture = render(easel, "newton", "--size 75x51", degree=3, twist=0, shading=0, view="-1,1.1,1.2,-0.9")
     z = 2 * plane(75, 51).conj() + 0.1 + 0.1j
