@@ -185,6 +185,9 @@ Binary CppCompiler::build(const Sources& sources, const plugin::Exports& exports
     };
     Binary binary{std::move(output.image), symbols("entry", exports.entries.size()),
                   symbols("constant", exports.constants.size())};
+    for (std::size_t i = 0; i < exports.entries.size(); ++i) {
+        if (exports.entries[i].is_pixel && !output.assembly.empty()) binary.entries[i] = pixel_kernel_name(i);
+    }
     for (const std::string& entry : binary.entries) binary.argument_sizes.push_back(assembly.parameter_sizes(entry));
     return binary;
 }

@@ -4,6 +4,7 @@
 #include "compile/cpp_compiler.h"
 #include "compile/cpu_rewrite.h"
 #include "compile/diagnostics.h"
+#include "compile/generate.h"
 #include "core/process.h"
 #include "core/text.h"
 
@@ -98,6 +99,7 @@ private:
             "-fno-gnu-unique", "-fmax-errors=8"};
         const Strings tuning = purpose == Purpose::probe ? Strings{"-O1", "-g", "-DEASEL_PROBE"} : run_options(code);
         options.insert(options.end(), tuning.begin(), tuning.end());
+        if (has_pixel_kernel(unit) && !code.debug) options.emplace_back("-DEASEL_PIXEL_LOOPS");
 
         fs::create_directory(folder / "cuda");
         for (const std::string_view header : covered_headers) write_file(folder / "cuda" / header, "");
@@ -135,7 +137,12 @@ private:
                     "--param=asan-stack=0",
                     "--param=asan-globals=0"};
         }
-        Strings options{"-O3", "-g1", "-march=native", "-fno-trapping-math"};
+        // To save time, a function that was inlined is not compiled again by itself, and a loop has one vector form.
+        Strings options{
+            "-O3", "-g1", "-march=native", "-fno-trapping-math", "-fwhole-program", "--param=vect-epilogues-nomask=0"};
+#ifdef __x86_64__
+        options.emplace_back("-mprefer-vector-width=512");
+#endif
         if (code.fast_math)
             options.insert(options.end(), {"-fassociative-math", "-freciprocal-math", "-fno-signed-zeros"});
         return options;

@@ -2,6 +2,7 @@
 
 #include "compile/cpp_compiler.h"
 #include "compile/diagnostics.h"
+#include "compile/generate.h"
 #include "compile/nvrtc.h"
 #include "core/process.h"
 #include "core/text.h"
@@ -108,6 +109,9 @@ private:
         for (const fs::path& folder : folders) options.push_back("-I" + folder.string());
         // Otherwise NVRTC takes a lambda inside a __host__ __device__ function for host code.
         options.emplace_back("-default-device");
+        // Fast maths has sines without branches already. Those of cuda/sines.h would not do for nvcc's host code.
+        if (has_pixel_kernel(unit) && !sources.code.debug && !sources.code.fast_math)
+            options.emplace_back("-DEASEL_PIXEL_LOOPS");
         if (version_ >= 12.4 && !may_need_runtime_types(sources)) options.emplace_back("-minimal");
         // The driver's cache would only repeat ours, at the cost of its own locking and writing.
         if (version_ >= 12.9) options.emplace_back("-no-cache");

@@ -13,4 +13,10 @@ namespace easel::compile {
 /// Defines a kernel around each pixel function, and `easel_entry_N` and `easel_constant_N` for each export.
 [[nodiscard]] std::string exports_text(const plugin::Exports& exports);
 
+/// The symbol of the kernel around the pixel function at this position in Exports::entries.
+[[nodiscard]] std::string pixel_kernel_name(std::size_t entry);
+
+/// Whether `text` has a kernel that exports_text generated around a pixel function.
+[[nodiscard]] bool has_pixel_kernel(std::string_view text);
+
 }  // namespace easel::compile

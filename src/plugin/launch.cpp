@@ -9,6 +9,9 @@ namespace {
 using Span3 = std::array<std::uint64_t, 3>;
 
 constexpr std::uint64_t preferred_threads = 256;
+/// A pixel function's kernel gets about this many threads, which is twice what a large GPU holds at once.
+constexpr std::uint64_t pixel_threads = 500'000;
+constexpr std::uint64_t most_pixels_per_thread = 16;
 
 std::uint64_t divide_up(std::uint64_t a, std::uint64_t b) { return (a + b - 1) / b; }
 
@@ -49,10 +52,11 @@ Span3 dividing_block(const Span3& domain, const LaunchLimits& limits) {
 
 /// A pixel function's kernel strides over its target, so any grid is right, and this one is fast.
 Span3 pixel_grid(Span3 domain, const Span3& block, Format format, const LaunchLimits& limits) {
-    const int run = pixel_run_length(format);
-    // Small targets need every thread they can get; large ones gain from sharing a row's work among elements.
-    const bool large = domain[0] * domain[1] * domain[2] >= 1U << 20U;
-    domain[0] = divide_up(domain[0], run == 1 && large ? 4 : run);
+    // Small targets need every thread they can get. In large ones, a thread's elements share its start, and whatever
+    // does not change along a row.
+    const std::uint64_t share = domain[0] * domain[1] * domain[2] / pixel_threads;
+    domain[0] =
+        divide_up(domain[0], std::clamp<std::uint64_t>(share, pixel_run_length(format), most_pixels_per_thread));
     Span3 grid{};
     for (int axis = 0; axis < 3; ++axis)
         grid[axis] = std::min<std::uint64_t>(divide_up(domain[axis], block[axis]), limits.grid[axis]);

@@ -22,10 +22,11 @@ struct Launch {
     bool overshoots = false;
 };
 
-/// How many neighbouring elements one thread of a pixel function's kernel computes and stores together.
+/// How many neighbouring elements one thread of a pixel function's kernel computes and stores together: enough to
+/// fill a word. Longer runs cost more in shuffling than their wider stores save.
 [[nodiscard]] constexpr int pixel_run_length(Format format) {
     const std::size_t bytes = format.element_bytes();
-    return bytes == 1 || bytes == 2 || bytes == 4 ? 4 : 1;
+    return bytes == 1 || bytes == 2 ? static_cast<int>(4 / bytes) : 1;
 }
 
 /// The shape of a step's launch, given the current slots. Throws Error, naming the limit, if the device cannot take it.

@@ -136,6 +136,22 @@ TEST(Nvrtc, TakesTheKernelHeaderWithoutFallingBackToNvcc) {
     unsetenv("TMPDIR");
 }
 
+TEST(Nvrtc, BuildsPixelFunctionsWithSinesWithoutFallingBackToNvcc) {
+    const TemporaryFolder folder;
+    write_file(folder / "k.cu", R"(
+        #include <cuda/std/cmath>
+        #include <curand_kernel.h>
+        #include <easel/kernel.h>
+        __device__ float2 pixel(float2 uv) { return easel::map(uv, [](float x) { return sinf(x); }); })");
+    const std::unique_ptr<Compiler> compiler = make_cuda_compiler(80);
+    const Sources sources = gather_sources({.files = {folder / "k.cu"}});
+    const plugin::Plan plan =
+        plugin::make_plan(plugin::read_settings(folder / "k.cu"), compiler->probe(sources, {"pixel"}), {});
+    setenv("TMPDIR", (folder / "missing").c_str(), 1);
+    EXPECT_NO_THROW(EXPECT_NE(compiler->build(sources, plan.exports).image.find("large_sine"), std::string::npos));
+    unsetenv("TMPDIR");
+}
+
 constexpr std::array compilers{"cpu", "nvrtc", "nvcc"};
 #else
 constexpr std::array compilers{"cpu"};

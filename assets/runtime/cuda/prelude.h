@@ -40,6 +40,9 @@ __device__ __forceinline__ unsigned round_down(float value) {
 }  // namespace easel_runtime
 
 #include "../pixel.h"
+#ifdef EASEL_PIXEL_LOOPS
+#include "sines.h"
+#endif
 
 namespace easel_runtime {
 
@@ -88,3 +91,5 @@ __device__ __forceinline__ void fill(void* out, int width, int height, int depth
 
 #define EASEL_KEEP(name, ...) __device__ auto name = &__VA_ARGS__;
 #define EASEL_ENTRY(name, cooperative, ...) EASEL_KEEP(name, __VA_ARGS__)
+// A kernel whose address is taken needs more registers, and the name of this one is known.
+#define EASEL_PIXEL_ENTRY(...)
