@@ -79,8 +79,10 @@ template <class From, int FromChannels, class To, int Channels, int Encoding>
 struct StoreConverted {
     template <class Result>
     __device__ __forceinline__ static Pack<To, Channels> element(const Result& result) {
+        // Copied in one piece, the result would become a wide integer, which GCC cannot vectorize.
         From from[FromChannels];
-        memcpy(from, &result, sizeof from);
+        for (int c = 0; c < FromChannels; ++c)
+            memcpy(&from[c], reinterpret_cast<const char*>(&result) + c * sizeof(From), sizeof(From));
         Pack<To, Channels> to;
         for (int c = 0; c < Channels; ++c) {
             const int source = FromChannels == 1 && c < 3 ? 0 : c;

@@ -189,3 +189,52 @@ def test_compute_sanitizer_names_the_line(cuda):
     command = ["compute-sanitizer", BIN / "easel", "render", cuda.write("a.cu", STRAY), *flags]
     said = subprocess.run(command, cwd=cuda.folder, capture_output=True, text=True, timeout=120).stdout
     assert "Invalid __global__ write" in said and "a.cu:4" in said
+
+
+def test_common_maths_functions_are_within_cudas_bounds(easel):
+    special = [0, -0.0, 1, -1, 2, -2, 3, -3, 0.5, -0.5, 1e-42, 3e38, -3e38, np.inf, -np.inf, np.nan]
+    random = np.random.default_rng(3)
+    wide = random.choice([-1, 1], (2, 4001)) * 2 ** random.uniform(-30, [[44], [8]], (2, 4001))
+    pairs = np.hstack([np.reshape(np.meshgrid(special, special), (2, -1)), wide, random.uniform(-25, 25, (2, 4000))])
+    np.save(easel.folder / "pairs.npy", pairs.astype(np.float32))
+    plugin = easel.write(
+        "maths.cu",
+        """
+        __device__ float pixel(int2 at, int width, const float* pairs) {
+            const float x = pairs[at.x], y = pairs[width + at.x];
+            const float all[] = {sinf(x), cosf(x), sin(x), expf(x), exp2f(x), logf(x), log2f(x), powf(x, y),
+                                 fminf(x, y), fmaxf(x, y)};
+            return all[at.y];
+        }""",
+    )
+    found = easel.render(plugin, f"--input pairs=pairs.npy --size {pairs.shape[1]}x10")
+    x, y = pairs.astype(np.float32).astype(float)
+    with np.errstate(all="ignore"):
+        exact = [f(x) for f in (np.sin, np.cos, np.sin, np.exp, np.exp2, np.log, np.log2)]
+        exact = np.array([*exact, x**y, np.fmin(x, y), np.fmax(x, y)])
+        rounded = exact.astype(np.float32)
+        ulps = np.where(found == rounded, 0, np.abs(found - rounded) / np.spacing(np.abs(rounded)))
+    assert np.array_equal(np.isnan(found), np.isnan(exact))
+    if easel.backend == "cpu":
+        ulps[:3, np.abs(x) > 2**45] = 0
+    ulps[np.isnan(exact)] = 0
+    assert (ulps.max(axis=1) <= [2, 2, 2, 2, 2, 1, 1, 4, 0, 0]).all(), ulps.max(axis=1)
+    assert np.signbit(found[0, :2]).tolist() == [False, True] and found[1, 0] == 1
+
+
+@pytest.mark.parametrize("size", [(301, 7), (2051, 1031)])
+def test_a_pixel_function_has_its_side_effects_once_for_each_element(easel, size):
+    plugin = easel.write(
+        "effects.cu",
+        """
+        __device__ uchar4 pixel(int at, unsigned* visits, unsigned* total) {
+            visits[at] += 1;
+            if (at % 3 == 0) atomicAdd(total, 1);
+            return make_uchar4(at, at >> 8, at >> 16, visits[at]);
+        }""",
+        "[buffers]\nvisits = {}\ntotal = { size = [1] }",
+    )
+    flags = f"--size {size[0]}x{size[1]} --frames 2"
+    count = size[0] * size[1]
+    assert np.array_equal(easel.render(plugin, flags).view("<u4").ravel(), np.arange(count) + (2 << 24))
+    assert easel.render(plugin, flags + " --buffer total").item() == 2 * len(range(0, count, 3))

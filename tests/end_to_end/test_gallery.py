@@ -132,7 +132,9 @@ def fused(a, b, c):
     return (a.astype(np.longdouble) * b + c).astype(np.float32)
 
 
-@pytest.mark.parametrize(("view", "iterations"), [((-2, 1.25, 0.5, -1.25), 203), ((-0.75, 0.125, -0.734375, 0.109375), 999)])
+@pytest.mark.parametrize(
+    ("view", "iterations"), [((-2, 1.25, 0.5, -1.25), 203), ((-0.75, 0.125, -0.734375, 0.109375), 999)]
+)
 def test_mandelbrot_gives_the_counts_of_a_plain_loop(easel, view, iterations):
     centres = (np.arange(64) + 0.5) / 64
     cx, cy = np.float32(np.meshgrid(view[0] + (view[2] - view[0]) * centres, view[1] + (view[3] - view[1]) * centres))
@@ -149,7 +151,9 @@ def test_mandelbrot_gives_the_counts_of_a_plain_loop(easel, view, iterations):
 
 def test_nbody_kicks_each_body_with_the_pull_of_all_the_others(easel):
     def state(name, speed):
-        return render(easel, "nbody", f"--size 16x16 --buffer {name}", bodies=1003, sources=1003, speed=speed).astype(float)
+        return render(easel, "nbody", f"--size 16x16 --buffer {name}", bodies=1003, sources=1003, speed=speed).astype(
+            float
+        )
 
     bodies, velocity = state("positions", 0), state("velocities", 0)
     halfway = bodies[:, :3] + velocity * 1.5 / 60 / 2

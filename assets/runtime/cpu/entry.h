@@ -6,15 +6,37 @@
 
 namespace easel_runtime {
 
+/// An element as it waits to be stored. Four bytes wait as one word, or GCC would compute enough pixels at once to fill
+/// a register with bytes, which takes four times the code.
+template <class Element>
+inline Element staged(const Element& element) {
+    return element;
+}
+inline unsigned staged(uchar4 v) { return v.x | v.y << 8U | v.z << 16U | static_cast<unsigned>(v.w) << 24U; }
+inline unsigned staged(Pack<unsigned char, 4> v) {
+    return staged(uchar4{v.parts[0], v.parts[1], v.parts[2], v.parts[3]});
+}
+
+/// Inlines all that the pixel function calls, so that GCC can compute several pixels at once. It does that only where
+/// it proves the result the same, and results go to a local array first since none of the function's pointers can reach
+/// it.
 template <int Run, class Function>
-inline void fill(void* out, int width, int height, int /*depth*/, Function element) {
+__attribute__((flatten)) inline void fill(void* out, int width, int height, int /*depth*/, Function element) {
+    using Element = decltype(element(Place{}));
     const uint3 at = easel_cpu::block.block_index;
-    auto* const row =
-        static_cast<decltype(element(Place{}))*>(out) + (static_cast<size_t>(at.z) * height + at.y) * width;
     const int first = static_cast<int>(at.x) * easel_cpu::pixel_segment;
-    const int last = first + min(easel_cpu::pixel_segment, width - first);
-    for (int x = first; x < last; ++x)
-        row[x] = element(Place{x, static_cast<int>(at.y), static_cast<int>(at.z), width, height});
+    const int count = min(easel_cpu::pixel_segment, width - first);
+    Element* const segment = static_cast<Element*>(out) + (static_cast<size_t>(at.z) * height + at.y) * width + first;
+    const auto place = [&](int i) {
+        return Place{first + i, static_cast<int>(at.y), static_cast<int>(at.z), width, height};
+    };
+    if constexpr (sizeof(Element) <= 32 && __is_trivial(Element)) {
+        alignas(64) decltype(easel_runtime::staged(*segment)) results[easel_cpu::pixel_segment];
+        for (int i = 0; i < count; ++i) results[i] = easel_runtime::staged(element(place(i)));
+        memcpy(segment, results, count * sizeof(Element));
+    } else {
+        for (int i = 0; i < count; ++i) segment[i] = element(place(i));
+    }
 }
 
 }  // namespace easel_runtime
@@ -93,10 +115,11 @@ constexpr Entry entry_of(void (*)(Arguments...)) {
 
 }  // namespace easel_cpu
 
-#define EASEL_EXPORT extern "C" __attribute__((visibility("default")))
+#define EASEL_EXPORT extern "C" __attribute__((visibility("default"), externally_visible))
 #define EASEL_KEEP(name, ...) EASEL_EXPORT const auto name = &__VA_ARGS__;
 #define EASEL_ENTRY(name, cooperative, ...) \
     EASEL_EXPORT const easel_cpu::Entry name = easel_cpu::entry_of<&__VA_ARGS__, cooperative>(&__VA_ARGS__);
+#define EASEL_PIXEL_ENTRY EASEL_ENTRY
 
 #ifdef EASEL_DEBUG
 #include "stray_access.h"

@@ -1,6 +1,13 @@
 #pragma once
 
-// The device functions that C's maths library lacks. The fast approximate ones are exact here.
+// The device functions that C's maths library lacks. The fast approximate ones are more exact here.
+
+inline int __float_as_int(float x) { return __builtin_bit_cast(int, x); }
+inline unsigned __float_as_uint(float x) { return __builtin_bit_cast(unsigned, x); }
+inline float __int_as_float(int x) { return __builtin_bit_cast(float, x); }
+inline float __uint_as_float(unsigned x) { return __builtin_bit_cast(float, x); }
+
+#include "maths.h"
 
 #define EASEL_MIN_MAX(Result, A, B)                                                                           \
     inline Result min(A a, B b) { return static_cast<Result>(b) < static_cast<Result>(a) || a != a ? b : a; } \
@@ -27,7 +34,7 @@ inline float norm4df(float x, float y, float z, float w) { return sqrtf(x * x + 
 inline float rnorm3df(float x, float y, float z) { return 1.0f / norm3df(x, y, z); }
 inline float normcdff(float x) { return 0.5f * erfcf(-x * 0.70710678f); }
 inline float fdividef(float x, float y) { return x / y; }
-inline float __saturatef(float x) { return x > 0.0f ? (x < 1.0f ? x : 1.0f) : 0.0f; }
+inline float __saturatef(float x) { return easel_cpu::choose(x > 0, easel_cpu::choose(x < 1, x, 1), 0); }
 
 // Newer C libraries declare some of these names, so the macros keep ours apart from theirs.
 namespace easel_cpu {
@@ -55,7 +62,8 @@ inline void sincospif(float x, float* sine, float* cosine) {
 #define __logf logf
 #define __log2f log2f
 #define __log10f log10f
-#define __powf powf
+#define __powf easel_fast_powf
+inline float easel_fast_powf(float x, float y) { return exp2f(y * log2f(x)); }
 
 inline float __fdividef(float x, float y) { return x / y; }
 inline float __fadd_rn(float x, float y) { return x + y; }
@@ -94,10 +102,6 @@ inline float __int2float_rn(int x) { return static_cast<float>(x); }
 inline float __uint2float_rn(unsigned x) { return static_cast<float>(x); }
 inline float __double2float_rn(double x) { return static_cast<float>(x); }
 
-inline int __float_as_int(float x) { return __builtin_bit_cast(int, x); }
-inline unsigned __float_as_uint(float x) { return __builtin_bit_cast(unsigned, x); }
-inline float __int_as_float(int x) { return __builtin_bit_cast(float, x); }
-inline float __uint_as_float(unsigned x) { return __builtin_bit_cast(float, x); }
 inline long long __double_as_longlong(double x) { return __builtin_bit_cast(long long, x); }
 inline double __longlong_as_double(long long x) { return __builtin_bit_cast(double, x); }
 inline double __hiloint2double(int high, int low) { return __builtin_bit_cast(double, int2{low, high}); }

@@ -5,11 +5,12 @@
 // nvcc includes these too.
 #include <assert.h>
 #include <limits.h>
-#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
+
+#include "library_maths.h"
 
 #define EASEL_CPU 1
 #define __CUDACC__ 1

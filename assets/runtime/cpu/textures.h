@@ -46,8 +46,43 @@ Channel load_channel(const Image& image, size_t index) {
     return image.channel_bytes == 2 ? integer(short{0}, word) : integer(0, 0U);
 }
 
+template <int Axes>
+inline float interpolate(const float* first, const size_t* strides, const float* weights) {
+    if constexpr (Axes == 0) {
+        return *first;
+    } else {
+        const float weight = weights[Axes - 1];
+        return (1 - weight) * interpolate<Axes - 1>(first, strides, weights) +
+               weight * interpolate<Axes - 1>(first + strides[Axes - 1], strides, weights);
+    }
+}
+
+/// The common case, taken quickly: a filtered read of floats, whose texels are all inside and give a finite result.
+template <int Channels, int Dimensions>
+inline bool sample_inside(const Image& image, const float (&position)[Dimensions], float (&result)[Channels]) {
+    if (!image.linear || !image.is_float || image.channel_bytes != 4 || image.channels < Channels) return false;
+    const auto* first = static_cast<const float*>(image.data);
+    size_t strides[Dimensions];
+    float weights[Dimensions];
+    for (int axis = 0; axis < Dimensions; ++axis) {
+        const auto size = static_cast<float>(image.extent[axis]);
+        const float x = position[axis] * (image.unit_coordinates ? size : 1.0f) - 0.5f;
+        if (!(x >= 0 && x < size - 1)) return false;
+        const float whole = floorf(x);
+        weights[axis] = floorf((x - whole) * 256.0f + 0.5f) / 256.0f;
+        strides[axis] = axis == 0 ? image.channels : strides[axis - 1] * image.extent[axis - 1];
+        first += static_cast<int>(whole) * strides[axis];
+    }
+    bool finite = true;
+    for (int c = 0; c < Channels; ++c) {
+        result[c] = interpolate<Dimensions>(first + c, strides, weights);
+        finite &= fabsf(result[c]) < INFINITY;
+    }
+    return finite;
+}
+
 template <class T, int Dimensions>
-T sample(cudaTextureObject_t texture, const float (&position)[Dimensions]) {
+__attribute__((noinline)) T sample_anywhere(cudaTextureObject_t texture, const float (&position)[Dimensions]) {
     using Channel = typename ChannelOf<T>::Type;
     constexpr int channels = sizeof(T) / sizeof(Channel);
     constexpr bool is_float = static_cast<Channel>(0.5) != 0;
@@ -88,6 +123,15 @@ T sample(cudaTextureObject_t texture, const float (&position)[Dimensions]) {
         }
     }
     return __builtin_bit_cast(T, sum);
+}
+
+template <class T, int Dimensions>
+inline T sample(cudaTextureObject_t texture, const float (&position)[Dimensions]) {
+    if constexpr (__is_same(typename ChannelOf<T>::Type, float)) {
+        float result[sizeof(T) / sizeof(float)];
+        if (sample_inside(image_of(texture), position, result)) return __builtin_bit_cast(T, result);
+    }
+    return sample_anywhere<T>(texture, position);
 }
 
 /// Null outside the surface, where the mode allows that.

@@ -110,6 +110,10 @@ template <class T, class Bound>
 __host__ __device__ constexpr T clamp(T value, Bound low, Bound high) {
     if constexpr (detail::Vector<T>) {
         return min(max(value, T{} + low), T{} + high);
+#ifdef EASEL_CPU
+    } else if constexpr (__is_same(T, float) && __is_same(Bound, float)) {
+        return easel_cpu::choose(value < low, low, easel_cpu::choose(value > high, high, value));
+#endif
     } else {
         return value < low ? low : (value > high ? high : value);
     }
