@@ -25,7 +25,7 @@ struct Random {
     /// A different sequence for each list of whole numbers, as in `Random::seeded(at.x, at.y, frame)`.
     template <class... Seeds>
     __host__ __device__ static constexpr Random seeded(Seeds... seeds) {
-        return {hash(static_cast<unsigned>(seeds)...)};
+        return Random{hash(static_cast<unsigned>(seeds)...)};
     }
 
     __host__ __device__ constexpr unsigned bits() { return hash(state += 0x9E3779B9U); }
