@@ -61,7 +61,8 @@ __device__ float3 resting_place(float2 uv, int2 picture, const Camera& camera) {
     const float3 eye = camera.position();
     const float3 ray = camera.direction(uv * float2{1.24f, 1.4f} - float2{0.12f, 0.1f}, picture);
     const float descent = eye.y > 0 ? -ray.y : ray.y;
-    const float distance = fabsf(eye.y) < descent * horizon ? fabsf(eye.y) / descent : horizon;
+    const float farthest = horizon / (hypotf(ray.x, ray.z) + 1e-6f);
+    const float distance = fabsf(eye.y) < descent * farthest ? fabsf(eye.y) / descent : farthest;
     return {eye.x + distance * ray.x, 0, eye.z + distance * ray.z};
 }
 
@@ -74,6 +75,7 @@ __global__ void sea(float3* surface, float3* shade, int2 size, int2 picture, Cam
     const float3 rest = rest_of(at);
     const float3 next_column = rest_of(at + int2{1, 0}) - rest;
     const float3 next_row = rest_of(at + int2{0, 1}) - rest;
+    const bool on_horizon = length(rest - camera.position()) > 0.99f * horizon;
 
     // In Gerstner's wave, each drop of water goes round a circle. On deep water, frequency^2 = gravity * wavenumber.
     float3 position = rest;
@@ -85,7 +87,7 @@ __global__ void sea(float3* surface, float3* shade, int2 size, int2 picture, Cam
         const float3 travel{cosf(heading), 0, sinf(heading)};
         // A wave that turns too far between neighbouring vertices would alias, so it fades out.
         const float turn = k * fmaxf(fabsf(dot(travel, next_column)), fabsf(dot(travel, next_row)));
-        const float kept = 1 - smoothstep(1.5f, 3, turn);
+        const float kept = on_horizon ? 0 : 1 - smoothstep(1.5f, 3, turn);
         const float slope = steepness * kept;
         lost_variance += steepness * steepness * (1 - kept * kept) / 2;
         if (slope == 0) continue;
