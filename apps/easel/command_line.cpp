@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "commands.h"
+#include "control/preset.h"
 #include "core/text.h"
 
 namespace easel::app {
@@ -49,8 +50,9 @@ void add_shared_flags(CLI::App& command, control::Options& options) {
         ->option_text("N");
     command.add_option("--size", overrides.size, "The picture's resolution")->option_text("WxH");
     add_repeated(command, "--set", options.sets, "NAME=VALUE", "Set a parameter; write vectors as 1,2");
-    add_repeated(command, "--input", overrides.inputs, "NAME=FILE", "Give an input its image, matrix or volume");
-    command.add_option("--preset", options.preset, "Start from saved parameters")->option_text("FILE");
+    add_repeated(command, "--input", overrides.inputs, "NAME=FILE", "Give an input its image, matrix, volume or video");
+    command.add_option("--preset", options.preset, "Start from saved parameters, or those of a rendered picture")
+        ->option_text("FILE");
     command.add_flag("--debug", overrides.debug,
                      "Build for gdb or compute-sanitizer; on the CPU, report a stray access with its line");
     command.add_option("--kernel", overrides.kernel, "The kernel or pixel function to run")->option_text("NAME");
@@ -99,6 +101,35 @@ CLI::App& add_command(CLI::App& app, const std::string& name, const std::string&
 
 constexpr const char* plugin_help = "A .cu, .cl or .toml file, or a name from `easel list`";
 
+void add_render(CLI::App& app, CommandLine& line) {
+    CLI::App& render = add_command(app, "render", "Save pictures or a video, with no window", Action::render, line);
+    record::RenderOptions& options = line.render;
+    render.add_option("PLUGIN", line.options.plugin, plugin_help);
+    render
+        .add_option("-o,--output", options.output,
+                    "A .png or .jpg; a .exr or .npy of the stored values; a sequence such as f_%04d.png; "
+                    "a .mp4, .webm or .gif; or - for raw RGBA")
+        ->required()
+        ->option_text("OUT");
+    add_running_flags(render, line.options, "0");
+    render.get_option("--device")->each([&](const std::string&) { options.device_given = true; });
+    render.add_option("--buffer", options.buffer, "Save this buffer in place of the screen")->option_text("NAME");
+    render.add_option("--samples", options.samples, "Runs per frame, at one time (1)")
+        ->check(between(1, 1e9, true))
+        ->option_text("N");
+    add_repeated(render, "--sweep", options.sweeps, "NAME=FROM:TO",
+                 "Move a parameter from the first frame to the last");
+    render.add_flag("--resume", options.resume, "Skip the frames of a sequence that are already saved");
+    // An unset variable in a job script must not make every process render everything.
+    const auto not_empty = [](const std::string& text) { return text.empty() ? "it must be I/N or auto" : ""; };
+    render.add_option("--shard", options.shard, "Render one share of a sequence; auto asks Slurm or Open MPI")
+        ->check(not_empty)
+        ->option_text("I/N|auto");
+    render.add_option("--threads", options.threads, "How many threads encode a sequence (one for each core)")
+        ->check(between(1, 1024, true))
+        ->option_text("N");
+}
+
 void add_serve(CLI::App& app, CommandLine& line) {
     CLI::App& serve = add_command(app, "serve", "Show a plugin and its controls in a browser", Action::serve, line);
     serve.add_option("PLUGIN", line.options.plugin, plugin_help);
@@ -133,17 +164,7 @@ void add_commands(CLI::App& app, CommandLine& line) {
     run.add_option("--screenshot", line.studio.screenshot, "Save the window as a PNG on leaving")->option_text("FILE");
     run.add_flag("!--no-vsync", line.studio.vsync, "Do not wait for the screen's refresh")->option_text(" ");
 
-    CLI::App& render = add_command(app, "render", "Save a plugin's picture, with no window", Action::render, line);
-    render.add_option("PLUGIN", line.options.plugin, plugin_help)->required();
-    render.add_option("-o,--output", line.render.output, "A .png of the picture, or a .npy of the stored values")
-        ->required()
-        ->option_text("OUT");
-    add_running_flags(render, line.options, "0");
-    render.add_option("--buffer", line.render.buffer, "Save this buffer in place of the screen")->option_text("NAME");
-    render.add_option("--samples", line.render.samples, "Runs per frame, at one time (1)")
-        ->check(between(1, 1e9, true))
-        ->option_text("N");
-
+    add_render(app, line);
     add_serve(app, line);
     add_bench(app, line);
 
@@ -164,6 +185,19 @@ void add_commands(CLI::App& app, CommandLine& line) {
 
     add_command(app, "list", "List the gallery", Action::list, line);
     add_command(app, "doctor", "Show what works on this machine, why not, and the fix", Action::doctor, line);
+}
+
+/// With no PLUGIN, a picture given to `--preset` names its own.
+void settle_plugin(CLI::App& command, CommandLine& line) {
+    const CLI::Option* plugin = command.get_option_no_throw("PLUGIN");
+    if (plugin == nullptr || plugin->count() > 0 || line.action == Action::bench) return;
+    const std::string& preset = line.options.preset;
+    if (const auto named = preset.empty() ? std::nullopt : control::plugin_of_preset(preset)) {
+        line.options.plugin = *named;
+        fmt::print(stderr, "note: {} was made with {}\n", preset, *named);
+    } else if (line.action == Action::render) {
+        fail<UsageError>("PLUGIN is required; see `easel render --help`");
+    }
 }
 
 }  // namespace
@@ -198,6 +232,7 @@ CommandLine parse_command_line(std::vector<std::string> arguments) {
     } catch (const CLI::ParseError& error) {
         fail<UsageError>("{}; see `easel {} --help`", error.what(), command);
     }
+    settle_plugin(*app.get_subcommand(command), line);
     return line;
 }
 

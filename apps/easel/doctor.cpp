@@ -1,7 +1,10 @@
 #include "commands.h"
 #include "compile/assets.h"
+#include "core/text.h"
+#include "easel/io.h"
 #include "gl/framebuffer.h"
 #include "gl/headless.h"
+#include "record/pipeline.h"
 
 #if EASEL_HAS_CUDA
 #include "compile/toolkit.h"
@@ -57,6 +60,18 @@ void examine_paths(Trial& trial) {
     }
 }
 
+std::string try_video() {
+    const TemporaryFolder folder;
+    const HostArray black({test_size, 2, rgba8});
+    record::Pipeline pipeline(record::make_video_sink(folder / "test.mp4", {}), 1);
+    pipeline.push({black.bytes().data(), black.layout()}, engine::Download::As::shown, {});
+    pipeline.close(record::Ending::complete);
+    if (const std::string error = pipeline.wait().error; !error.empty())
+        throw Error(replace_all(error, shown_path(folder / "test.mp4"), "an MP4"));
+    if (read_array(folder / "test.mp4").array.extent() != test_size) fail("a video came back with another size");
+    return find_program("ffmpeg") + " wrote an MP4 and read it back";
+}
+
 }  // namespace
 
 bool doctor() {
@@ -82,6 +97,7 @@ bool doctor() {
         return nvcc.string();
     });
 #endif
+    examine("ffmpeg", try_video);
     examine("cache", [] { return cache_folder().string(); });
 
     std::optional<gl::Window> window;

@@ -32,7 +32,7 @@ struct ReadOptions {
 
 struct ReadResult {
     HostArray array;
-    /// Whether the file was a PNG, JPEG or EXR.
+    /// Whether the file was a PNG, JPEG, EXR or video.
     bool is_image = false;
     /// What was guessed, dropped or made NaN, to be shown to the user. Each names the file.
     std::vector<std::string> notes;
@@ -42,12 +42,14 @@ struct ReadResult {
 ///  - PNG and JPEG give `rgba8` or `rgba16`, and EXR `rgba32f`, as stored: no gamma is applied.
 ///  - `.npy` and raw files give their element type.
 ///  - Tables (CSV, TSV) and Matrix Market files give doubles.
-/// Any of them may be packed with gzip or bzip2.
+/// Any of them may be packed with gzip or bzip2. A video or a GIF gives its first frame, by way of ffmpeg.
 [[nodiscard]] ReadResult read_array(const std::filesystem::path& path, const ReadOptions& options = {});
 
 /// Saves `array` as the extension says. The file appears whole or not at all. Throws Error.
 ///  - `.npy`: any array, in its own type, with shape ([depth,] [height,] width [, channels]).
 ///  - `.png`: 2D arrays of one to four 8- or 16-bit unsigned channels.
+///  - `.jpg`: 2D arrays of one, three or four 8-bit channels; alpha is dropped.
+///  - `.exr`: 2D arrays of one to four channels of halves, floats, `uint32` or 8- or 16-bit integers.
 void write_array(const std::filesystem::path& path, const HostArray& array);
 
 }  // namespace easel

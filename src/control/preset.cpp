@@ -4,6 +4,7 @@
 
 #include "core/files.h"
 #include "core/text.h"
+#include "io/note.h"
 #include "plugin/toml_table.h"
 
 namespace easel::control {
@@ -39,9 +40,24 @@ plugin::Numbers read_value(const plugin::Param& param, const Value& value) {
     return numbers;
 }
 
+std::string read_preset(const fs::path& file) {
+    const std::optional<std::string> note = io::read_note(file);
+    if (note && note->empty()) {
+        fail("{} records no parameters; only pictures that `easel render` saved do, and editors may drop them",
+             shown_path(file));
+    }
+    return note ? *note : read_file(file, std::size_t{1} << 20U);
+}
+
+const Value* find_key(const Value& table, std::string_view key) {
+    const auto found = std::ranges::find(table.items, key, &Value::key);
+    return found == table.items.end() ? nullptr : &*found;
+}
+
 }  // namespace
 
-bool is_preset(std::string_view text) { return contains(text, version_key); }
+// A picture may hold a preset, but is not one.
+bool is_preset(std::string_view text) { return contains(text, version_key) && !contains(text, {"", 1}); }
 
 std::string preset_text(const plugin::Plan& plan, const engine::FrameInput& input) {
     std::string text = fmt::format("{} = {}\n", version_key, preset_version);
@@ -63,14 +79,14 @@ std::string preset_text(const plugin::Plan& plan, const engine::FrameInput& inpu
 std::vector<std::string> apply_preset(std::string_view text, const std::string& file, const plugin::Plan& plan,
                                       engine::FrameInput& input) {
     const Value document = plugin::parse_toml(without_bom(text), file);
-    const auto version = std::ranges::find(document.items, version_key, &Value::key);
-    if (version == document.items.end())
+    const Value* version = find_key(document, version_key);
+    if (version == nullptr)
         plugin::fail_at({file}, "this is not a preset: it lacks the line {} = {}", version_key, preset_version);
     if (plugin::as_integer(*version, 1, 1 << 30) > preset_version) {
         plugin::fail_at(version->where, "this preset is version {}, and this easel reads up to {}; update it",
                         version->number, preset_version);
     }
-    const plugin::Table table(document, {std::string(version_key), "view", "camera", "params"});
+    const plugin::Table table(document, {std::string(version_key), "view", "camera", "params", "render"});
     engine::FrameInput next = input;
     next.params.clear();
     next.view.reset();
@@ -93,7 +109,21 @@ std::vector<std::string> apply_preset(std::string_view text, const std::string& 
 }
 
 std::vector<std::string> apply_preset(const fs::path& file, const plugin::Plan& plan, engine::FrameInput& input) {
-    return apply_preset(read_file(file, std::size_t{1} << 20U), shown_path(file), plan, input);
+    return apply_preset(read_preset(file), shown_path(file), plan, input);
+}
+
+std::optional<std::string> plugin_of_preset(const fs::path& file) {
+    const Value document = plugin::parse_toml(without_bom(read_preset(file)), shown_path(file));
+    const Value* render = find_key(document, "render");
+    const Value* named = render != nullptr ? find_key(*render, "plugin") : nullptr;
+    if (named == nullptr) return std::nullopt;
+    const fs::path name = plugin::as_text(*named);
+    if (!name.has_extension() && !name.has_parent_path()) return name;
+    for (const fs::path& place : {name, file.parent_path() / name, file.parent_path() / name.filename()}) {
+        if (std::error_code ignored; fs::exists(place, ignored)) return place;
+    }
+    fail("{} was made with {}, which is not here; name the plugin", shown_path(file),
+         plugin::toml_quote(name.string()));
 }
 
 void save_preset(const fs::path& file, const plugin::Plan& plan, const engine::FrameInput& input) {

@@ -16,8 +16,13 @@ inline constexpr int preset_version = 1;
 /// parameter that the plugin no longer has. Throws Error, with `file` and the line, and then changes nothing.
 std::vector<std::string> apply_preset(std::string_view text, const std::string& file, const plugin::Plan& plan,
                                       engine::FrameInput& input);
+/// The file may also be a picture that `easel render` saved.
 std::vector<std::string> apply_preset(const std::filesystem::path& file, const plugin::Plan& plan,
                                       engine::FrameInput& input);
+
+/// The plugin that such a picture was made with, as a path or a gallery name; nothing for a preset that names none.
+/// Throws Error if the file cannot be read, or the plugin is not found from here or from the picture's folder.
+[[nodiscard]] std::optional<std::string> plugin_of_preset(const std::filesystem::path& file);
 
 /// Throws Error, rather than replace a file that is not a preset.
 void save_preset(const std::filesystem::path& file, const plugin::Plan& plan, const engine::FrameInput& input);

@@ -8,8 +8,10 @@
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
+#include <random>
 
 #include "core/fail.h"
+#include "core/pending_file.h"
 #include "easel/detail/handle.h"
 
 namespace easel {
@@ -48,20 +50,35 @@ std::string read_file(const fs::path& path, std::size_t limit_bytes) {
     return contents;
 }
 
-void write_file(const fs::path& path, std::string_view contents) {
+PendingFile::PendingFile(const fs::path& path) : target_(path), draft_(path) {
     // Renaming over a link or a device would replace it, rather than write to what it names.
     std::error_code ignored;
-    const fs::path real = fs::is_symlink(path, ignored) ? fs::weakly_canonical(path, ignored) : path;
-    const bool in_place = fs::exists(real, ignored) && !fs::is_regular_file(real, ignored);
-    const fs::path partial = in_place ? real : real.parent_path() / fmt::format(".easel-{}.part", gettid());
-    std::FILE* file = std::fopen(partial.c_str(), "wbe");
+    if (fs::exists(path, ignored) && !fs::is_regular_file(path, ignored)) return;
+    if (fs::is_symlink(path, ignored)) target_ = fs::weakly_canonical(path, ignored);
+    std::random_device random;
+    draft_ = target_.parent_path() / fmt::format(".easel-{:08x}{:08x}.part", random(), random());
+}
+
+PendingFile::~PendingFile() {
+    if (draft_ != target_) unlink(draft_.c_str());
+}
+
+void PendingFile::publish_as(const fs::path& path) {
+    if (draft_ != target_ && std::rename(draft_.c_str(), path.c_str()) != 0)
+        fail("cannot write {}: {}", shown_path(path), std::strerror(errno));
+    draft_ = target_;
+}
+
+void write_file(const fs::path& path, std::string_view contents) {
+    PendingFile pending(path);
+    std::FILE* file = std::fopen(pending.draft().c_str(), "wbe");
     if (file == nullptr) fail("cannot write {}: {}", shown_path(path), std::strerror(errno));
     const bool written = std::fwrite(contents.data(), 1, contents.size(), file) == contents.size();
-    if (std::fclose(file) != 0 || !written || (!in_place && std::rename(partial.c_str(), real.c_str()) != 0)) {
+    if (std::fclose(file) != 0 || !written) {
         const int cause = errno;
-        if (!in_place) unlink(partial.c_str());
         fail("cannot write {}: {}", shown_path(path), std::strerror(cause));
     }
+    pending.publish();
 }
 
 std::string shown_path(const fs::path& path) {

@@ -1,6 +1,7 @@
 #include "core/process.h"
 
 #include <fcntl.h>
+#include <poll.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
@@ -15,6 +16,7 @@
 
 #include "core/fail.h"
 #include "core/files.h"
+#include "core/pipe.h"
 #include "core/text.h"
 
 namespace easel {
@@ -41,7 +43,39 @@ std::vector<char*> environment_with(const std::vector<std::string>& changes) {
     return entries;
 }
 
+void block_signals(std::initializer_list<int> signals) {
+    sigset_t set;
+    sigemptyset(&set);
+    for (const int signal : signals) sigaddset(&set, signal);
+    pthread_sigmask(SIG_BLOCK, &set, nullptr);
+}
+
 }  // namespace
+
+Pipe make_pipe() {
+    std::array<int, 2> ends{};
+    if (pipe2(ends.data(), O_CLOEXEC) != 0) fail("cannot make a pipe: {}", std::strerror(errno));
+    widen_pipe(ends[1]);
+    return {Descriptor(ends[0]), Descriptor(ends[1])};
+}
+
+void widen_pipe(int descriptor) { fcntl(descriptor, F_SETPIPE_SZ, 1 << 20); }
+
+int write_all(int descriptor, std::span<const std::byte> bytes) {
+    while (!bytes.empty()) {
+        if (const ssize_t written = write(descriptor, bytes.data(), bytes.size()); written >= 0) {
+            bytes = bytes.subspan(written);
+        } else if (errno == EAGAIN) {
+            pollfd writable{.fd = descriptor, .events = POLLOUT};
+            poll(&writable, 1, -1);
+        } else if (errno != EINTR) {
+            return errno;
+        }
+    }
+    return 0;
+}
+
+void survive_failed_writes() { block_signals({SIGPIPE, SIGXFSZ}); }
 
 std::string find_program(const std::string& name) {
     if (contains(name, "/")) return is_program(name) ? name : "";
@@ -70,8 +104,11 @@ Process::Process(const Command& command) {
     }
     if (id_ == 0) {
         prctl(PR_SET_PDEATHSIG, SIGKILL);
-        dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
-        dup2(output_, STDOUT_FILENO);
+        if (command.ignores_interrupts) block_signals({SIGINT, SIGTERM, SIGHUP});
+        dup2(command.input >= 0 ? command.input : open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
+        // If this process has no standard input, the descriptor may have been 0 already, and would be closed by exec.
+        fcntl(STDIN_FILENO, F_SETFD, 0);
+        dup2(command.output >= 0 ? command.output : output_, STDOUT_FILENO);
         dup2(output_, STDERR_FILENO);
         if (command.folder.empty() || chdir(command.folder.c_str()) == 0) {
             execve(program.c_str(), arguments.data(), environment.data());

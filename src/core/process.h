@@ -14,6 +14,9 @@ struct Command {
     std::vector<std::string> arguments;    ///< Passed as they are: no shell is involved.
     std::vector<std::string> environment;  ///< NAME=VALUE entries that replace or add to this process's.
     std::string folder;                    ///< The working folder, when not this process's.
+    int input = -1;                        ///< A descriptor for its standard input, which is otherwise empty.
+    int output = -1;                       ///< One for its standard output, which is then no part of the Outcome.
+    bool ignores_interrupts = false;       ///< Signals that ask the whole job to end, such as Ctrl-C, do not reach it.
 };
 
 struct Outcome {

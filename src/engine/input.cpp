@@ -1,5 +1,8 @@
 #include "engine/input.h"
 
+#include "easel/io.h"
+#include "engine/video_feed.h"
+#include "io/decode.h"
 #include "plugin/toml_table.h"
 
 namespace easel::engine {
@@ -34,9 +37,18 @@ void convert(HostArray& array, Format format) {
     if (array.format() != format) array = array.converted(format);
 }
 
+InputContents open_video(const plugin::ResourceSettings& resource, const ReadOptions& options) {
+    io::Input input{.name = shown_path(resource.file), .options = options};
+    const io::VideoIndex video = io::open_video(input, resource.file);
+    const Format format = resource.format.value_or(Format{Scalar::f32, 4});
+    if (format.channels > 4) input.refuse("a video's pixels cannot be read as {}", format.name());
+    const std::shared_ptr<Feed> feed = make_video_feed(video, [&](HostArray& array) { convert(array, format); });
+    return {feed->at(0).contents, feed, std::move(input.notes)};
+}
+
 }  // namespace
 
-ReadResult read_input(const plugin::ResourceSettings& resource) {
+InputContents read_input(const plugin::ResourceSettings& resource) {
     if (resource.file.empty()) {
         plugin::fail_at(resource.where,
                         "the input \"{0}\" has no file; use --input {0}=FILE, or add file = \"FILE\" here",
@@ -44,10 +56,11 @@ ReadResult read_input(const plugin::ResourceSettings& resource) {
     }
     const ReadOptions options = options_of(resource);
     try {
+        if (resource.role == plugin::Role::input && io::is_video(resource.file)) return open_video(resource, options);
         ReadResult read = read_array(resource.file, options);
         convert(read.array,
                 resource.format.value_or(Format{Scalar::f32, read.is_image ? 4 : read.array.format().channels}));
-        return read;
+        return {std::make_shared<const HostArray>(std::move(read.array)), nullptr, std::move(read.notes)};
     } catch (const Error& error) {
         fail("\"{}\": {}", resource.name, error.what());
     }

@@ -1,11 +1,17 @@
 #pragma once
 
-#include "easel/io.h"
+#include "engine/feed.h"
 #include "plugin/settings.h"
 
 namespace easel::engine {
 
+struct InputContents {
+    std::shared_ptr<const HostArray> array;
+    std::shared_ptr<Feed> feed;  ///< For an input that is a video, whose first frame `array` is.
+    std::vector<std::string> notes;
+};
+
 /// An input's or a buffer's file, in the format that kernels get. Throws Error, starting with the setting's place.
-[[nodiscard]] ReadResult read_input(const plugin::ResourceSettings& resource);
+[[nodiscard]] InputContents read_input(const plugin::ResourceSettings& resource);
 
 }  // namespace easel::engine

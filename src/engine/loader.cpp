@@ -35,15 +35,15 @@ compile::Sources Loader::watch_sources(const plugin::Code& code) {
 }
 
 const Loader::Input& Loader::input_for(const plugin::ResourceSettings& resource) {
-    const std::string recipe =
-        fmt::format("{} {} {} {} {} {}", resource.file.string(), resource.format ? resource.format->name() : "",
-                    resource.size ? resource.size->toml() : "", resource.delimiter.value_or(' '),
-                    resource.skip_rows.value_or(-1), resource.skip_columns.value_or(-1));
+    const std::string recipe = fmt::format("{} {} {} {} {} {} {}", resource.role == plugin::Role::input,
+                                           resource.file.string(), resource.format ? resource.format->name() : "",
+                                           resource.size ? resource.size->toml() : "", resource.delimiter.value_or(' '),
+                                           resource.skip_rows.value_or(-1), resource.skip_columns.value_or(-1));
     const Stamp stamp = watch(resource.file);
     Input& input = inputs_[resource.name];
     if (input.recipe != recipe || input.stamp != stamp) {
-        ReadResult read = read_input(resource);
-        input = {recipe, stamp, std::make_shared<const HostArray>(std::move(read.array)), std::move(read.notes)};
+        InputContents read = read_input(resource);
+        input = {recipe, stamp, std::move(read.array), std::move(read.feed), std::move(read.notes)};
     }
     return input;
 }
@@ -62,9 +62,13 @@ std::shared_ptr<const Plugin> Loader::load() {
         if (resource.role != plugin::Role::input && resource.file.empty()) continue;
         const Input& input = input_for(resource);
         loaded->files[resource.name] = input.array;
+        if (input.feed) loaded->feeds[resource.name] = input.feed;
         layouts[resource.name] = input.array->layout();
         notes.insert(notes.end(), input.notes.begin(), input.notes.end());
     }
+
+    // An input that is gone must not keep its memory, or its decoder.
+    std::erase_if(inputs_, [&](const auto& entry) { return !layouts.contains(entry.first); });
 
     // Most edits leave the signatures alone, so the build starts beside the probe, on that assumption.
     std::future<compile::Binary> early;

@@ -49,6 +49,7 @@ private:
         std::string recipe;
         Stamp stamp;
         std::shared_ptr<const HostArray> array;
+        std::shared_ptr<Feed> feed;
         std::vector<std::string> notes;
     };
 

@@ -4,6 +4,7 @@
 
 #include "easel/host_array.h"
 #include "io/input.h"
+#include "io/video_index.h"
 
 namespace easel::io {
 
@@ -13,6 +14,9 @@ namespace easel::io {
 [[nodiscard]] HostArray decode_jpeg(Input& input);
 [[nodiscard]] HostArray decode_exr(Input& input);
 [[nodiscard]] HostArray decode_npy(Input& input);
+
+/// Indexes a video, whose frames must be within the limit and agree with `size`. `input.bytes` are not used.
+[[nodiscard]] VideoIndex open_video(Input& input, const fs::path& file);
 
 /// These two take `input.bytes` as plain_text leaves them.
 [[nodiscard]] HostArray decode_matrix_market(Input& input);

@@ -6,8 +6,8 @@
 #include <jpeglib.h>
 
 #include "core/fail.h"
-#include "core/text.h"
 #include "io/encode.h"
+#include "io/note.h"
 
 namespace easel::io {
 namespace {
@@ -37,7 +37,7 @@ public:
     ~JpegWriter() { jpeg_destroy_compress(&jpeg_); }
 
     /// libjpeg reports errors by a long jump, so this holds nothing that needs a destructor.
-    std::string write(const ArrayView& array, int quality) {
+    std::string write(const ArrayView& array, int quality, std::string_view comment) {
         if (setjmp(landing_) != 0) fail("cannot encode a JPEG: {}", error_.data());
         jpeg_create_compress(&jpeg_);
         jpeg_.dest = &destination_;
@@ -49,6 +49,8 @@ public:
         jpeg_set_quality(&jpeg_, quality, TRUE);
         if (quality >= 90) jpeg_.comp_info[0].h_samp_factor = jpeg_.comp_info[0].v_samp_factor = 1;
         jpeg_start_compress(&jpeg_, TRUE);
+        if (!comment.empty())
+            jpeg_write_marker(&jpeg_, JPEG_COM, reinterpret_cast<const JOCTET*>(comment.data()), comment.size());
         while (jpeg_.next_scanline < jpeg_.image_height) {
             const std::byte* start = &array.bytes[jpeg_.next_scanline * array.layout.pitch_bytes()];
             auto* row = reinterpret_cast<JSAMPROW>(const_cast<std::byte*>(start));
@@ -79,14 +81,9 @@ private:
 
 }  // namespace
 
-std::string encode_jpeg(ArrayView array, int quality) {
-    const auto& [extent, dimensions, format] = array.layout;
-    if (extent.depth != 1 || extent.count() == 0 || std::max(extent.width, extent.height) > JPEG_MAX_DIMENSION ||
-        format.scalar != Scalar::u8 || format.channels == 2 || format.channels > 4) {
-        fail("JPEG holds 2D pictures of 8-bit grey or colour, up to {} a side, not {} {}; use .png or .npy",
-             JPEG_MAX_DIMENSION, to_string(extent, dimensions), format.name());
-    }
-    return JpegWriter().write(array, quality);
+std::string encode_jpeg(ArrayView array, int quality, std::string_view note) {
+    check_fits(FileType::jpeg, array.layout);
+    return JpegWriter().write(array, quality, note.empty() ? "" : std::string(note_heading).append(note));
 }
 
 }  // namespace easel::io

@@ -6,6 +6,7 @@
 #include "core/numbers.h"
 #include "core/text.h"
 #include "io/decode.h"
+#include "io/note.h"
 
 namespace easel::io {
 namespace {
@@ -160,7 +161,10 @@ HostArray decode_npy(Input& input) {
                      header.data.size() / type.number_bytes);
     }
     if (const std::size_t extra = header.data.size() - numbers * type.number_bytes; extra > 0) {
-        input.note("{} bytes after its first array are ignored", extra);
+        const std::string_view rest = header.data.substr(header.data.size() - extra);
+        const bool is_note =
+            rest.starts_with("\x93NUMPY") && rest.substr(rest.find('\n') + 1).starts_with(note_heading);
+        if (!is_note) input.note("{} bytes after its first array are ignored", extra);
     }
     const bool narrowed = type.number_bytes != size_bytes(type.scalar);
     if (narrowed) input.note("its numbers are taken as this machine's long double, and rounded to double");

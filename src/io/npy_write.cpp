@@ -5,10 +5,11 @@
 #include "core/numbers.h"
 #include "core/text.h"
 #include "io/encode.h"
+#include "io/note.h"
 
 namespace easel::io {
 
-std::string encode_npy(ArrayView array) {
+std::string encode_npy(ArrayView array, std::string_view note) {
     static_assert(std::endian::native == std::endian::little);
     const auto& [extent, dimensions, format] = array.layout;
     std::vector<std::string> shape;
@@ -28,7 +29,13 @@ std::string encode_npy(ArrayView array) {
     std::string file("\x93NUMPY\x01\x00", 8);
     file.push_back(static_cast<char>(header.size() % 256));
     file.push_back(static_cast<char>(header.size() / 256));
-    file.append(header).append(reinterpret_cast<const char*>(array.bytes.data()), array.bytes.size());
+    std::string trailer;
+    if (!note.empty()) {
+        const std::string text = std::string(note_heading).append(note);
+        trailer = encode_npy({text.data(), {{static_cast<int>(text.size()), 1}, 1, {Scalar::u8, 1}}});
+    }
+    file.reserve(file.size() + header.size() + array.bytes.size() + trailer.size());
+    file.append(header).append(reinterpret_cast<const char*>(array.bytes.data()), array.bytes.size()).append(trailer);
     return file;
 }
 

@@ -5,12 +5,13 @@
 #include "core/fail.h"
 #include "core/text.h"
 #include "io/encode.h"
+#include "io/note.h"
 
 namespace easel::io {
 namespace {
 
 /// libpng reports errors by a long jump, so this function holds nothing that needs a destructor.
-bool write_rows(png_structp png, png_infop info, const ArrayView& array) {
+bool write_rows(png_structp png, png_infop info, const ArrayView& array, const char* note) {
     if (setjmp(png_jmpbuf(png)) != 0) return false;
     constexpr std::array color_types{PNG_COLOR_TYPE_GRAY, PNG_COLOR_TYPE_GRAY_ALPHA, PNG_COLOR_TYPE_RGB,
                                      PNG_COLOR_TYPE_RGBA};
@@ -20,6 +21,10 @@ bool write_rows(png_structp png, png_infop info, const ArrayView& array) {
                  color_types[layout.format.channels - 1], PNG_INTERLACE_NONE, PNG_COMPRESSION_TYPE_DEFAULT,
                  PNG_FILTER_TYPE_DEFAULT);
     png_set_compression_level(png, 3);
+    const png_text text{.compression = PNG_ITXT_COMPRESSION_NONE,
+                        .key = const_cast<char*>(note_key.data()),
+                        .text = const_cast<char*>(note)};
+    if (note[0] != '\0') png_set_text(png, info, &text, 1);
     png_write_info(png, info);
     png_set_swap(png);
     if (layout.format.encoding == Encoding::normalized_bgr) png_set_bgr(png);
@@ -32,13 +37,9 @@ bool write_rows(png_structp png, png_infop info, const ArrayView& array) {
 
 }  // namespace
 
-std::string encode_png(ArrayView array) {
-    const auto& [extent, dimensions, format] = array.layout;
-    if (extent.depth != 1 || extent.count() == 0 || format.channels > 4 ||
-        (format.scalar != Scalar::u8 && format.scalar != Scalar::u16)) {
-        fail("PNG holds 2D pictures of 8- or 16-bit unsigned channels, not {} {}; use .npy",
-             to_string(extent, dimensions), format.name());
-    }
+std::string encode_png(ArrayView array, std::string_view note) {
+    check_fits(FileType::png, array.layout);
+    const std::string text(note);
     std::string file;
     png_structp png = png_create_write_struct(PNG_LIBPNG_VER_STRING, nullptr, nullptr, nullptr);
     png_infop info = png_create_info_struct(png);
@@ -46,9 +47,9 @@ std::string encode_png(ArrayView array) {
         static_cast<std::string*>(png_get_io_ptr(self))->append(reinterpret_cast<const char*>(data), size);
     };
     png_set_write_fn(png, &file, append, [](png_structp) {});
-    const bool written = info != nullptr && write_rows(png, info, array);
+    const bool written = info != nullptr && write_rows(png, info, array, text.c_str());
     png_destroy_write_struct(&png, &info);
-    if (!written) fail("cannot encode a PNG of {}", to_string(extent));
+    if (!written) fail("cannot encode a PNG of {}", to_string(array.layout.extent));
     return file;
 }
 

@@ -5,6 +5,7 @@
 #include "core/text.h"
 #include "easel/io.h"
 #include "io/decode.h"
+#include "io/video_reader.h"
 
 namespace easel {
 namespace {
@@ -33,8 +34,8 @@ constexpr std::array<Unsupported, 11> unsupported{{
     {"\x89HDF", "an HDF5 file; save one array as .npy"},
     {"MATLAB 5.0 MAT", "a MATLAB file; save one matrix as CSV"},
     {"NRRD000", "an NRRD file; save it as .npy"},
-    {"GIF87a", "a GIF; save it as PNG"},
-    {"GIF89a", "a GIF; save it as PNG"},
+    {"GIF87a", "a packed GIF; unpack it"},
+    {"GIF89a", "a packed GIF; unpack it"},
     {"II*\0"sv, "a TIFF; save it as PNG or EXR"},
     {"MM\0*"sv, "a TIFF; save it as PNG or EXR"},
     {"#?RADIANCE", "a Radiance picture; save it as EXR"},
@@ -104,10 +105,25 @@ ReadResult decode(io::Input& input, const fs::path& path) {
 
 }  // namespace
 
+io::VideoIndex io::open_video(Input& input, const fs::path& file) {
+    check_options(input);
+    VideoIndex video = index_video(file);
+    const auto side = [](int length) { return static_cast<std::uint64_t>(length); };
+    video.layout =
+        input.layout_of({side(video.layout.extent.height), side(video.layout.extent.width)}, video.layout.format);
+    input.notes = video.notes;
+    return video;
+}
+
 ReadResult read_array(const fs::path& path, const ReadOptions& options) {
     io::Input input{.name = shown_path(path), .options = options};
     check_options(input);
     try {
+        if (io::is_video(path)) {
+            const io::VideoIndex video = io::open_video(input, path);
+            if (video.count > 1) input.note("only the first of its {} frames is read", video.count);
+            return {io::VideoReader(video).read(0), true, std::move(input.notes)};
+        }
         input.bytes = read_file(path, options.limit_bytes);
         ReadResult result = decode(input, path);
         result.notes = std::move(input.notes);

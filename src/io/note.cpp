@@ -1,0 +1,95 @@
+#include "io/note.h"
+
+#include <cerrno>
+#include <cstring>
+#include <fstream>
+
+#include "core/fail.h"
+#include "core/files.h"
+
+namespace easel::io {
+namespace {
+
+using namespace std::string_view_literals;
+
+/// Fewer bytes, at the end of the file.
+std::string take(std::istream& file, std::size_t count) {
+    std::string bytes(count, '\0');
+    file.read(bytes.data(), static_cast<std::streamsize>(count));
+    bytes.resize(file.gcount());
+    return bytes;
+}
+
+std::size_t big_endian(std::string_view bytes) {
+    std::size_t number = 0;
+    for (const char byte : bytes) number = number << 8U | static_cast<unsigned char>(byte);
+    return number;
+}
+
+/// Consumes a block of `length` bytes, and returns what follows `heading` if it starts so.
+std::optional<std::string> take_if_note(std::istream& file, std::size_t length, bool may_be, std::string_view heading) {
+    if (!may_be || length > longest_note + heading.size()) {
+        file.seekg(static_cast<std::streamoff>(length), std::ios::cur);
+    } else if (const std::string block = take(file, length); file && block.starts_with(heading)) {
+        return block.substr(heading.size());
+    }
+    return std::nullopt;
+}
+
+std::string png_note(std::istream& file) {
+    // After the keyword: not compressed, with no language and no translation.
+    const std::string heading = std::string(note_key).append(5, '\0');
+    file.seekg(8);
+    for (std::string head = take(file, 8); file; head = take(file, 12).erase(0, 4)) {
+        if (auto note = take_if_note(file, big_endian(head.substr(0, 4)), head.ends_with("iTXt"), heading))
+            return *note;
+    }
+    return "";
+}
+
+std::string jpeg_note(std::istream& file) {
+    file.seekg(2);
+    for (std::string head = take(file, 4); file && head[0] == '\xFF' && head[1] != '\xDA'; head = take(file, 4)) {
+        const std::size_t length = std::max<std::size_t>(2, big_endian(head.substr(2))) - 2;
+        if (auto note = take_if_note(file, length, head[1] == '\xFE', note_heading)) return *note;
+    }
+    return "";
+}
+
+std::string exr_note(std::istream& file) {
+    file.seekg(8);
+    std::string name;
+    std::string type;
+    while (std::getline(file, name, '\0') && !name.empty() && std::getline(file, type, '\0')) {
+        const std::string length = take(file, 4);
+        const std::string reversed(length.rbegin(), length.rend());
+        if (auto note = take_if_note(file, big_endian(reversed), name == note_key, "")) return *note;
+    }
+    return "";
+}
+
+std::string npy_note(std::istream& file) {
+    constexpr std::size_t header_room = 256;
+    const std::streamoff size = file.seekg(0, std::ios::end).tellg();
+    file.seekg(std::max<std::streamoff>(1, size - static_cast<std::streamoff>(longest_note + header_room)));
+    const std::string tail = take(file, longest_note + header_room);
+    const std::size_t start = tail.find(std::string("\n").append(note_heading), tail.rfind("\x93NUMPY"));
+    return start == std::string::npos ? "" : tail.substr(start + 1 + note_heading.size());
+}
+
+}  // namespace
+
+std::optional<std::string> read_note(const fs::path& file) {
+    std::error_code ignored;
+    if (fs::exists(file, ignored) && !fs::is_regular_file(file, ignored)) return std::nullopt;
+    std::ifstream stream(file, std::ios::binary);
+    if (!stream) fail("cannot read {}: {}", shown_path(file), std::strerror(errno));
+    const std::string start = take(stream, 6);
+    if (start.starts_with("\x89PNG")) return png_note(stream);
+    if (start.starts_with("\xFF\xD8\xFF")) return jpeg_note(stream);
+    if (start.starts_with("\x76\x2F\x31\x01")) return exr_note(stream);
+    if (start == "\x93NUMPY"sv) return npy_note(stream);
+    return std::nullopt;
+}
+
+}  // namespace easel::io

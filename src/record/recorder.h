@@ -1,0 +1,54 @@
+#pragma once
+
+#include <memory>
+
+#include "core/array_view.h"
+#include "core/files.h"
+#include "core/picture.h"
+
+namespace easel::record {
+
+class Pipeline;
+
+/// Records what a window shows, without holding it up: to an MP4 if ffmpeg is installed, else to a folder of PNGs.
+/// Each frame lasts 1 / fps. One thread may use it.
+class Recorder {
+public:
+    struct Status {
+        std::int64_t written = 0;
+        std::int64_t dropped = 0;  ///< For want of room.
+        bool done = false;         ///< Nothing more will be written: after `finish`, or after an error.
+        std::string kept_in;       ///< Once it is done, where the frames are; empty if there are none.
+        std::string error;         ///< Such as a full disk, or an MP4's frames changing size.
+    };
+
+    /// Records to `stem`.mp4 or `stem`/frame_%05d.png, with a number added if that is taken. Throws Error.
+    Recorder(const std::string& stem, double fps);
+    Recorder(const Recorder&) = delete;
+    Recorder& operator=(const Recorder&) = delete;
+    /// Finishes, and blocks until it is done.
+    ~Recorder();
+
+    /// The video, which appears when it is done, or the folder.
+    [[nodiscard]] const fs::path& path() const { return path_; }
+
+    /// Whether `add` would take a frame. Ask before paying to read one back.
+    [[nodiscard]] bool has_room() const;
+    /// Copies RGBA8 with the top row first. Never waits for the encoder: false if the frame was dropped.
+    bool add(ArrayView frame);
+    /// The same for the engine's picture as it is shown, without its geometry. One on a CUDA device, which must be
+    /// this thread's, is downloaded in the background. Throws Error if that cannot start.
+    bool add(const Picture& picture);
+    /// Returns at once; `status` tells when it is done.
+    void finish();
+
+    [[nodiscard]] Status status() const;
+
+private:
+    fs::path path_;
+    std::unique_ptr<Pipeline> pipeline_;
+    std::int64_t added_ = 0;
+    std::int64_t dropped_ = 0;
+};
+
+}  // namespace easel::record

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "control/launch.h"
+
+namespace easel::record {
+
+/// One process's share of a sequence: every `count`th frame, from number `index`.
+struct Shard {
+    std::int64_t index = 0;
+    std::int64_t count = 1;
+    std::string scheduler;  ///< That gave the numbers, for `auto`.
+    int local_rank = 0;     ///< Among the job's processes on this machine.
+    std::string warning;
+
+    [[nodiscard]] bool has(std::int64_t frame) const { return frame % count == index; }
+};
+
+/// Reads `I/N`; or for `auto`, Open MPI's or Slurm's variables. Throws UsageError.
+[[nodiscard]] Shard parse_shard(const std::string& text);
+
+/// Deals this machine's visible CUDA devices out by local rank; 0 if the plugin will not run on CUDA.
+[[nodiscard]] int device_for(const Shard& shard, const control::Options& options);
+
+}  // namespace easel::record

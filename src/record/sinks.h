@@ -1,0 +1,36 @@
+#pragma once
+
+#include <memory>
+
+#include "record/output.h"
+
+namespace easel::record {
+
+struct FrameLabel {
+    std::int64_t number = 0;
+    std::string note;  ///< For formats that can carry one.
+};
+
+enum class Ending : std::uint8_t { complete, early };
+
+/// Where frames end up. Its calls block and throw Error.
+class Sink {
+public:
+    virtual ~Sink() = default;
+
+    /// If so, one thread makes every call, with the frames in order. Otherwise many may write at once.
+    [[nodiscard]] virtual bool is_ordered() const { return true; }
+    virtual void write(ArrayView pixels, const FrameLabel& label) = 0;
+    /// Comes once, after the last write, even a failed one. Returns where the written frames are kept, for the user;
+    /// empty if they are not.
+    virtual std::string finish(Ending ending) = 0;
+};
+
+/// One picture, or a sequence.
+[[nodiscard]] std::unique_ptr<Sink> make_file_sink(const Output& output);
+/// A video that ends early is playable, and takes another name if the file exists.
+[[nodiscard]] std::unique_ptr<Sink> make_video_sink(const fs::path& path, const io::VideoOptions& options);
+/// The descriptor must outlive it.
+[[nodiscard]] std::unique_ptr<Sink> make_raw_sink(int descriptor);
+
+}  // namespace easel::record
