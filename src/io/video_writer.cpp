@@ -10,8 +10,10 @@ namespace {
 /// A GIF's delays are in hundredths of a second, and viewers take one hundredth for ten.
 constexpr double fastest_gif_fps = 50;
 
+/// Without full_chroma_inp, the last column of an odd width takes half its colour from outside the picture.
+constexpr std::string_view to_bt709 =
+    "scale=out_color_matrix=bt709:out_range=tv:flags=bicubic+accurate_rnd+full_chroma_inp";
 /// Says in the file how its colours were encoded, so that players need not guess from the size.
-constexpr std::string_view to_bt709 = "scale=out_color_matrix=bt709:out_range=tv:flags=bicubic+accurate_rnd";
 constexpr std::string_view bt709_tags =
     "-colorspace bt709 -color_primaries bt709 -color_trc iec61966-2-1 -color_range tv";
 

@@ -232,10 +232,17 @@ private:
         return output_.video_type ? make_video_sink(output_.path, video_options()) : make_raw_sink(raw_descriptor);
     }
 
+    [[nodiscard]] std::int64_t next_to_run(std::int64_t frame) const {
+        if (runs_all_) return frame + 1;
+        frame = frame < first_ ? first_ : frame + shard_.count;
+        while (finished_.contains(frame)) frame += shard_.count;
+        return frame;
+    }
+
     Ending run_frames(Pipeline& pipeline) {
-        const bool starts_up = std::ranges::any_of(plan_.passes, &plugin::Pass::once);
-        for (std::int64_t frame = 0; frame <= last_; ++frame) {
-            if (!runs_all_ && !is_wanted(frame) && !(frame == 0 && starts_up)) continue;
+        // Passes that run once must see frame 0, as they do in a whole run.
+        const bool from_start = runs_all_ || std::ranges::any_of(plan_.passes, &plugin::Pass::once);
+        for (std::int64_t frame = from_start ? 0 : first_; frame <= last_; frame = next_to_run(frame)) {
             engine::FrameInput input = input_for(frame);
             for (int sample = 0; sample < render_options_.samples; ++sample) {
                 if (Overseer::interruption() != nullptr) return Ending::early;
