@@ -119,6 +119,8 @@ void add_render(CLI::App& app, CommandLine& line) {
         ->option_text("N");
     add_repeated(render, "--sweep", options.sweeps, "NAME=FROM:TO",
                  "Move a parameter from the first frame to the last");
+    render.add_flag("--independent", options.independent,
+                    "Start every frame from a reset, so that shards need not replay the others");
     render.add_flag("--resume", options.resume, "Skip the frames of a sequence that are already saved");
     // An unset variable in a job script must not make every process render everything.
     const auto not_empty = [](const std::string& text) { return text.empty() ? "it must be I/N or auto" : ""; };

@@ -57,7 +57,7 @@ const Value* find_key(const Value& table, std::string_view key) {
 }  // namespace
 
 // A picture may hold a preset, but is not one.
-bool is_preset(std::string_view text) { return contains(text, version_key) && !contains(text, {"", 1}); }
+bool is_preset(std::string_view text) { return contains(text, version_key) && std::ranges::count(text, '\0') == 0; }
 
 std::string preset_text(const plugin::Plan& plan, const engine::FrameInput& input) {
     std::string text = fmt::format("{} = {}\n", version_key, preset_version);
@@ -118,7 +118,7 @@ std::optional<std::string> plugin_of_preset(const fs::path& file) {
     const Value* named = render != nullptr ? find_key(*render, "plugin") : nullptr;
     if (named == nullptr) return std::nullopt;
     const fs::path name = plugin::as_text(*named);
-    if (!name.has_extension() && !name.has_parent_path()) return name;
+    if (!name.has_extension() && !name.has_parent_path()) return name.string();
     for (const fs::path& place : {name, file.parent_path() / name, file.parent_path() / name.filename()}) {
         if (std::error_code ignored; fs::exists(place, ignored)) return place;
     }

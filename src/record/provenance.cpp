@@ -90,11 +90,11 @@ Provenance::Provenance(const control::Options& options, const RenderOptions& ren
     settings_ = fmt::format(
         "\n[render]\n{}{}\ncode = \"{}\"\nbackend = \"{}\"\nflags = {}\nbuffer = {}\nfps = {}\nsamples = {}\nsweeps = "
         "{}\n"
-        "pressed = {}\n",
+        "pressed = {}\nindependent = {}\n",
         plugin_key, plugin::toml_quote(options.plugin), code_hash(plan_.settings),
         backend::kind_names[static_cast<std::size_t>(launch.opened.device->kind())],
         quoted_list(flags_of(options.overrides)), plugin::toml_quote(render_options.buffer), options.fps,
-        render_options.samples, quoted_list(swept), quoted_list(pressed));
+        render_options.samples, quoted_list(swept), quoted_list(pressed), render_options.independent);
     for (const plugin::ResourceSettings& resource : plan_.settings.resources) {
         if (!resource.file.empty())
             settings_ += fmt::format("inputs.{} = \"{}\"\n", resource.name, input_hash(*launch.plugin, resource));

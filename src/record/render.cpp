@@ -220,11 +220,13 @@ private:
         last_ = output_.takes_every_frame() ? shard_.index + (share - 1) * shard_.count : first_;
         while (!is_wanted(first_)) first_ += shard_.count;
         while (!is_wanted(last_)) last_ -= shard_.count;
-        if (!output_.sequence || wanted_ == last_ + 1) return;
+        runs_all_ = !render_options_.independent;
+        if (!runs_all_ || !output_.sequence || wanted_ == last_ + 1) return;
         const std::string why = why_replay(plan_, sweeps_);
         runs_all_ = !why.empty();
-        if (runs_all_)
-            say("note", fmt::format("replaying the {} not saved here, as {}", counted(last_ + 1 - wanted_), why));
+        if (!runs_all_) return;
+        say("note", fmt::format("replaying the {} not saved here, as {}; with --independent, each would start afresh",
+                                counted(last_ + 1 - wanted_), why));
     }
 
     [[nodiscard]] std::unique_ptr<Sink> make_sink(int raw_descriptor) const {
@@ -241,8 +243,10 @@ private:
 
     Ending run_frames(Pipeline& pipeline) {
         // Passes that run once must see frame 0, as they do in a whole run.
-        const bool from_start = runs_all_ || std::ranges::any_of(plan_.passes, &plugin::Pass::once);
+        const bool from_start =
+            runs_all_ || (!render_options_.independent && std::ranges::any_of(plan_.passes, &plugin::Pass::once));
         for (std::int64_t frame = from_start ? 0 : first_; frame <= last_; frame = next_to_run(frame)) {
+            if (render_options_.independent) engine_.reset();
             engine::FrameInput input = input_for(frame);
             for (int sample = 0; sample < render_options_.samples; ++sample) {
                 if (Overseer::interruption() != nullptr) return Ending::early;

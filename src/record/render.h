@@ -14,9 +14,10 @@ struct RenderOptions {
     std::string shard;                ///< I/N or `auto`; empty for every frame.
     bool device_given = false;        ///< Otherwise `--shard auto` chooses the GPU.
     bool resume = false;
-    int threads = 0;         ///< That encode a sequence; 0 is one for each core.
-    int raw_descriptor = 1;  ///< Where `-` goes. It stays the caller's.
-    bool quiet = false;      ///< No notes, warnings or progress bar.
+    bool independent = false;  ///< Every frame starts from a reset, so none depends on another.
+    int threads = 0;           ///< That encode a sequence; 0 is one for each core.
+    int raw_descriptor = 1;    ///< Where `-` goes. It stays the caller's.
+    bool quiet = false;        ///< No notes, warnings or progress bar.
 };
 
 struct RenderResult {

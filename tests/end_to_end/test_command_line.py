@@ -1,3 +1,5 @@
+import shutil
+
 import numpy as np
 import pytest
 from driver import channels, read_picture
@@ -39,6 +41,7 @@ def test_doctor_tries_what_it_reports(cpu):
     verdicts = {line[5:23].strip(): line[:2] for line in report.splitlines()}
     assert (verdicts["backend cpu"], verdicts["present copy"]) == ("ok", "ok")
     assert (verdicts["backend cuda"], verdicts["window"]) == ("no", "no")
+    assert verdicts["ffmpeg"] == ("ok" if shutil.which("ffmpeg") else "no")
 
 
 def test_auto_falls_back_with_a_reason_and_cuda_does_not(cpu):

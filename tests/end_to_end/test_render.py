@@ -44,7 +44,7 @@ __global__ void trouble(float* out, int frame, int crash_at, int hang_at, int ta
 PLUGINS = {
     "ramp": "alpha = true\n[params]\nlevel = { default = 1.0, min = 0, max = 1 }\ncount_to = 0",
     "sum": '[[passes]]\nkernel = "add"\nargs = { old = "screen.previous" }',
-    "table": '[buffers.table]\n[[passes]]\nkernel = "seed"\ntarget = "table"\nonce = true\n[[passes]]\nkernel = "offset"',
+    "table": 'passes = [{ kernel = "seed", target = "table", once = true }, { kernel = "offset" }]\n[buffers.table]',
     "noise": '[[passes]]\nkernel = "noise"',
     "counter": '[[passes]]\nkernel = "counter"',
     "corner": '[[passes]]\nkernel = "corner"',
@@ -108,7 +108,7 @@ def folder(easel, name):
 def decoded(path, height, width):
     # ffmpeg's own VP9 decoder drops alpha.
     decoder = ["-c:v", "libvpx-vp9"] if b"V_VP9" in path.read_bytes() else []
-    command = ["ffmpeg", "-v", "error", *decoder, "-i", path, *"-vsync 0 -pix_fmt rgba -f rawvideo -".split()]
+    command = ["ffmpeg", "-v", "error", *decoder, "-i", path, "-vsync", "0", "-pix_fmt", "rgba", "-f", "rawvideo", "-"]
     raw = subprocess.run(command, capture_output=True, check=True).stdout
     return np.frombuffer(raw, np.uint8).reshape(-1, height, width, 4).astype(int)
 
@@ -334,6 +334,17 @@ def test_the_union_of_shards_is_one_run(easel, name, replays):
         before = set(files(parts))
         assert ("replaying" in render(easel, name, f"-o parts/%d.npy --frames 7 --shard {index}/3")) == replays
         assert set(files(parts)) - before == {f"{frame}.npy" for frame in range(index, 7, 3)}
+    assert files(parts) == files(whole)
+
+
+@pytest.mark.parametrize(("name", "values"), [("sum", [3, 6, 9, 12]), ("counter", [2] * 4), ("table", [100, 103, 106, 109])])
+def test_independent_frames_start_afresh_and_are_not_replayed(easel, name, values):
+    whole, parts = folder(easel, "whole"), folder(easel, "parts")
+    flags = "--frames 4 --fps 1 --samples 3 --independent"
+    render(easel, name, f"-o whole/%d.npy {flags}")
+    assert [np.load(whole / f"{frame}.npy").max() for frame in range(4)] == values
+    for index in (0, 1):
+        assert "replaying" not in render(easel, name, f"-o parts/%d.npy {flags} --shard {index}/2")
     assert files(parts) == files(whole)
 
 

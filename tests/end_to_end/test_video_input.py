@@ -80,7 +80,7 @@ def test_what_cannot_be_played_is_refused_with_the_cause(cpu):
     assert "it is 64x48, but `size` is 8x8" in cpu.refuses(player(cpu, "a.mp4", settings="size = [8, 8]"))
     (cpu.folder / "list.mp4").write_text("ffconcat version 1.0\nfile a.mp4\n")
     assert "list.mp4: it cannot be read as a video" in cpu.refuses(player(cpu, "list.mp4"))
-    subprocess.run("ffmpeg -v error -f lavfi -i sine -t 0.1 sound.mp4".split(), cwd=cpu.folder, check=True)
+    subprocess.run(["ffmpeg", "-v", "error", "-f", "lavfi", "-i", "sine=d=0.1", cpu.folder / "sound.mp4"], check=True)
     assert "sound.mp4: it has no picture stream" in cpu.refuses(player(cpu, "sound.mp4"))
     bare = {"PATH": "/nowhere", "EASEL_CXX": shutil.which("g++")}
     cpu.run("render", player(cpu, "a.mp4"), "-o", "a.png", "--backend", "cpu", status=1, **bare)
