@@ -11,21 +11,25 @@ grid = ["blocks", 1]
 // The Mandelbrot set in the manner of NVIDIA's sample: a test for escape at every step of an unrolled loop, and one
 // block of 16x16 for each multiprocessor, which takes tiles in turn.
 
-__device__ int steps_to_escape(float cx, float cy, int iterations) {
+// Returns the steps to spare when z escapes, or -1 if it stays. Counting down keeps a step to the sample's nine
+// instructions.
+__device__ int steps_to_spare(float cx, float cy, int iterations) {
     constexpr int unrolled = 32;  // It must divide `iterations`.
     float x = cx;
     float y = cy;
-    for (int done = 0; done < iterations; done += unrolled) {
+    int left = iterations;
+    do {
 #pragma unroll
-        for (int step = 1; step <= unrolled; ++step) {
+        for (int step = 0; step < unrolled; ++step) {
             const float xx = x * x;
             const float yy = y * y;
-            if (xx + yy > 4) return done + step;
+            --left;
+            if (xx + yy > 4) return left;
             y = x * y * 2 + cy;
             x = xx - yy + cx;
         }
-    }
-    return 0;
+    } while (left > 0);
+    return -1;
 }
 
 __global__ void count_steps(uchar4* pixels, int width, int height, float4 view, int iterations) {
@@ -36,7 +40,8 @@ __global__ void count_steps(uchar4* pixels, int width, int height, float4 view, 
         const int x = tile % columns * 16 + threadIdx.x;
         const int y = tile / columns * 16 + threadIdx.y;
         if (x >= width || y >= height) continue;
-        const int steps = steps_to_escape(view.x + (x + 0.5f) * pixel, view.y - (y + 0.5f) * pixel, iterations);
+        const int spare = steps_to_spare(view.x + (x + 0.5f) * pixel, view.y - (y + 0.5f) * pixel, iterations);
+        const int steps = spare < 0 ? 0 : iterations - spare;
         pixels[y * width + x] = make_uchar4(steps & 255, steps >> 8, 0, 255);
     }
 }

@@ -21,7 +21,9 @@ __device__ long long now_ns() {
 #endif
 }
 
-__global__ void wind_up(long long* deadline, int frame) { deadline[threadIdx.x] = now_ns() + (frame > 0 ? 500000000 : 0); }
+__global__ void wind_up(long long* deadline, int frame) {
+    deadline[threadIdx.x] = now_ns() + (frame > 0 ? 500000000 : 0);
+}
 
 __global__ void spin(float* screen, const long long* deadline, int width, int height, int frame) {
     const int i = blockIdx.x * blockDim.x + threadIdx.x;

@@ -27,7 +27,8 @@ void* counted(void* memory) {
 void* operator new(std::size_t size) { return counted(std::malloc(std::max<std::size_t>(size, 1))); }
 void* operator new(std::size_t size, std::align_val_t alignment) {
     void* memory = nullptr;
-    const int status = posix_memalign(&memory, std::max(static_cast<std::size_t>(alignment), sizeof(void*)), std::max<std::size_t>(size, 1));
+    const int status = posix_memalign(&memory, std::max(static_cast<std::size_t>(alignment), sizeof(void*)),
+                                      std::max<std::size_t>(size, 1));
     return counted(status == 0 ? memory : nullptr);
 }
 void operator delete(void* memory) noexcept { std::free(memory); }
@@ -46,11 +47,15 @@ void operator delete(void* memory, std::size_t /*size*/, std::align_val_t /*alig
     }
 EASEL_COUNT(cudaMalloc, (void** out, std::size_t size), (out, size))
 EASEL_COUNT(cudaMallocHost, (void** out, std::size_t size), (out, size))
-EASEL_COUNT(cudaMalloc3DArray, (cudaArray_t* out, const cudaChannelFormatDesc* format, cudaExtent extent, unsigned flags), (out, format, extent, flags))
+EASEL_COUNT(cudaMalloc3DArray,
+            (cudaArray_t * out, const cudaChannelFormatDesc* format, cudaExtent extent, unsigned flags),
+            (out, format, extent, flags))
 EASEL_COUNT(cudaHostAlloc, (void** out, std::size_t size, unsigned flags), (out, size, flags))
 EASEL_COUNT(cudaHostRegister, (void* memory, std::size_t size, unsigned flags), (memory, size, flags))
-EASEL_COUNT(cudaGraphicsGLRegisterBuffer, (cudaGraphicsResource** out, unsigned name, unsigned flags), (out, name, flags))
-EASEL_COUNT(cudaGraphicsGLRegisterImage, (cudaGraphicsResource** out, unsigned name, unsigned target, unsigned flags), (out, name, target, flags))
+EASEL_COUNT(cudaGraphicsGLRegisterBuffer, (cudaGraphicsResource * *out, unsigned name, unsigned flags),
+            (out, name, flags))
+EASEL_COUNT(cudaGraphicsGLRegisterImage, (cudaGraphicsResource * *out, unsigned name, unsigned target, unsigned flags),
+            (out, name, target, flags))
 // NOLINTEND(readability-identifier-naming, bugprone-macro-parentheses)
 #endif
 

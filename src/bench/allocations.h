@@ -12,7 +12,9 @@ struct Allocations {
     std::int64_t device = 0;
 
     [[nodiscard]] static Allocations so_far();
-    [[nodiscard]] Allocations operator-(const Allocations& earlier) const { return {host - earlier.host, device - earlier.device}; }
+    [[nodiscard]] Allocations operator-(const Allocations& earlier) const {
+        return {host - earlier.host, device - earlier.device};
+    }
 };
 
 }  // namespace easel::bench

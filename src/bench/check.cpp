@@ -20,8 +20,9 @@ Check Tally::verdict() const {
     if (wrong_ == 0) return {true, fmt::format("{} values within {:.3g}", count_, tolerance_)};
     if (static_cast<double>(wrong_) <= spare_share_ * static_cast<double>(count_))
         return {true, fmt::format("all but {} of {} values within {:.3g}", wrong_, count_, tolerance_)};
-    return {false, fmt::format("{} of {} values are off by more than {:.3g}; the worst, at ({}, {}), is {:.7g}, not {:.7g}",
-                               wrong_, count_, tolerance_, worst_.x, worst_.y, worst_.found, worst_.expected)};
+    return {false,
+            fmt::format("{} of {} values are off by more than {:.3g}; the worst, at ({}, {}), is {:.7g}, not {:.7g}",
+                        wrong_, count_, tolerance_, worst_.x, worst_.y, worst_.found, worst_.expected)};
 }
 
 void visit_sample(Extent extent, int count, const std::function<void(int x, int y)>& visit) {

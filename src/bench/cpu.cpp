@@ -29,7 +29,8 @@ public:
         if (fs::exists(mesa_egl)) setenv("__EGL_VENDOR_LIBRARY_FILENAMES", mesa_egl, 1);
 
         std::string why = why_not([&] { context_.emplace<gl::HeadlessContext>(); });
-        if (!why.empty() && gl::has_display()) why = why_not([&] { context_.emplace<gl::Window>("llvmpipe", Extent{64, 64}); });
+        if (!why.empty() && gl::has_display())
+            why = why_not([&] { context_.emplace<gl::Window>("llvmpipe", Extent{64, 64}); });
         if (!why.empty()) fail<Unavailable>("it needs Mesa's llvmpipe (libegl-mesa0, libgl1-mesa-dri), and {}", why);
     }
 
@@ -58,7 +59,9 @@ Measured measure_shader(const std::string& name, const plugin::Plan& plan, const
     glBindVertexArray(vertices.get());
     glViewport(0, 0, size_1080p.width, size_1080p.height);
     glUseProgram(program.name());
-    const auto uniform = [&](const std::string& variable) { return glGetUniformLocation(program.name(), variable.c_str()); };
+    const auto uniform = [&](const std::string& variable) {
+        return glGetUniformLocation(program.name(), variable.c_str());
+    };
     glUniform2f(uniform("size"), size_1080p.width, size_1080p.height);
     for (const plugin::Param& param : plan.params) {
         const std::vector<float> value(param.initial.begin(), param.initial.end());
@@ -91,7 +94,9 @@ void measure_cpu(Group& group) {
         const Figure figure = subject.measure_us(effort);
         return Result{{figure, check(subject.read(), subject.time())}, shader, gl::renderer_name()};
     };
-    group.row("wave", [&] { return compare("wave", [](const HostArray& pixels, double time) { return check_wave(pixels, time); }); });
+    group.row("wave", [&] {
+        return compare("wave", [](const HostArray& pixels, double time) { return check_wave(pixels, time); });
+    });
     group.row("ripple", [&] { return compare("ripple", check_ripple); });
 }
 

@@ -69,12 +69,14 @@ void measure_export(Group& group) {
         const Measured ours = measure_raw_us(group.options_for("wave", size_4k), size_4k);
         const Figure download = measure_download_us(size_4k);
         const auto gb_per_s = [](const Figure& us) { return 4e-3 * static_cast<double>(size_4k.count()) / us.median; };
-        return Result{ours, Measured{download}, fmt::format("{:.1f} against {:.1f} GB/s", gb_per_s(ours.figure), gb_per_s(download))};
+        return Result{ours, Measured{download},
+                      fmt::format("{:.1f} against {:.1f} GB/s", gb_per_s(ours.figure), gb_per_s(download))};
     });
     group.row("png", [&] {
         const control::Options options = group.options_for("ripple", Extent{1280, 720});
         group.runs_on(control::open(options, plugin::Audience::eyes).opened.device->name());
-        return Result{measure_png_ms(options, core_count()), measure_png_ms(options, 1), fmt::format("{} cores", core_count())};
+        return Result{measure_png_ms(options, core_count()), measure_png_ms(options, 1),
+                      fmt::format("{} cores", core_count())};
     });
 }
 

@@ -20,7 +20,9 @@ public:
     [[nodiscard]] double at(int x, int y) const {
         return cells_[std::clamp(y, 0, size_.height - 1) * size_.width + std::clamp(x, 0, size_.width - 1)];
     }
-    [[nodiscard]] double around(int x, int y) const { return at(x - 1, y) + at(x + 1, y) + at(x, y - 1) + at(x, y + 1); }
+    [[nodiscard]] double around(int x, int y) const {
+        return at(x - 1, y) + at(x + 1, y) + at(x, y - 1) + at(x, y + 1);
+    }
 
     /// Replaces every cell at once, `steps` times over.
     template <class Rule>
@@ -70,11 +72,14 @@ Check check_heat(const HostArray& before, const HostArray& after, int steps) {
     Tally tally(tolerance);
     for (const auto& [centre_x, centre_y] : {liveliest, std::array{0, 0}, std::array{width, height}}) {
         // Heat moves one cell a step, so a margin of that many keeps the patch's false edges out of what is compared.
-        const auto span = [&](int centre, int reach, int cells) { return std::array{std::max(0, centre - reach), std::min(cells, centre + reach)}; };
+        const auto span = [&](int centre, int reach, int cells) {
+            return std::array{std::max(0, centre - reach), std::min(cells, centre + reach)};
+        };
         const auto [left, right] = span(centre_x, side / 2 + steps, width);
         const auto [top, bottom] = span(centre_y, side / 2 + steps, height);
         Patch patch(before, left, top, {right - left, bottom - top});
-        patch.evolve(steps, [&](int x, int y) { return patch.at(x, y) + 0.2 * (patch.around(x, y) - 4 * patch.at(x, y)); });
+        patch.evolve(steps,
+                     [&](int x, int y) { return patch.at(x, y) + 0.2 * (patch.around(x, y) - 4 * patch.at(x, y)); });
         const auto [first_x, end_x] = span(centre_x, side / 2, width);
         const auto [first_y, end_y] = span(centre_y, side / 2, height);
         for (int y = first_y; y < end_y; ++y) {
@@ -88,7 +93,8 @@ Check check_gravity(const Bodies& before, const Bodies& after, const GravityStep
     std::vector<std::array<double, 4>> bodies(before.positions.extent().count());
     for (int i = 0; i < std::ssize(bodies); ++i) {
         for (int c = 0; c < 4; ++c)
-            bodies[i][c] = before.positions.at(i, 0, 0, c) + (c < 3 ? step.drift_seconds * before.velocities.at(i, 0, 0, c) : 0);
+            bodies[i][c] =
+                before.positions.at(i, 0, 0, c) + (c < 3 ? step.drift_seconds * before.velocities.at(i, 0, 0, c) : 0);
     }
     // Accelerations are about 1. The error is that of a long sum of floats, and of subtracting two velocities.
     Tally tally(2e-3);

@@ -12,7 +12,9 @@ struct Figure {
     double high = 0;
     int count = 1;
 
-    [[nodiscard]] Figure operator*(double factor) const { return {median * factor, low * factor, high * factor, count}; }
+    [[nodiscard]] Figure operator*(double factor) const {
+        return {median * factor, low * factor, high * factor, count};
+    }
 };
 
 /// There must be a value.

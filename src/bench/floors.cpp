@@ -62,8 +62,10 @@ HostArray download_rows(const Picture& picture, int step) {
     HostArray rows({{width, count}, 2, picture.layout.format});
     const std::size_t row_bytes = picture.layout.pitch_bytes();
     for (int i = 0; i < count; ++i) {
-        check_cuda(cudaMemcpyAsync(&rows.bytes()[i * row_bytes], static_cast<const std::byte*>(picture.data) + row_bytes * i * step,
-                                   row_bytes, cudaMemcpyDeviceToHost, picture.stream), "cudaMemcpyAsync");
+        check_cuda(cudaMemcpyAsync(&rows.bytes()[i * row_bytes],
+                                   static_cast<const std::byte*>(picture.data) + row_bytes * i * step, row_bytes,
+                                   cudaMemcpyDeviceToHost, picture.stream),
+                   "cudaMemcpyAsync");
     }
     check_cuda(cudaStreamSynchronize(picture.stream), "cudaStreamSynchronize");
     return rows;

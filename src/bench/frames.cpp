@@ -1,5 +1,7 @@
 #include <glad/gl.h>
 
+#include <algorithm>
+
 #include "bench/floors.h"
 #include "bench/groups.h"
 #include "bench/launches.h"
@@ -81,7 +83,8 @@ Measured measure_host_loop() {
     return canvas.measure([&](float time) {
         launch_classic_wave(pixels.data(), size_4k, time, nullptr);
         check_cuda(cudaMemcpy(host.data(), pixels.data(), host.size(), cudaMemcpyDeviceToHost), "cudaMemcpy");
-        glTextureSubImage2D(canvas.texture.name(), 0, 0, 0, size_4k.width, size_4k.height, GL_RGBA, GL_UNSIGNED_BYTE, host.data());
+        glTextureSubImage2D(canvas.texture.name(), 0, 0, 0, size_4k.width, size_4k.height, GL_RGBA, GL_UNSIGNED_BYTE,
+                            host.data());
     });
 }
 
@@ -90,7 +93,8 @@ gl::Buffer make_staging(Extent size) {
     gl::Buffer staging(size.count() * 4, gl::Buffer::Memory::host);
     const std::size_t row_bytes = std::size_t{4} * size.width;
     for (int y = 0; y < size.height; ++y)
-        std::ranges::fill(staging.host_bytes().subspan(y * row_bytes, row_bytes), static_cast<std::byte>(static_cast<int>(wave_level(y, size.width, 0))));
+        std::ranges::fill(staging.host_bytes().subspan(y * row_bytes, row_bytes),
+                          static_cast<std::byte>(static_cast<int>(wave_level(y, size.width, 0))));
     return staging;
 }
 
@@ -99,7 +103,9 @@ Figure measure_floor() {
     canvas.texture.unpack(make_staging(size_4k));
     Registration registration = Registration::of_texture(canvas.texture.name(), GL_TEXTURE_2D, Access::overwrite);
     return measure_gl_us([&] {
-        { const Mapping mapping(registration, canvas.stream); }
+        {
+            const Mapping mapping(registration, canvas.stream);
+        }
         canvas.draw();
     });
 }
@@ -110,11 +116,20 @@ void measure_copy_floor(Result& result) {
     Canvas canvas(size_1080p);
     const gl::Buffer staging = make_staging(size_1080p);
     const Figure download = measure_download_us(size_1080p);
-    const Figure upload = measure_gl_us([&] { canvas.texture.unpack(staging); glFlush(); }, effort);
+    const Figure upload = measure_gl_us(
+        [&] {
+            canvas.texture.unpack(staging);
+            glFlush();
+        },
+        effort);
     const Figure draw = measure_gl_us([&] { canvas.draw(); }, effort);
     Registration registration = Registration::of_texture(canvas.texture.name(), GL_TEXTURE_2D, Access::overwrite);
     const Figure change = measure_us([&] { const Mapping mapping(registration, canvas.stream); },
-                                     [&] { canvas.stream.wait(); glFinish(); }, effort);
+                                     [&] {
+                                         canvas.stream.wait();
+                                         glFinish();
+                                     },
+                                     effort);
     Figure sum{.count = effort.runs};
     for (const Figure& part : {download, upload, change, draw}) {
         sum.median += part.median;
@@ -143,7 +158,8 @@ void measure_frames(Group& group) {
     group.row("pbo_loop", [&] { return Result{wave(), pbo_loop()}; });
     group.row("host_loop", [&] { return Result{wave(), measure_host_loop()}; });
     group.row("grid_stride", [&] {
-        return Result{easel(suite_file("grid_stride.cu"), size_4k, present::Path::surface), measure_pbo_loop(launch_grid_stride_wave)};
+        return Result{easel(suite_file("grid_stride.cu"), size_4k, present::Path::surface),
+                      measure_pbo_loop(launch_grid_stride_wave)};
     });
     group.row("present_pbo", [&] { return Result{easel("wave", size_4k, present::Path::pbo), pbo_loop()}; });
     group.row("present_copy", [&] {

@@ -5,8 +5,6 @@
 #include "compile/assets.h"
 #include "core/text.h"
 
-
-
 namespace easel::bench {
 
 void Group::run(void (*measure)(Group&)) {

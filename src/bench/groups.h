@@ -26,7 +26,8 @@ public:
     void row(std::string_view name, const std::function<Result()>& measure);
 
     /// The flags for a gallery plugin or a file, on the back end and device that the user chose.
-    [[nodiscard]] control::Options options_for(const std::string& plugin, std::optional<Extent> size = std::nullopt) const;
+    [[nodiscard]] control::Options options_for(const std::string& plugin,
+                                               std::optional<Extent> size = std::nullopt) const;
     /// Makes the chosen GPU this thread's, and returns its number. Throws Unavailable if there is none, or Error if
     /// the user demanded one.
     int require_gpu();

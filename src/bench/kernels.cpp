@@ -39,7 +39,8 @@ public:
         Subject subject(as_bytes("wave", large_size));
         const Figure figure = subject.measure_us() * ps_per_us(large_size);
         at_4k.figure = at_4k.figure * ps_per_us(size_4k);
-        return {{figure, check_wave(download_rows(subject.engine().picture(), row_step), subject.time(), row_step)}, at_4k};
+        return {{figure, check_wave(download_rows(subject.engine().picture(), row_step), subject.time(), row_step)},
+                at_4k};
     }
 
     [[nodiscard]] Result ripple() const {
@@ -65,14 +66,16 @@ public:
                                                 view.centre_x + across, view.centre_y - down);
         const std::string iterations = fmt::format("iterations={}", view.iterations);
 
-        control::Options options = set("mandelbrot", sizes_.picture, {corners, iterations, "precision=float", "shortcuts=false"});
+        control::Options options =
+            set("mandelbrot", sizes_.picture, {corners, iterations, "precision=float", "shortcuts=false"});
         // Left to itself it smooths the edges over some frames, and then rests.
         options.overrides.args = {"sample=0"};
         Subject ours(options);
         const Figure figure = ours.measure_us();
 
         const auto plain = [&](int blocks) {
-            Subject subject(set(suite_file("mandelbrot_plain.cu"), sizes_.picture, {corners, iterations, fmt::format("blocks={}", blocks)}));
+            Subject subject(set(suite_file("mandelbrot_plain.cu"), sizes_.picture,
+                                {corners, iterations, fmt::format("blocks={}", blocks)}));
             const Figure plain_figure = subject.measure_us();
             return Measured{plain_figure, check_mandelbrot_counts(subject.read(), view)};
         };
@@ -87,7 +90,8 @@ public:
             const Figure figure = subject.measure_us();
             const Bodies before{subject.read("positions"), subject.read("velocities")};
             subject.step();
-            return Measured{figure, check_gravity(before, {subject.read("positions"), subject.read("velocities")}, step)};
+            return Measured{figure,
+                            check_gravity(before, {subject.read("positions"), subject.read("velocities")}, step)};
         };
         const std::string bodies = fmt::format("bodies={}", sizes_.bodies);
         Subject ours(set("nbody", Extent{64, 64}, {bodies, fmt::format("sources={}", sizes_.bodies)}));
@@ -122,7 +126,8 @@ public:
     }
 
 private:
-    [[nodiscard]] control::Options set(const std::string& plugin, std::optional<Extent> size, std::vector<std::string> sets) const {
+    [[nodiscard]] control::Options set(const std::string& plugin, std::optional<Extent> size,
+                                       std::vector<std::string> sets) const {
         control::Options options = group_.options_for(plugin, size);
         options.sets = std::move(sets);
         return options;

@@ -2,6 +2,7 @@
 
 #include <sys/wait.h>
 
+#include <algorithm>
 #include <random>
 
 #include "bench/child.h"
@@ -56,8 +57,8 @@ double bare_start_ms(const control::Options& options, bool with_cuda) {
 
 /// This very program, showing one frame of the wave.
 Command show_one_frame(const control::Options& options, const std::string& flag, const fs::path& file) {
-    return {{fs::read_symlink("/proc/self/exe"), "run", "wave", "--frames", "1", "--size", to_string(picture_size), "--backend",
-             std::string(backend::kind_names[static_cast<std::size_t>(options.backend)]), "--device",
+    return {{fs::read_symlink("/proc/self/exe"), "run", "wave", "--frames", "1", "--size", to_string(picture_size),
+             "--backend", std::string(backend::kind_names[static_cast<std::size_t>(options.backend)]), "--device",
              std::to_string(options.device), flag, file},
             {},
             file.parent_path()};
@@ -165,7 +166,8 @@ void measure_window(Group& group) {
         studio.finish();
     }
     if (times_ms.empty()) fail("the window closed before the slow kernel ran");
-    const Check check = check_screenshot(folder / "window.png", side, [](double y) { return 255 * y / side / frames * (frames - 1); });
+    const Check check =
+        check_screenshot(folder / "window.png", side, [](double y) { return 255 * y / side / frames * (frames - 1); });
     group.row("update", [&] { return Result{{summarize(times_ms), check}}; });
     group.row("worst_update", [&] { return Result{{exactly(std::ranges::max(times_ms)), check}}; });
 }

@@ -30,7 +30,7 @@ Steady count_allocations(control::Launch launch) {
     return {warm - none, done - warm, check_wave(gl::read_framebuffer(size), subject.time())};
 }
 
-Result allocations_result(const Steady& steady, std::int64_t Allocations::*kind) {
+Result allocations_result(const Steady& steady, std::int64_t Allocations::* kind) {
     // Starting must allocate, so this shows that the counter is in place.
     if (steady.at_start.*kind == 0) fail("no allocation was counted even at the start, so the counter does not work");
     return {.ours = {exactly(static_cast<double>(steady.after.*kind)), steady.check},

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <complex>
 #include <numbers>
+#include <utility>
 
 namespace easel::bench {
 namespace {
@@ -57,19 +58,23 @@ void visit_escapes(Extent extent, const MandelbrotView& view, double far_squared
         const Point c(view.centre_x + pixel * (x + 0.5 - extent.width / 2.0),
                       view.centre_y - pixel * (y + 0.5 - extent.height / 2.0));
         const Escape found = escape(c, view.iterations, far_squared);
-        const auto agrees = [&](Point nudge) { return escape(c + 3e-7 * nudge, view.iterations, far_squared).steps == found.steps; };
+        const auto agrees = [&](Point nudge) {
+            return escape(c + 3e-7 * nudge, view.iterations, far_squared).steps == found.steps;
+        };
         if (agrees({1, 1}) && agrees({-1, 1}) && agrees({0, -1})) visit(x, y, found);
     });
 }
 
 Color mandelbrot_color(Escape found) {
     if (found.steps == 0) return {};
-    constexpr std::array<Color, 6> stops{{{0.02, 0.03, 0.14}, {0.05, 0.22, 0.5}, {0.3, 0.66, 0.85}, {1, 0.97, 0.86}, {1, 0.62, 0.12}, {0.5, 0.1, 0.16}}};
+    constexpr std::array<Color, 6> stops{
+        {{0.02, 0.03, 0.14}, {0.05, 0.22, 0.5}, {0.3, 0.66, 0.85}, {1, 0.97, 0.86}, {1, 0.62, 0.12}, {0.5, 0.1, 0.16}}};
     const double smooth = std::max(0.0, found.steps + 1 - std::log2(std::log2(found.squared)));
     const double position = 6 * 0.42 * std::log2(1 + smooth / 12);
     const auto stop = static_cast<std::size_t>(position);
     Color color;
-    for (int c = 0; c < 3; ++c) color[c] = std::lerp(stops[stop % 6][c], stops[(stop + 1) % 6][c], position - std::floor(position));
+    for (int c = 0; c < 3; ++c)
+        color[c] = std::lerp(stops[stop % 6][c], stops[(stop + 1) % 6][c], position - std::floor(position));
     return color;
 }
 

@@ -1,5 +1,7 @@
 #include "bench/profile.h"
 
+#include <algorithm>
+
 #include "control/preset.h"
 
 namespace easel::bench {
@@ -92,7 +94,8 @@ Profile profile(const control::Options& options, engine::FaultPolicy faults) {
         const plugin::Pass& pass = plan.passes[i];
         profile.passes.push_back({pass.name, pass.once, pass.once ? first_us[i] : steady_us[i]});
         for (int s = 0; s < std::ssize(pass.steps); ++s)
-            profile.passes[i].launches.push_back({pass.steps[s].function.name, engine.launch(i, s), engine.usage(i, s)});
+            profile.passes[i].launches.push_back(
+                {pass.steps[s].function.name, engine.launch(i, s), engine.usage(i, s)});
     }
     if (!options.save_preset.empty()) control::save_preset(options.save_preset, plan, launch.input);
     return profile;

@@ -25,7 +25,8 @@ std::string text_of(const Figure& figure, std::string_view unit) {
 
 std::string side_text(const Measured& side, std::string_view unit, std::string_view label) {
     std::string text = fmt::format("  {:40} {}\n", text_of(side.figure, unit), label);
-    if (side.check) text += fmt::format("  {:40} {}: {}\n", "", side.check->passed ? "right" : "WRONG", side.check->detail);
+    if (side.check)
+        text += fmt::format("  {:40} {}: {}\n", "", side.check->passed ? "right" : "WRONG", side.check->detail);
     return text;
 }
 
@@ -36,7 +37,8 @@ std::string comparison(const Row& row, const Result& result) {
     switch (row.target.rule) {
         case Rule::speedup: return fmt::format("{:.3f}x as fast; the target is {}x or more", baseline / ours, target);
         case Rule::within: return fmt::format("{:.3f}x as long; the target is {}x or less", ours / baseline, target);
-        case Rule::margin: return fmt::format("{:+.0f} {}; the target is +{} or less", ours - baseline, row.unit, target);
+        case Rule::margin:
+            return fmt::format("{:+.0f} {}; the target is +{} or less", ours - baseline, row.unit, target);
         case Rule::limit: return fmt::format("the target is {} {} or less", target, row.unit);
         case Rule::none: break;
     }
@@ -60,7 +62,8 @@ std::string launch_text(const LaunchProfile& launch) {
                                    plugin::to_string(launch.shape.block));
     if (launch.shape.shared_bytes > 0) text += fmt::format(", {} shared bytes", launch.shape.shared_bytes);
     if (launch.usage)
-        text += fmt::format(", {} registers, {:.0f}% occupancy", launch.usage->registers, 100 * launch.usage->occupancy);
+        text +=
+            fmt::format(", {} registers, {:.0f}% occupancy", launch.usage->registers, 100 * launch.usage->occupancy);
     return text + "\n";
 }
 
@@ -91,9 +94,9 @@ std::string as_json(const Outcome& outcome) {
     constexpr std::array rules{"", "speedup", "within", "margin", "limit"};
     const Row& row = outcome.row;
     Json json{{"id", row.id}, {"title", row.title}, {"status", name_of(outcome.status)}, {"unit", row.unit}};
-    json["target"] = row.target.rule == Rule::none
-                         ? Json()
-                         : Json{{"rule", rules[static_cast<std::size_t>(row.target.rule)]}, {"value", row.target.value}};
+    json["target"] = row.target.rule == Rule::none ? Json()
+                                                   : Json{{"rule", rules[static_cast<std::size_t>(row.target.rule)]},
+                                                          {"value", row.target.value}};
     if (const std::optional<Result>& result = outcome.result) {
         json["device"] = outcome.device;
         json["ours"] = json_of(result->ours);

@@ -2,10 +2,14 @@
 
 #include <glad/gl.h>
 
+#include <algorithm>
+
 namespace easel::bench {
 
 Subject::Subject(const control::Options& options)
-    : launch_(control::prepare(options, plugin::Audience::eyes)), engine_(*launch_.opened.device), input_(launch_.input) {
+    : launch_(control::prepare(options, plugin::Audience::eyes)),
+      engine_(*launch_.opened.device),
+      input_(launch_.input) {
     engine_.adopt(launch_.plugin, input_);
 }
 

@@ -39,12 +39,17 @@ void check_flags(const control::Options& options, const BenchOptions& bench_opti
         fail<UsageError>("--backend opencl: the suite's plugins are CUDA C++; use --backend cuda or cpu");
     const plugin::Overrides& given = options.overrides;
     const bool changes_plugins =
-        !(given.size + given.kernel + given.format + given.block + given.grid + options.preset + options.save_preset).empty() ||
-        given.args.size() + given.inputs.size() + given.include_folders.size() + given.defines.size() + options.sets.size() > 0 ||
-        given.flip || given.debug || options.time || options.frames || options.tune || options.fps != control::Options{}.fps;
+        !(given.size + given.kernel + given.format + given.block + given.grid + options.preset + options.save_preset)
+             .empty() ||
+        given.args.size() + given.inputs.size() + given.include_folders.size() + given.defines.size() +
+                options.sets.size() >
+            0 ||
+        given.flip || given.debug || options.time || options.frames || options.tune ||
+        options.fps != control::Options{}.fps;
     if (changes_plugins) {
-        fail<UsageError>("--suite has fixed settings, and takes only --only, --json, --backend, --device and --timeout; "
-                         "the other flags are for `easel bench PLUGIN`");
+        fail<UsageError>(
+            "--suite has fixed settings, and takes only --only, --json, --backend, --device and --timeout; "
+            "the other flags are for `easel bench PLUGIN`");
     }
 }
 
@@ -57,7 +62,8 @@ public:
 
     /// A row as it travels between processes: its status in one character, then what to print.
     [[nodiscard]] std::string encode(const Outcome& outcome) const {
-        return static_cast<char>('0' + static_cast<int>(outcome.status)) + (json_ ? as_json(outcome) : as_text(outcome));
+        return static_cast<char>('0' + static_cast<int>(outcome.status)) +
+               (json_ ? as_json(outcome) : as_text(outcome));
     }
 
     void print(const std::string& encoded) {
@@ -71,7 +77,8 @@ public:
     bool finish(const std::vector<std::pair<std::string_view, double>>& seconds) {
         std::vector<std::string> times;
         for (const auto& [group, time_s] : seconds)
-            times.push_back(json_ ? fmt::format("\"{}\": {:.2f}", group, time_s) : fmt::format("{} {:.1f} s", group, time_s));
+            times.push_back(json_ ? fmt::format("\"{}\": {:.2f}", group, time_s)
+                                  : fmt::format("{} {:.1f} s", group, time_s));
         std::vector<std::string> totals;
         for (const auto& [status, count] : counts_) totals.push_back(fmt::format("{} {}", count, name_of(status)));
         if (json_) {
