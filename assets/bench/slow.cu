@@ -4,10 +4,12 @@ deadline = { size = [1], element_bytes = 8 }
 
 [[passes]]
 kernel = "wind_up"
+index = "1d"
 target = "deadline"
 
 [[passes]]
 kernel = "spin"
+index = "1d"
 */
 // Every frame but the first keeps the whole device busy for half a second, however large the device is.
 

@@ -73,7 +73,7 @@ void measure_export(Group& group) {
                       fmt::format("{:.1f} against {:.1f} GB/s", gb_per_s(ours.figure), gb_per_s(download))};
     });
     group.row("png", [&] {
-        const control::Options options = group.options_for("ripple", Extent{1280, 720});
+        const control::Options options = group.options_for("ripple", Extent{960, 540});
         group.runs_on(control::open(options, plugin::Audience::eyes).opened.device->name());
         return Result{measure_png_ms(options, core_count()), measure_png_ms(options, 1),
                       fmt::format("{} cores", core_count())};

@@ -23,8 +23,8 @@ struct Figure {
 
 /// How long a measurement goes on.
 struct Effort {
-    double run_ms = 20;
-    int runs = 7;
+    double run_ms = 15;
+    int runs = 5;
 };
 
 /// Microseconds for each call of `frame`, by the clock on the wall. A run is as many calls as fill its time, then

@@ -18,7 +18,7 @@ struct Sizes {
 };
 
 constexpr Sizes gpu_sizes{size_4k, {4096, 4096}, 65536};
-constexpr Sizes cpu_sizes{{384, 216}, {400, 300}, 1024};
+constexpr Sizes cpu_sizes{{384, 216}, {384, 320}, 1024};
 constexpr Extent large_size{16384, 16384};
 constexpr int heat_steps = 50;
 

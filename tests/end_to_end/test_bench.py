@@ -37,6 +37,8 @@ NO_GPU = {"CUDA_VISIBLE_DEVICES": "", "DISPLAY": "", "WAYLAND_DISPLAY": ""}
 
 
 def suite(program, flags, status=0, **environment):
+    # Threads that spin for each other crawl when tests share the cores.
+    environment["OMP_NUM_THREADS"] = "1"
     report = json.loads(program.run("bench", "--suite", "--json", *flags.split(), status=status, **environment))
     assert report["version"] == 1
     return {row["id"]: row for row in report["rows"]}
