@@ -34,6 +34,8 @@ public:
         return sizes;
     }
 
+    [[nodiscard]] bool heeds_block(const plugin::Step& step) const override { return step.function.is_kernel; }
+
     void set_constant(int constant, std::span<const std::byte> bytes) override {
         std::memcpy(constants_[constant], bytes.data(), bytes.size());
     }

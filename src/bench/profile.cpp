@@ -77,6 +77,7 @@ Profile profile(const control::Options& options, engine::FaultPolicy faults) {
     engine.adopt(launch.plugin, launch.input);
 
     control::report(launch, engine.warnings());
+    control::tune_if_asked(launch, engine);
     if (plan.reads(plugin::slot::sample))
         fmt::print(stderr, "note: it reads `sample`, so later frames may do less; --arg sample=0 times the first\n");
     Profile profile{options.plugin, launch.opened.device->name(), engine.layout(0)};

@@ -45,6 +45,7 @@ unsigned axis_bit(std::string_view word) {
 void note_ptx(std::string_view word, Uses& uses) {
     if (word.starts_with("%tid.")) uses.thread_axes |= axis_bit(word);
     if (word.starts_with("%ctaid.")) uses.block_axes |= axis_bit(word);
+    if (word.starts_with("%ntid.")) uses.block_size = true;
     if (word == ".shared") uses.shared_memory = true;
     if (starts_with_any(word, {"bar.", "barrier.", "shfl.", "vote.", "match.", "redux."})) uses.cooperation = true;
     if (word.starts_with("tex.")) {
@@ -168,6 +169,7 @@ void Assembly::describe(std::string_view symbol, plugin::Function& function) con
             code += line.find('-') == std::string_view::npos ? ';' : '-';
             for (const std::string_view word : words_of(line)) {
                 note_ptx(word, uses);
+                if (word.ends_with("8blockDimE")) uses.block_size = true;
                 if (word.starts_with(marker)) note_marker(word.substr(marker.size()), uses);
                 if (nodes_.contains(word) && seen.insert(word).second) reached.push_back(word);
                 // Labels are numbered through the whole file, so an edit to another function renumbers them.

@@ -121,6 +121,7 @@ public:
         if (faults.end_process) policy.end_process = end_process;
         const engine::FaultWatch watch(engine_, std::move(policy));
 
+        control::tune_if_asked(launch_, engine_);
         const Stopwatch clock;
         try {
             pipeline.close(run_frames(pipeline));

@@ -1,5 +1,5 @@
 easel_module(studio
   SOURCES controls_tab.cpp events.cpp gallery_tab.cpp inspect_tab.cpp overlay.cpp panel.cpp param_widgets.cpp
-          placement.cpp pointer.cpp profile_tab.cpp shortcuts.cpp studio.cpp ui.cpp widget_map.cpp
+          placement.cpp pointer.cpp profile_tab.cpp recording.cpp shortcuts.cpp studio.cpp ui.cpp widget_map.cpp
   USES record gui
   LINKS glfw)

@@ -10,23 +10,29 @@ using control::Tab;
 void draw_transport(const Ui& ui) {
     control::Session& session = ui.session;
     const engine::Controls& controls = session.controls();
-    const float third = share_of_row(3);
-    if (ui.button(controls.playing ? "Pause###play" : "Play###play", third)) session.set_playing(!controls.playing);
+    const float quarter = share_of_row(4);
+    if (ui.button(controls.playing ? "Pause###play" : "Play###play", quarter)) session.set_playing(!controls.playing);
     ImGui::SameLine();
-    if (ui.button("Step", third)) session.step();
+    if (ui.button("Step", quarter)) session.step();
     ImGui::SameLine();
-    if (ui.button("Reset", third)) session.reset();
+    if (ui.button("Reset", quarter)) session.reset();
     hint("Back to the first frame, with the buffers as they began");
+    ImGui::SameLine();
+    ImGui::PushStyleColor(ImGuiCol_Text, ui.facts.recording ? error_color : ImGui::GetColorU32(ImGuiCol_Text));
+    if (ui.button(ui.facts.recording ? "Stop###record" : "Record###record", quarter))
+        ui.requests.toggle_recording = true;
+    ImGui::PopStyleColor();
+    hint("Save the pictures in the working folder: as an MP4, or as PNGs if ffmpeg is not installed");
 
     double time = controls.input.time;
-    ImGui::SetNextItemWidth(2 * third + ImGui::GetStyle().ItemSpacing.x);
+    ImGui::SetNextItemWidth(3 * quarter + 2 * ImGui::GetStyle().ItemSpacing.x);
     if (ImGui::DragScalar("##time", ImGuiDataType_Double, &time, 0.02f, nullptr, nullptr, "time %.2f s"))
         session.scrub(time);
     ui.map.note("time", fmt::format("{}", time));
     hint("Drag to move through time, which pauses; double-click to type. Buffers are not rewound.");
     ImGui::SameLine();
     auto speed = static_cast<float>(controls.speed);
-    ImGui::SetNextItemWidth(third);
+    ImGui::SetNextItemWidth(quarter);
     if (ImGui::DragFloat("##speed", &speed, 0.01f, 0, 16, "%.2f\u00D7", ImGuiSliderFlags_AlwaysClamp))
         session.set_speed(speed);
     ui.map.note("time speed", fmt::format("{}", speed));

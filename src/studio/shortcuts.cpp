@@ -6,7 +6,7 @@
 namespace easel::studio {
 namespace {
 
-constexpr std::array<Shortcut, 9> all{{
+constexpr std::array<Shortcut, 10> all{{
     {"Space",
      "Play or pause, unless the plugin reads keys",
      {GLFW_KEY_SPACE},
@@ -19,6 +19,7 @@ constexpr std::array<Shortcut, 9> all{{
      [](const Ui& ui) { ui.session.undo_navigation(); }},
     {"F1", "This list", {GLFW_KEY_F1}, [](const Ui& ui) { ui.requests.show_keys = true; }},
     {"F9", "Hide or show the panel", {GLFW_KEY_F9}, [](const Ui& ui) { ui.preferences.panel = !ui.preferences.panel; }},
+    {"F10", "Start or stop recording", {GLFW_KEY_F10}, [](const Ui& ui) { ui.requests.toggle_recording = true; }},
     {"F11", "Full screen", {GLFW_KEY_F11}, [](const Ui& ui) { ui.requests.toggle_full_screen = true; }},
     {"F12",
      "Save the picture in the working folder",

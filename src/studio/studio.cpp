@@ -47,7 +47,8 @@ Studio::Studio(const control::Options& options, control::Launch launch, control:
       placement_(window_),
       log_([this] { window_.wake(); }),
       presenter_(std::in_place, options_.present, launch.opened.device->cuda_ordinal()),
-      workspace_(options, std::move(launch), waking(window_, std::move(session_options))) {
+      workspace_(options, std::move(launch), waking(window_, std::move(session_options))),
+      fps_(options.fps) {
     preferences_.vsync = preferences_.vsync && options_.vsync;
     if (options_.handover != nullptr && options_.handover->has_state()) {
         placement_.set_geometry(options_.handover->window());
@@ -60,6 +61,7 @@ Studio::Studio(const control::Options& options, control::Launch launch, control:
 void Studio::follow_workspace() {
     const int before = std::exchange(generation_, workspace_.generation());
     if (before == generation_) return;
+    recording_.stop();
     const std::optional<int> cuda_device = session().device().cuda_ordinal();
     // --present is a demand on the plugin that it was given with; another may be on a back end that has only one path.
     if (before >= 0) presenter_.emplace(cuda_device ? options_.present : present::Path::automatic, cuda_device);
@@ -100,11 +102,19 @@ gl::Rectangle Studio::picture_area(Extent framebuffer) const {
 void Studio::take_picture() {
     const Stopwatch clock;
     try {
-        if (!session().take_picture([&](const Picture& picture) { presenter_->accept(picture); })) return;
+        bool has_geometry = false;
+        const auto accept = [&](const Picture& picture) {
+            presenter_->accept(picture);
+            has_geometry = !picture.geometry.shapes.empty();
+            if (!has_geometry) recording_.offer([&](record::Recorder& recorder) { recorder.add(picture); });
+        };
+        if (!session().take_picture(std::ref(accept))) return;
+        if (has_geometry) recording_.offer([&](record::Recorder& recorder) { recorder.add(read_picture()); });
     } catch (const Error& error) {
         // A picture that GL cannot hold is no reason to lose the window, unless there is nobody to tell.
         if (session().controls().last_frame) throw;
         session().set_playing(false);
+        recording_.stop();
         overlay_.announce(error.what());
         return;
     }
@@ -114,6 +124,11 @@ void Studio::take_picture() {
 }
 
 bool Studio::update() {
+    if (const std::string outcome = recording_.take_outcome(); !outcome.empty()) {
+        overlay_.announce(outcome);
+        log_.add_message("note: " + outcome);
+        lively_frames_ = 4;
+    }
     const bool needs_drawing = wait_for_events();
     const Extent framebuffer = window_.framebuffer_size();
     // A minimized window takes no pictures, so the engine rests too.
@@ -188,13 +203,17 @@ void Studio::draw(Extent framebuffer) {
     gui_.end_frame();
 }
 
-void Studio::save_picture() {
+HostArray Studio::read_picture() {
     const Extent size = presenter_->extent();
     if (size.count() == 0) fail("There is no picture to save yet");
-    const fs::path file = unused_path(session().launch().request.file.stem().string(), ".png");
     const gl::Framebuffer target(size);
     presenter_->draw({0, 0, size.width, size.height});
-    write_array(file, gl::read_framebuffer(size));
+    return gl::read_framebuffer(size);
+}
+
+void Studio::save_picture() {
+    const fs::path file = unused_path(session().launch().request.file.stem().string(), ".png");
+    write_array(file, read_picture());
     overlay_.announce("Saved " + fs::absolute(file).string());
 }
 
@@ -203,6 +222,8 @@ void Studio::serve_requests() {
     if (std::exchange(requests_.toggle_full_screen, false)) placement_.toggle_full_screen();
     try {
         if (std::exchange(requests_.screenshot, false)) save_picture();
+        if (std::exchange(requests_.toggle_recording, false))
+            overlay_.announce(recording_.toggle(session().launch().request.file.stem().string(), fps_));
         if (!requests_.open.empty()) workspace_.open(std::exchange(requests_.open, ""));
         for (const std::string& file : std::exchange(requests_.files, {}))
             overlay_.announce(workspace_.open_file(file));
@@ -210,6 +231,7 @@ void Studio::serve_requests() {
         overlay_.announce(error.what());
         log_.add_message(error.what());
     }
+    facts_.recording = recording_.is_on();
     if (generation_ != workspace_.generation()) lively_frames_ = 4;
     follow_workspace();
 }

@@ -9,6 +9,7 @@
 #include "studio/overlay.h"
 #include "studio/panel.h"
 #include "studio/placement.h"
+#include "studio/recording.h"
 
 namespace easel::studio {
 
@@ -43,6 +44,8 @@ private:
     void report_changes();
     void draw(Extent framebuffer);
     void serve_requests();
+    /// The picture with its geometry, at its own size. Blocks.
+    [[nodiscard]] HostArray read_picture();
     void save_picture();
     void save_handover();
     [[nodiscard]] gl::Rectangle picture_area(Extent framebuffer) const;
@@ -62,6 +65,7 @@ private:
     // The session's thread stops before the presenter frees anything.
     std::optional<present::Presenter> presenter_;
     control::Workspace workspace_;
+    Recording recording_;
 
     Panel panel_;
     Overlay overlay_;
@@ -74,6 +78,7 @@ private:
     double accept_ms_ = 0;
     int lively_frames_ = 4;
     int generation_ = -1;
+    double fps_;
     std::optional<bool> applied_vsync_;
 };
 

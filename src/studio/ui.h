@@ -16,6 +16,7 @@ struct Requests {
     std::string open;  ///< A gallery name.
     std::vector<std::string> files;
     bool screenshot = false;
+    bool toggle_recording = false;
     bool toggle_full_screen = false;
     bool show_keys = false;
     bool leave = false;
@@ -25,6 +26,7 @@ struct Requests {
 struct Facts {
     double frame_ms = 0;
     double present_ms = 0;
+    bool recording = false;
     std::string_view path;
     std::string_view path_reason;
     /// Where the pointer was last over the picture, as fractions of it.

@@ -118,7 +118,11 @@ extern "C" [[gnu::const]] unsigned easel_uses_thread_x() noexcept, easel_uses_th
 
 // Host code often has variables of these names, so they cannot be macros.
 namespace easel_cpu::launch_shape {
+#ifdef EASEL_PROBE
+extern thread_local dim3 blockDim;  // So that a read of it shows in the assembly.
+#else
 static thread_local dim3 blockDim;
+#endif
 static thread_local dim3 gridDim;
 }  // namespace easel_cpu::launch_shape
 using namespace easel_cpu::launch_shape;

@@ -1,0 +1,46 @@
+import os
+import shutil
+import subprocess
+
+import numpy as np
+import pytest
+from driver import read_picture
+from window import eventually
+
+pytestmark = pytest.mark.window
+
+COUNTER = "__device__ uchar3 pixel(int2 at, int frame) { return make_uchar3(frame, at.y < 8 ? 200 : 0, 0); }"
+
+
+def record(window):
+    """Returns how many frames the log says were saved."""
+    window.press("Log")
+    window.press("Record")
+    window.press("Stop")
+    eventually(lambda: "Saved" in window.widget("last line").value, "the end of the recording")
+    return int(window.widget("last line").value.split()[2])
+
+
+def test_it_records_a_video(cpu, open_window):
+    window = open_window(cpu, cpu.write("a.cu", COUNTER), "--size", "64x32")
+    count = record(window)
+    command = ["ffmpeg", "-v", "error", "-i", cpu.folder / "a.mp4", "-pix_fmt", "rgb24", "-f", "rawvideo", "-"]
+    frames = np.frombuffer(subprocess.check_output(command), np.uint8).reshape(-1, 32, 64, 3)
+    assert len(frames) == count > 1
+    assert frames[:, 2, :, 1].min() > 170
+    assert frames[:, 20, :, 1].max() < 30
+
+
+def test_without_ffmpeg_it_records_pictures(easel, open_window, monkeypatch, tmp_path_factory):
+    programs = tmp_path_factory.mktemp("programs")
+    for name in ("xdotool", "xwd", "g++", "as", "ld", "nvcc"):
+        if found := shutil.which(name):
+            (programs / name).symlink_to(os.path.realpath(found))
+    monkeypatch.setenv("PATH", str(programs))
+    window = open_window(easel, easel.write("a.cu", COUNTER), "--size", "64x32")
+    count = record(window)
+    frames = np.array([read_picture(file) for file in sorted((easel.folder / "a").iterdir())])
+    assert len(frames) == count > 1
+    assert (frames[:, :8, :, 1] == 200).all()
+    assert (frames[:, 8:, :, 1] == 0).all()
+    assert len(set(frames[:, 0, 0, 0])) > 1
