@@ -72,10 +72,26 @@ struct Escape {
     float squared;  // |z|^2 after them.
 };
 
-// Steps until z is far, or `iterations` times.
+// The view in double precision, for deep zooms.
+struct Plane {
+    double left, top, pixel_width, pixel_height;
+};
+
+// The main cardioid and the disc to its left are known to be inside, and would take longest.
 template <class Real>
-__device__ Escape escape(double2 first, double2 c, int iterations) {
-    Orbit<Real> z{Real(first.x), Real(first.y), Real(c.x), Real(c.y), 0};
+__device__ bool surely_inside(Real x, Real y) {
+    const Real q = (x - 0.25f) * (x - 0.25f) + y * y;
+    return q * (q + x - 0.25f) < 0.25f * y * y || (x + 1) * (x + 1) + y * y < 0.0625f;
+}
+
+// Starts from the point that is `at` pixels into the plane, and steps until z is far, or `iterations` times.
+template <class Real>
+__device__ Escape escape(float2 at, Plane plane, bool julia, double2 c, bool shortcuts, int iterations) {
+    const Real x = fma(Real(plane.pixel_width), Real(at.x), Real(plane.left));
+    const Real y = fma(Real(plane.pixel_height), Real(at.y), Real(plane.top));
+    if (shortcuts && !julia && surely_inside(x, y)) return {iterations, 0};
+    // The Mandelbrot set varies c, and a Julia set varies the first z.
+    Orbit<Real> z{x, y, julia ? Real(c.x) : x, julia ? Real(c.y) : y, 0};
     // Most points leave early, and a long leap would be wasted on them.
     if (z.template leap_until<short_leap>(min(early_steps, iterations))) {
         z.template leap_until<long_leap>(iterations);
@@ -84,12 +100,6 @@ __device__ Escape escape(double2 first, double2 c, int iterations) {
 #pragma unroll 1
     while (z.n < iterations && z.near()) z.step();
     return {z.n, static_cast<float>(fma(z.x, z.x, z.y * z.y))};
-}
-
-// The main cardioid and the disc to its left are known to be inside, and would take longest.
-__device__ bool surely_inside(double x, double y) {
-    const double q = (x - 0.25) * (x - 0.25) + y * y;
-    return q * (q + x - 0.25) < 0.25 * y * y || (x + 1) * (x + 1) + y * y < 0.0625;
 }
 
 // The last is the first again.
@@ -105,26 +115,16 @@ __device__ float3 color_of(Escape end, float cycles, float shift) {
     return mix(stops[i], stops[i + 1], position - i);
 }
 
-// The view in double precision, for deep zooms.
-struct Plane {
-    double left, top, pixel_width, pixel_height;
-};
-
 __device__ float3 pixel(int2 at, int2 size, Plane plane, const float3* screen, int sample, int iterations,
                         int precision, bool shortcuts, bool julia, double2 c, float cycles, float shift, bool counts) {
     // While nothing changes, each frame tries another point of the pixel (the R2 sequence), which smooths the edges.
     const float3& so_far = screen[at.y * size.x + at.x];
     if (sample >= 32) return so_far;
-    const double2 z{plane.left + plane.pixel_width * (at.x + fract(0.5f + 0.7548777f * sample)),
-                    plane.top + plane.pixel_height * (at.y + fract(0.5f + 0.5698403f * sample))};
+    const float2 point{at.x + fract(0.5f + 0.7548777f * sample), at.y + fract(0.5f + 0.5698403f * sample)};
 
-    // The Mandelbrot set varies c, and a Julia set varies the first z.
-    if (!julia) c = z;
-    Escape end{iterations, 0};
-    if (julia || !shortcuts || !surely_inside(z.x, z.y)) {
-        const bool deep = precision == 2 || (precision == 0 && fabs(plane.pixel_width) < 1e-6);
-        end = deep ? escape<double>(z, c, iterations) : escape<float>(z, c, iterations);
-    }
+    const bool deep = precision == 2 || (precision == 0 && fabs(plane.pixel_width) < 1e-6);
+    const Escape end = deep ? escape<double>(point, plane, julia, c, shortcuts, iterations)
+                            : escape<float>(point, plane, julia, c, shortcuts, iterations);
     const float3 color = counts ? splat<float3>(end.steps) : color_of(end, cycles, shift);
     return sample == 0 ? color : mix(so_far, color, 1.0f / (sample + 1));
 }

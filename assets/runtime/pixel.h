@@ -49,11 +49,17 @@ __device__ __forceinline__ T make_at3(Place p) {
     return T{static_cast<Part>(p.x), static_cast<Part>(p.y), static_cast<Part>(p.z)};
 }
 
+/// CUDA's prelude has a quicker one for floats.
+template <class Real>
+__device__ __forceinline__ Real fraction_of(Real place, Real side) {
+    return place / side;
+}
+
 template <class T>
 __device__ __forceinline__ T make_uv(Place p) {
     using Part = typename Plain<decltype(T::x)>::Type;
-    return T{(static_cast<Part>(p.x) + 0.5f) / static_cast<Part>(p.width),
-             (static_cast<Part>(p.y) + 0.5f) / static_cast<Part>(p.height)};
+    return T{fraction_of(static_cast<Part>(p.x) + 0.5f, static_cast<Part>(p.width)),
+             fraction_of(static_cast<Part>(p.y) + 0.5f, static_cast<Part>(p.height))};
 }
 
 /// Elements that are stored in one instruction, where their size allows it.

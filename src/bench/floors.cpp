@@ -4,20 +4,15 @@
 #include "bench/launches.h"
 #include "bench/subject.h"
 #include "cu/device.h"
-#include "cu/event.h"
 #include "easel/device_buffer.h"
 
 namespace easel::bench {
 
-Figure measure_memset_us(Extent size, Events events) {
+Figure measure_memset_us(Extent size) {
     const Stream stream;
     const DeviceMemory pixels(size.count() * 4);
-    cu::Event before;
-    cu::Event after;
     const auto frame = [&] {
-        if (events == Events::around_each) before.record(stream);
         check_cuda(cudaMemsetAsync(pixels.data(), 0x55, pixels.size_bytes(), stream), "cudaMemsetAsync");
-        if (events == Events::around_each) after.record(stream);
     };
     return measure_us(frame, [&] { stream.wait(); });
 }

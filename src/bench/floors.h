@@ -7,13 +7,8 @@
 
 namespace easel::bench {
 
-enum class Events : std::uint8_t {
-    none,
-    around_each,  ///< Two for each frame, as the engine records.
-};
-
 /// Filling an RGBA8 picture.
-[[nodiscard]] Figure measure_memset_us(Extent size, Events events);
+[[nodiscard]] Figure measure_memset_us(Extent size);
 /// Downloading an RGBA8 picture into pinned memory, with the copies queued one behind another.
 [[nodiscard]] Figure measure_download_us(Extent size);
 /// A loop of launches for each frame, waited for at its end.

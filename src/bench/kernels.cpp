@@ -156,12 +156,10 @@ void measure_kernels(Group& group) {
     }
     const Kernels kernels(group, on_gpu);
     const auto wave = once([&] { return kernels.wave("wave"); });
-    const auto against_memset = [&](Events events) {
+    group.row("memset", [&] {
         if (!on_gpu) group.require_gpu();
-        return Result{wave(), Measured{measure_memset_us(size_4k, events)}};
-    };
-    group.row("memset", [&] { return against_memset(Events::around_each); });
-    group.row("bare_memset", [&] { return against_memset(Events::none); });
+        return Result{wave(), Measured{measure_memset_us(size_4k)}};
+    });
     group.row("grid_stride", [&] { return Result{wave(), kernels.wave(suite_file("grid_stride.cu"))}; });
     group.row("large", [&] {
         if (!on_gpu) group.require_gpu();

@@ -39,6 +39,7 @@ public:
     void time_frames(Stretch stretch, Profile& profile) {
         std::vector<double> device_us;
         std::vector<double> wall_us;
+        engine_.set_timing(engine::Engine::Timing::frames);
         run(stretch, [&](double wall_ms) {
             device_us.push_back(1000 * engine_.kernel_ms());
             wall_us.push_back(1000 * wall_ms);
@@ -49,12 +50,11 @@ public:
 
     std::vector<Figure> time_passes(Stretch stretch) {
         std::vector<std::vector<double>> times_us(engine_.plugin()->plan.passes.size());
-        engine_.time_passes(true);
+        engine_.set_timing(engine::Engine::Timing::passes);
         run(stretch, [&](double) {
             for (std::size_t i = 0; i < times_us.size(); ++i)
                 times_us[i].push_back(1000 * engine_.pass_ms(static_cast<int>(i)));
         });
-        engine_.time_passes(false);
         std::vector<Figure> figures(times_us.size());
         std::ranges::transform(times_us, figures.begin(), summarize);
         return figures;

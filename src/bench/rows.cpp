@@ -25,8 +25,7 @@ std::vector<Row> all_rows() {
          "us",
          {within, 1.15}},
 
-        {"kernels.memset", "wave into 4K device memory", "cudaMemset between the same two events", "us", {within, 1.3}},
-        {"kernels.bare_memset", "wave into 4K device memory", "cudaMemset with no events", "us", {}},
+        {"kernels.memset", "wave into 4K device memory", "cudaMemset", "us", {within, 1.3}},
         {"kernels.grid_stride", "wave into 4K device memory", "8x8 blocks of 16x16, grid-stride", "us", {speedup, 7}},
         {"kernels.large", "wave at 16384x16384, each pixel", "the same at 4K", "ps", {within, 1}},
         {"kernels.ripple", "ripple into 4K device memory", "one pixel a thread, 16x16 blocks", "us", {speedup, 1.3}},

@@ -32,14 +32,14 @@ Figure Subject::measure_pass_us(std::string_view name) {
     const std::vector<plugin::Pass>& passes = launch_.plugin->plan.passes;
     const auto pass = std::ranges::find(passes, name, &plugin::Pass::name);
     if (pass == passes.end()) fail("{} has no pass \"{}\"", launch_.request.file.string(), name);
-    engine_.time_passes(true);
+    engine_.set_timing(engine::Engine::Timing::passes);
     for (int warm_up = 0; warm_up < 5; ++warm_up) step();
     std::vector<double> times_us(15);
     for (double& time_us : times_us) {
         step();
         time_us = 1000 * engine_.pass_ms(static_cast<int>(pass - passes.begin()));
     }
-    engine_.time_passes(false);
+    engine_.set_timing(engine::Engine::Timing::none);
     return summarize(std::move(times_us));
 }
 

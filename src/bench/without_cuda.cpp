@@ -12,7 +12,7 @@ namespace {
 
 void measure_frames(Group& group) { group.require_gpu(); }
 
-Figure measure_memset_us(Extent /*size*/, Events /*events*/) { refuse(); }
+Figure measure_memset_us(Extent /*size*/) { refuse(); }
 Figure measure_download_us(Extent /*size*/) { refuse(); }
 Measured measure_jacobi_loop_us() { refuse(); }
 void make_cuda_context(int /*device*/) { refuse(); }

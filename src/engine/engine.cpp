@@ -292,9 +292,9 @@ void Engine::run(const FrameInput& input, Run what) {
         }
         loaded_->slots[slot::sample] = static_cast<double>(sample_);
         busy_since_ms_ = clock_.elapsed_ms();
-        device_.stamp(0);
+        if (timing_ != Timing::none) device_.stamp(0);
         run_passes(what);
-        device_.stamp(1);
+        if (timing_ != Timing::none) device_.stamp(1);
         // A screen that was written as a surface is copied now, so that front ends find it ready.
         std::ignore = loaded_->stores[0]->memory();
     });
@@ -317,7 +317,7 @@ void Engine::run_passes(Run what) {
     for (std::size_t i = 0; i < passes.size(); ++i) {
         if (runs(i)) run_pass(plan().passes[i], passes[i]);
         passes[i].due = false;
-        if (times_passes_) device_.stamp(static_cast<int>(i) + 2);
+        if (timing_ == Timing::passes) device_.stamp(static_cast<int>(i) + 2);
     }
     if (what == Run::frame || sample_ == 0) ++sample_;
 }
@@ -370,7 +370,7 @@ void Engine::wait() {
     guarded([&] {
         device_.wait();
         busy_since_ms_ = -1;
-        kernel_ms_ = device_.elapsed_ms(0, 1);
+        if (timing_ != Timing::none) kernel_ms_ = device_.elapsed_ms(0, 1);
     });
     if (check_due_ || ++frames_since_check_ >= frames_between_checks) check_guards();
 }

@@ -83,9 +83,11 @@ public:
     [[nodiscard]] const plugin::Launch& launch(int pass, int step) const {
         return loaded_->passes[pass].steps[step].shape;
     }
+    /// Each stamp costs a GPU a microsecond or two, so nothing is timed until it is asked for.
+    enum class Timing : std::uint8_t { none, frames, passes };
+    /// Call it between frames.
+    void set_timing(Timing timing) { timing_ = timing; }
     [[nodiscard]] double kernel_ms() const { return kernel_ms_; }
-    /// Timing each pass costs a few microseconds of every one, so it is off until asked for.
-    void time_passes(bool enabled) { times_passes_ = enabled; }
     [[nodiscard]] double pass_ms(int pass) const { return device_.elapsed_ms(pass == 0 ? 0 : pass + 1, pass + 2); }
     [[nodiscard]] std::optional<backend::KernelUsage> usage(int pass, int step) const {
         return loaded_->program->usage(plan().passes[pass].steps[step].entry, launch(pass, step));
@@ -152,7 +154,7 @@ private:
     std::int64_t sample_ = 0;
     std::int64_t frames_since_check_ = 0;
     bool check_due_ = true;
-    bool times_passes_ = false;
+    Timing timing_ = Timing::none;
     Pointer last_pointer_;
     Stopwatch clock_;
     std::atomic<double> busy_since_ms_ = -1;

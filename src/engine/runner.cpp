@@ -201,7 +201,7 @@ void Runner::perform(const Work& work) {
     if (!work.run) return adopt(work.plugin);
     if (work.reset) engine_.reset();
     if (work.tune) run_tuner();
-    engine_.time_passes(work.profiling);
+    engine_.set_timing(work.profiling ? Engine::Timing::passes : Engine::Timing::frames);
     engine_.run(running_, *work.run);
     engine_.wait();
     if (!work.inspection) snapshot_.reset();

@@ -36,8 +36,7 @@ public:
           input_(std::move(input)),
           sample_(engine.sample_),
           last_pointer_(engine.last_pointer_),
-          kernel_ms_(engine.kernel_ms_),
-          times_passes_(std::exchange(engine.times_passes_, false)),
+          timing_(std::exchange(engine.timing_, Engine::Timing::none)),
           original_(std::move(engine.loaded_)) {}
     Tuner(const Tuner&) = delete;
     Tuner& operator=(const Tuner&) = delete;
@@ -46,8 +45,7 @@ public:
         engine_.loaded_ = std::move(original_);
         engine_.sample_ = sample_;
         engine_.last_pointer_ = last_pointer_;
-        engine_.kernel_ms_ = kernel_ms_;
-        engine_.times_passes_ = times_passes_;
+        engine_.timing_ = timing_;
     }
 
     std::vector<Tuning> run() {
@@ -192,8 +190,7 @@ private:
     FrameInput input_;
     std::int64_t sample_;
     Pointer last_pointer_;
-    double kernel_ms_;
-    bool times_passes_;
+    Engine::Timing timing_;
     std::unique_ptr<Engine::Loaded> original_;
     std::map<int, HostArray> start_;  ///< By resource, for those that are written.
     std::string expected_;

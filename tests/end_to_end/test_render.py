@@ -10,10 +10,10 @@ import shutil
 import signal
 import subprocess
 import time
-import tomllib
 
 import numpy as np
 import pytest
+import tomllib
 from driver import BIN, channels, read_picture
 from PIL import Image
 

@@ -37,6 +37,13 @@ __device__ __forceinline__ unsigned round_down(float value) {
     return __float_as_uint(__fadd_rd(value, 8388608.0f)) & 0x7FFFFFU;
 }
 
+/// `place` / `side`, where a loop can keep the reciprocal. Markstein's correction gives the digits of a division.
+__device__ __forceinline__ float fraction_of(float place, float side) {
+    const float reciprocal = __frcp_rn(side);
+    const float rough = place * reciprocal;
+    return fmaf(fmaf(-side, rough, place), reciprocal, rough);
+}
+
 }  // namespace easel_runtime
 
 #include "../pixel.h"
@@ -68,20 +75,21 @@ __device__ __forceinline__ void fill_run(Element* row, unsigned x, unsigned widt
 /// a save to its pixels.
 template <int Run, class Function>
 __device__ __forceinline__ void fill(void* out, int width, int height, int depth, Function element) {
-    using Element = decltype(element(Place{}));
+    auto* const elements = static_cast<decltype(element(Place{}))*>(out);
 #pragma unroll 1
     for (unsigned z = blockIdx.z * blockDim.z + threadIdx.z; z < depth; z += gridDim.z * blockDim.z) {
 #pragma unroll 1
         for (unsigned y = blockIdx.y * blockDim.y + threadIdx.y; y < height; y += gridDim.y * blockDim.y) {
-            Element* const row = static_cast<Element*>(out) + (static_cast<size_t>(z) * height + y) * width;
+            // A target has fewer than 2^31 elements, and 64-bit products would cost a dozen instructions a pixel.
+            const unsigned first = (z * height + y) * width;
             const auto at = [&](unsigned x) {
                 return element(Place{static_cast<int>(x), static_cast<int>(y), static_cast<int>(z), width, height});
             };
 #pragma unroll 1
             for (unsigned x = (blockIdx.x * blockDim.x + threadIdx.x) * Run; x < width;
                  x += gridDim.x * blockDim.x * Run) {
-                if constexpr (Run == 1) row[x] = at(x);
-                if constexpr (Run > 1) fill_run<Run>(row, x, width, at);
+                if constexpr (Run == 1) elements[first + x] = at(x);
+                if constexpr (Run > 1) fill_run<Run>(elements + first, x, width, at);
             }
         }
     }
