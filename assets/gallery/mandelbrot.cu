@@ -26,7 +26,7 @@ args = { plane = ["view.x", "view.y", "(view.z - view.x) / width", "(view.w - vi
 using namespace easel;
 
 constexpr float far_squared = 65536;
-constexpr int early_steps = 12;
+constexpr int early_steps = 32;
 constexpr int short_leap = 4;
 constexpr int long_leap = 32;
 

@@ -35,6 +35,7 @@ kernel = "kick"
 target = "velocities"
 block = [32, 8]
 grid = ["bodies / 128"]
+args = { softening_squared = "softening * softening" }
 
 [[passes]]
 kernel = "drift"
@@ -110,8 +111,8 @@ constexpr int slices = 8;
 // Newton's law with G = 1 and Plummer's softening: a = sum of m r / (r^2 + softening^2)^(3/2). Only the first `sources`
 // bodies pull, and the rest follow, as in the Toomres' model of 1972. With as many sources as bodies, every pair
 // attracts.
-__global__ void __launch_bounds__(32 * slices, 32 / slices)
-    kick(float3* velocities, const float4* positions, int bodies, int sources, float softening, float dt, float speed) {
+__global__ void __launch_bounds__(32 * slices, 2) kick(float3* velocities, const float4* positions, int bodies,
+                                                       int sources, float softening_squared, float dt, float speed) {
     const int first = blockIdx.x * 32 * held;
     float3 here[held];
     float3 acceleration[held] = {};
@@ -119,14 +120,20 @@ __global__ void __launch_bounds__(32 * slices, 32 / slices)
 
     const int pulling = min(sources, bodies);
     const int end = pulling * (threadIdx.y + 1) / slices;
+    // A row is a warp, and brings its sources on to the chip 32 at a time. Those past the end have no mass.
+    __shared__ float4 tiles[slices][32];
+    for (int start = pulling * threadIdx.y / slices; start < end; start += 32) {
+        __syncwarp();
+        tiles[threadIdx.y][threadIdx.x] = start + threadIdx.x < end ? positions[start + threadIdx.x] : float4{};
+        __syncwarp();
 #pragma unroll 8
-    for (int other = pulling * threadIdx.y / slices; other < end; ++other) {
-        const float4 body = positions[other];
-        for (int i = 0; i < held; ++i) {
-            // A pair takes 13 instructions. Starting the sum with the softening makes each square one multiply-add.
-            const float3 r = xyz(body) - here[i];
-            const float inverse = rsqrtf(softening * softening + r.x * r.x + r.y * r.y + r.z * r.z);
-            acceleration[i] += r * ((body.w * inverse) * (inverse * inverse));
+        for (const float4 body : tiles[threadIdx.y]) {
+            for (int i = 0; i < held; ++i) {
+                // A pair takes 13 instructions. Starting the sum with the softening makes each square one multiply-add.
+                const float3 r = xyz(body) - here[i];
+                const float inverse = rsqrtf(softening_squared + r.x * r.x + r.y * r.y + r.z * r.z);
+                acceleration[i] += r * ((body.w * inverse) * (inverse * inverse));
+            }
         }
     }
 

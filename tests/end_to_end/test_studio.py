@@ -202,7 +202,7 @@ def test_the_inspector_and_the_profiler(easel, open_window):
     shows(1, 1, [128, 0, 64])
     window.expect("pass fill", "runs once")
     eventually(lambda: float(window.widget("pass show").value.split()[0]) > 0, "the pass's time")
-    window.expect("Launch", "1x9 blocks of 32x8")
+    window.expect("Launch", "3x9 blocks of 32x8")
     assert ("Uses" in window.widgets()) == (easel.backend == "cuda")
     window.press("Tune launches")
     assert window.widget("tuning").value.startswith('"show" ')
