@@ -24,8 +24,9 @@ void add_choice(CLI::App& command, const std::string& flag, Enum& out, const std
 /// A flag that may be given many times, with one value each time.
 void add_repeated(CLI::App& command, const std::string& flag, std::vector<std::string>& out, const std::string& form,
                   const std::string& help) {
-    command.add_option_function<std::string>(
-               flag, [&out](const std::string& value) { out.push_back(value); }, help)
+    command
+        .add_option_function<std::string>(
+            flag, [&out](const std::string& value) { out.push_back(value); }, help)
         ->trigger_on_parse()
         ->option_text(form);
 }
@@ -173,8 +174,8 @@ void add_commands(CLI::App& app, CommandLine& line) {
     CLI::App& info = add_command(
         app, "info", "Compile a plugin, and show its bindings, guesses, parameters and launches", Action::info, line);
     info.add_option("PLUGIN", line.options.plugin, plugin_help)->required();
-    CLI::Option* json =
-        info.add_flag_callback("--json", [&] { line.info_style = InfoStyle::json; }, "Print them as JSON");
+    CLI::Option* json = info.add_flag_callback(
+        "--json", [&] { line.info_style = InfoStyle::json; }, "Print them as JSON");
     info.add_flag_callback(
             "--toml", [&] { line.info_style = InfoStyle::toml; }, "Print them as a settings file to edit")
         ->excludes(json);
@@ -196,7 +197,7 @@ void settle_plugin(CLI::App& command, CommandLine& line) {
     const std::string& preset = line.options.preset;
     if (const auto named = preset.empty() ? std::nullopt : control::plugin_of_preset(preset)) {
         line.options.plugin = *named;
-        fmt::print(stderr, "note: {} was made with {}\n", preset, *named);
+        fmt::print(stderr, "note: {} was made with {}; its size, time and inputs are not restored\n", preset, *named);
     } else if (line.action == Action::render) {
         fail<UsageError>("PLUGIN is required; see `easel render --help`");
     }

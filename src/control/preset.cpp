@@ -1,6 +1,7 @@
 #include "control/preset.h"
 
 #include <algorithm>
+#include <fstream>
 
 #include "core/files.h"
 #include "core/text.h"
@@ -46,7 +47,13 @@ std::string read_preset(const fs::path& file) {
         fail("{} records no parameters; only pictures that `easel render` saved do, and editors may drop them",
              shown_path(file));
     }
-    return note ? *note : read_file(file, std::size_t{1} << 20U);
+    if (note) return *note;
+    // Only the start is read, as a video may be vast.
+    std::array<char, 64> start{};
+    const auto count = fs::is_regular_file(file) ? std::ifstream(file).read(start.data(), start.size()).gcount() : 0;
+    if (std::count(start.begin(), start.begin() + count, '\0') > 0)
+        fail("{} is neither a preset in UTF-8 nor a picture; videos record no parameters", shown_path(file));
+    return read_file(file, std::size_t{1} << 20U);
 }
 
 const Value* find_key(const Value& table, std::string_view key) {

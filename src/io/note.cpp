@@ -1,8 +1,10 @@
 #include "io/note.h"
 
+#include <algorithm>
 #include <cerrno>
 #include <cstring>
 #include <fstream>
+#include <sstream>
 
 #include "core/fail.h"
 #include "core/files.h"
@@ -56,16 +58,47 @@ std::string jpeg_note(std::istream& file) {
     return "";
 }
 
+std::size_t take_little_endian(std::istream& file, std::size_t count) {
+    const std::string bytes = take(file, count);
+    return big_endian(std::string(bytes.rbegin(), bytes.rend()));
+}
+
+/// Leaves the file at the end of its header.
 std::string exr_note(std::istream& file) {
     file.seekg(8);
     std::string name;
     std::string type;
-    while (std::getline(file, name, '\0') && !name.empty() && std::getline(file, type, '\0')) {
-        const std::string length = take(file, 4);
-        const std::string reversed(length.rbegin(), length.rend());
-        if (auto note = take_if_note(file, big_endian(reversed), name == note_key, "")) return *note;
+    std::string found;
+    while (std::getline(file, name, '\0') && !name.empty() && std::getline(file, type, '\0'))
+        found = take_if_note(file, take_little_endian(file, 4), name == note_key, "").value_or(found);
+    return found;
+}
+
+/// The header is followed by the offsets of the chunks, and each chunk starts with its row and its length.
+bool exr_is_whole(std::istream& file) {
+    // Another program's file may be laid out otherwise.
+    if (exr_note(file).empty()) return file.good();
+    file.seekg(static_cast<std::streamoff>(take_little_endian(file, 8) - 8));
+    file.seekg(static_cast<std::streamoff>(take_little_endian(file, 8) + 4));
+    file.seekg(static_cast<std::streamoff>(take_little_endian(file, 4) - 1), std::ios::cur);
+    return take(file, 1).size() == 1;
+}
+
+/// Walks the arrays, whose headers are text such as `{'descr': '<f4', 'fortran_order': False, 'shape': (2, 3), }`.
+bool npy_is_whole(std::istream& file) {
+    for (file.seekg(0); file.peek() != std::istream::traits_type::eof();) {
+        file.seekg(8, std::ios::cur);
+        const std::string header = take(file, take_little_endian(file, 2));
+        std::string digits = header;
+        std::ranges::replace_if(
+            digits, [](char c) { return c < '0' || c > '9'; }, ' ');
+        std::istringstream numbers(digits);
+        std::size_t size_bytes = 1;
+        for (std::size_t number = 0; numbers >> number;) size_bytes *= number;
+        if (size_bytes == 0 || size_bytes > std::size_t{1} << 62U) return true;
+        if (take(file.seekg(static_cast<std::streamoff>(size_bytes - 1), std::ios::cur), 1).empty()) return false;
     }
-    return "";
+    return true;
 }
 
 std::string npy_note(std::istream& file) {
@@ -90,6 +123,17 @@ std::optional<std::string> read_note(const fs::path& file) {
     if (start.starts_with("\x76\x2F\x31\x01")) return exr_note(stream);
     if (start == "\x93NUMPY"sv) return npy_note(stream);
     return std::nullopt;
+}
+
+bool is_cut_short(const fs::path& file) {
+    std::ifstream stream(file, std::ios::binary);
+    const std::string start = take(stream, 6);
+    const std::string end = take(stream.seekg(-8, std::ios::end), 8);
+    if (!stream) return true;
+    if (start.starts_with("\x89PNG")) return !end.starts_with("IEND");
+    if (start.starts_with("\xFF\xD8\xFF")) return !end.ends_with("\xFF\xD9");
+    if (start.starts_with("\x76\x2F\x31\x01")) return !exr_is_whole(stream);
+    return start == "\x93NUMPY"sv && !npy_is_whole(stream);
 }
 
 }  // namespace easel::io

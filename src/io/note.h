@@ -18,4 +18,7 @@ inline constexpr std::size_t longest_note = 65000;
 /// not a PNG, JPEG, EXR or `.npy` at all. Throws Error if it cannot be opened.
 [[nodiscard]] std::optional<std::string> read_note(const std::filesystem::path& file);
 
+/// Whether a file that `encode` made, with a note, has lost its end. It reads no pixels.
+[[nodiscard]] bool is_cut_short(const std::filesystem::path& file);
+
 }  // namespace easel::io

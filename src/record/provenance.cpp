@@ -7,7 +7,6 @@
 #include "core/files.h"
 #include "core/hash.h"
 #include "core/text.h"
-#include "io/encode.h"
 #include "io/note.h"
 
 namespace easel::record {
@@ -66,16 +65,6 @@ std::vector<std::string> flags_of(const plugin::Overrides& overrides) {
     return flags;
 }
 
-/// A file is renamed into place when it is whole, but a power cut or a broken copy can still leave part of one.
-bool is_cut_short(const fs::path& path) {
-    std::string end(8, '\0');
-    std::ifstream file(path, std::ios::binary);
-    if (!file.seekg(-8, std::ios::end).read(end.data(), 8)) return true;
-    const std::optional<io::FileType> type = io::file_type_of(path);
-    return (type == io::FileType::png && !end.starts_with("IEND")) ||
-           (type == io::FileType::jpeg && !end.ends_with("\xFF\xD9"));
-}
-
 }  // namespace
 
 Provenance::Provenance(const control::Options& options, const RenderOptions& render_options,
@@ -107,7 +96,8 @@ std::string Provenance::note_for(const engine::FrameInput& input) const {
 }
 
 bool Provenance::is_finished(const fs::path& file, const engine::FrameInput& input) const {
-    if (std::error_code ignored; !fs::is_regular_file(file, ignored) || is_cut_short(file)) return false;
+    // A file is renamed into place when it is whole, but a power cut or a broken copy can still leave part of one.
+    if (std::error_code ignored; !fs::is_regular_file(file, ignored) || io::is_cut_short(file)) return false;
     constexpr std::string_view fix = "leave out --resume to replace the frames, or choose another name";
     const std::string found = io::read_note(file).value_or("");
     if (found.empty()) fail("--resume: {} has no record of how it was made; {}", shown_path(file), fix);

@@ -31,14 +31,15 @@ bool Recorder::add(ArrayView frame) { return add(Picture{frame.bytes.data(), fra
 
 bool Recorder::add(const Picture& picture) {
     const bool taken = has_room() && pipeline_->push(picture, engine::Download::As::shown, {added_});
-    ++(taken ? added_ : dropped_);
+    added_ += taken ? 1 : 0;
+    dropped_ += taken ? 0 : 1;
     return taken;
 }
 
 void Recorder::finish() { pipeline_->close(Ending::complete); }
 
-Recorder::Status Recorder::status() const {
-    Pipeline::Status status = pipeline_->status();
+Recorder::Status Recorder::status(std::chrono::milliseconds patience) const {
+    Pipeline::Status status = pipeline_->wait(patience);
     return {status.written, dropped_, status.done, status.written > 0 ? std::move(status.kept_in) : "",
             std::move(status.error)};
 }

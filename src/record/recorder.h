@@ -1,5 +1,7 @@
 #pragma once
 
+#include <atomic>
+#include <chrono>
 #include <memory>
 
 #include "core/array_view.h"
@@ -11,7 +13,7 @@ namespace easel::record {
 class Pipeline;
 
 /// Records what a window shows, without holding it up: to an MP4 if ffmpeg is installed, else to a folder of PNGs.
-/// Each frame lasts 1 / fps. One thread may use it.
+/// Each frame lasts 1 / fps. One thread may add frames, and any may finish it or ask for its status.
 class Recorder {
 public:
     struct Status {
@@ -42,13 +44,14 @@ public:
     /// Returns at once; `status` tells when it is done.
     void finish();
 
-    [[nodiscard]] Status status() const;
+    /// Blocks until it is done, for `patience` at most.
+    [[nodiscard]] Status status(std::chrono::milliseconds patience = {}) const;
 
 private:
     fs::path path_;
     std::unique_ptr<Pipeline> pipeline_;
     std::int64_t added_ = 0;
-    std::int64_t dropped_ = 0;
+    std::atomic<std::int64_t> dropped_ = 0;
 };
 
 }  // namespace easel::record

@@ -67,7 +67,11 @@ int find_buffer(const plugin::Plan& plan, const std::string& name) {
 std::vector<Sweep> parse_sweeps(const std::vector<std::string>& texts, const plugin::Plan& plan) {
     std::vector<Sweep> sweeps;
     sweeps.reserve(texts.size());
-    for (const std::string& text : texts) sweeps.emplace_back(text, plan);
+    for (const std::string& text : texts) {
+        const std::string& name = sweeps.emplace_back(text, plan).name();
+        if (std::ranges::count(sweeps, name, &Sweep::name) > 1)
+            fail<UsageError>("--sweep: \"{}\" is swept twice", name);
+    }
     return sweeps;
 }
 
@@ -205,6 +209,10 @@ private:
     void plan_frames() {
         if (frames_ == 1 && (output_.video_type || output_.sequence || !sweeps_.empty()) && !options_.frames)
             say("note", "only one frame is rendered; --frames N gives more");
+        if (frames_ > 1 && !output_.takes_every_frame() && contains(output_.path.filename().string(), "#"))
+            say("note", "only the last frame is saved; a sequence is named like f_%04d.png");
+        if (output_.sequence && render_options_.shard.empty() && is_one_of_several_ranks())
+            say("warning", "every rank renders all the frames; --shard auto shares them");
         const std::int64_t share = (frames_ - shard_.index + shard_.count - 1) / shard_.count;
         wanted_ = output_.takes_every_frame() ? share - std::ssize(finished_) : 1;
         if (!shard_.warning.empty()) say("warning", shard_.warning);

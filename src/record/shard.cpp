@@ -1,5 +1,6 @@
 #include "record/shard.h"
 
+#include <algorithm>
 #include <cstdlib>
 
 #include "core/text.h"
@@ -59,6 +60,13 @@ Shard parse_shard(const std::string& text) {
     if (!part(0) || !part(1) || *part(0) >= *part(1) || *part(1) > most_shards)
         fail<UsageError>("--shard: \"{}\" must be auto, or I/N with I from 0 to N - 1, as in 0/4", text);
     return {static_cast<std::int64_t>(*part(0)), static_cast<std::int64_t>(*part(1))};
+}
+
+bool is_one_of_several_ranks() {
+    return std::ranges::any_of(std::array{"OMPI_COMM_WORLD_RANK", "SLURM_PROCID"}, [](const char* name) {
+        const char* rank = std::getenv(name);
+        return rank != nullptr && io::parse_count(rank).value_or(0) > 0;
+    });
 }
 
 int device_for([[maybe_unused]] const Shard& shard, const control::Options& options) {

@@ -21,6 +21,9 @@ struct Shard {
 /// Reads `I/N`; or for `auto`, Open MPI's or Slurm's variables. Throws UsageError.
 [[nodiscard]] Shard parse_shard(const std::string& text);
 
+/// Whether mpirun or srun started this process as any but its first rank.
+[[nodiscard]] bool is_one_of_several_ranks();
+
 /// Deals this machine's visible CUDA devices out by local rank; 0 if the plugin will not run on CUDA.
 [[nodiscard]] int device_for(const Shard& shard, const control::Options& options);
 

@@ -21,6 +21,13 @@ plugin::Numbers read_navigation(const std::string& name, std::string_view text, 
     return numbers;
 }
 
+/// How far the corners have gone when the view's width changes by the same factor in every frame.
+double zoom_fraction(const plugin::Numbers& from, const plugin::Numbers& to, double fraction) {
+    const double ratio = (to[2] - to[0]) / (from[2] - from[0]);
+    if (!(ratio > 0) || ratio == 1) return fraction;
+    return std::expm1(fraction * std::log(ratio)) / std::expm1(std::log(ratio));
+}
+
 }  // namespace
 
 Sweep::Sweep(const std::string& text, const plugin::Plan& plan) {
@@ -38,6 +45,7 @@ Sweep::Sweep(const std::string& text, const plugin::Plan& plan) {
 }
 
 void Sweep::apply(double fraction, engine::FrameInput& input) const {
+    if (param_ == nullptr && name_ == "view") fraction = zoom_fraction(from_, to_, fraction);
     plugin::Numbers value(from_.size());
     const bool whole = param_ != nullptr && (param_->is_bool || !is_float(param_->scalar));
     std::ranges::transform(from_, to_, value.begin(), [&](double from, double to) {

@@ -13,6 +13,7 @@ public:
     /// `fraction` is 0 at FROM and 1 at TO. Whole-number parameters are rounded.
     void apply(double fraction, engine::FrameInput& input) const;
 
+    [[nodiscard]] const std::string& name() const { return name_; }
     /// Null for the view and the camera.
     [[nodiscard]] const plugin::Param* param() const { return param_; }
     /// NAME=FROM:TO, the same however the numbers were written.

@@ -5,13 +5,29 @@
 #include "core/fail.h"
 
 namespace easel::studio {
+namespace {
+
+std::string outcome_of(const record::Recorder::Status& status) {
+    if (!status.done) return "The recording could not be finished in time";
+    std::string text = status.error.empty() ? "" : fmt::format("The recording stopped: {}. ", status.error);
+    if (status.kept_in.empty()) return text + "No frame was recorded";
+    text += fmt::format("Saved {} frame{} in {}", status.written, status.written == 1 ? "" : "s", status.kept_in);
+    return status.dropped == 0 ? text : fmt::format("{}; the encoder had no time for {} more", text, status.dropped);
+}
+
+}  // namespace
+
+void Recording::set_recorder(std::shared_ptr<record::Recorder> recorder) {
+    const std::lock_guard lock(mutex_);
+    recorder_.swap(recorder);
+}
 
 std::string Recording::toggle(const std::string& stem, double fps) {
     if (recorder_) {
         stop();
         return "Finishing the recording";
     }
-    recorder_.emplace(stem, fps);
+    set_recorder(std::make_shared<record::Recorder>(stem, fps));
     period_ms_ = 1000 / fps;
     due_ms_ = clock_.elapsed_ms();
     return "Recording to " + fs::absolute(recorder_->path()).string();
@@ -35,12 +51,16 @@ std::string Recording::take_outcome() {
     if (!recorder_) return "";
     const record::Recorder::Status status = recorder_->status();
     if (!status.done) return "";
-    recorder_.reset();
+    set_recorder(nullptr);
     stopping_ = false;
-    std::string text = status.error.empty() ? "" : fmt::format("The recording stopped: {}. ", status.error);
-    if (status.kept_in.empty()) return text + "No frame was recorded";
-    text += fmt::format("Saved {} frame{} in {}", status.written, status.written == 1 ? "" : "s", status.kept_in);
-    return status.dropped == 0 ? text : fmt::format("{}; the encoder had no time for {} more", text, status.dropped);
+    return outcome_of(status);
+}
+
+std::string Recording::conclude(std::chrono::milliseconds patience) {
+    const std::lock_guard lock(mutex_);
+    if (!recorder_) return "";
+    recorder_->finish();
+    return outcome_of(recorder_->status(patience));
 }
 
 }  // namespace easel::studio

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <functional>
-#include <optional>
+#include <mutex>
 
 #include "core/stopwatch.h"
 #include "record/recorder.h"
@@ -22,8 +22,14 @@ public:
     /// Once, when the last frame has been written: where they are, or what went wrong. Otherwise empty.
     [[nodiscard]] std::string take_outcome();
 
+    /// The same for a process that is about to end: stops, and blocks for `patience` at most. Any thread may call it.
+    [[nodiscard]] std::string conclude(std::chrono::milliseconds patience);
+
 private:
-    std::optional<record::Recorder> recorder_;
+    void set_recorder(std::shared_ptr<record::Recorder> recorder);
+
+    std::mutex mutex_;  ///< Held to change `recorder_`, and by other threads to read it.
+    std::shared_ptr<record::Recorder> recorder_;
     bool stopping_ = false;
     Stopwatch clock_;
     double period_ms_ = 0;

@@ -28,8 +28,14 @@ std::optional<Extent> size_to_suit(const control::Launch& launch) {
                   static_cast<int>(std::clamp(size[1]({}), 512.0, 1000.0))};
 }
 
-control::SessionOptions waking(gl::Window& window, control::SessionOptions options) {
+/// The session wakes the window, and a fault keeps what has been recorded.
+control::SessionOptions connected(gl::Window& window, Recording& recording, control::SessionOptions options) {
     options.notify = [&window] { window.wake(); };
+    if (!options.faults.end_process) return options;
+    options.faults.end_process = [&recording, end = options.faults.end_process](const std::string& message) {
+        const std::string outcome = recording.conclude(std::chrono::seconds(4));
+        end(outcome.empty() ? message : message + "\n" + outcome);
+    };
     return options;
 }
 
@@ -47,7 +53,7 @@ Studio::Studio(const control::Options& options, control::Launch launch, control:
       placement_(window_),
       log_([this] { window_.wake(); }),
       presenter_(std::in_place, options_.present, launch.opened.device->cuda_ordinal()),
-      workspace_(options, std::move(launch), waking(window_, std::move(session_options))),
+      workspace_(options, std::move(launch), connected(window_, recording_, std::move(session_options))),
       fps_(options.fps) {
     preferences_.vsync = preferences_.vsync && options_.vsync;
     if (options_.handover != nullptr && options_.handover->has_state()) {
@@ -237,6 +243,8 @@ void Studio::serve_requests() {
 }
 
 void Studio::finish() {
+    if (const std::string outcome = recording_.conclude(std::chrono::hours(1)); !outcome.empty())
+        fmt::print(stderr, "note: {}\n", outcome);
     if (const std::string error = fatal_error(); !error.empty()) throw Error(error);
     if (keeps_preferences_) {
         // GLFW scales the size that a window is made with.

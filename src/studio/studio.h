@@ -64,8 +64,8 @@ private:
     control::Reporter reporter_{log_};
     // The session's thread stops before the presenter frees anything.
     std::optional<present::Presenter> presenter_;
-    control::Workspace workspace_;
     Recording recording_;
+    control::Workspace workspace_;
 
     Panel panel_;
     Overlay overlay_;

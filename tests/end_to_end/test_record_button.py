@@ -12,6 +12,11 @@ pytestmark = pytest.mark.window
 COUNTER = "__device__ uchar3 pixel(int2 at, int frame) { return make_uchar3(frame, at.y < 8 ? 200 : 0, 0); }"
 
 
+def decoded(video):
+    command = ["ffmpeg", "-v", "error", "-i", video, "-pix_fmt", "rgb24", "-f", "rawvideo", "-"]
+    return np.frombuffer(subprocess.check_output(command), np.uint8).reshape(-1, 32, 64, 3)
+
+
 def record(window):
     """Returns how many frames the log says were saved."""
     window.press("Log")
@@ -24,11 +29,20 @@ def record(window):
 def test_it_records_a_video(cpu, open_window):
     window = open_window(cpu, cpu.write("a.cu", COUNTER), "--size", "64x32")
     count = record(window)
-    command = ["ffmpeg", "-v", "error", "-i", cpu.folder / "a.mp4", "-pix_fmt", "rgb24", "-f", "rawvideo", "-"]
-    frames = np.frombuffer(subprocess.check_output(command), np.uint8).reshape(-1, 32, 64, 3)
+    frames = decoded(cpu.folder / "a.mp4")
     assert len(frames) == count > 1
     assert frames[:, 2, :, 1].min() > 170
     assert frames[:, 20, :, 1].max() < 30
+
+
+def test_a_fault_keeps_the_video(cpu, open_window):
+    window = open_window(cpu, cpu.write("a.cu", COUNTER), "--size", "64x32")
+    window.press("Record")
+    window.widget("Stop")
+    cpu.write("a.cu", COUNTER.replace("return", "__trap(); return"))
+    eventually(lambda: "Saved" in window.log.read_text(), "the end of the recording")
+    assert "was stopped by" in window.log.read_text()
+    assert decoded(cpu.folder / "a.mp4")[:, 2, :, 1].min() > 170
 
 
 def test_without_ffmpeg_it_records_pictures(easel, open_window, monkeypatch, tmp_path_factory):

@@ -154,7 +154,16 @@ def test_sweeps_reach_both_ends_and_round_whole_numbers(cpu):
         assert np.array_equal(read_picture(cpu.folder / f"f{frame}.png"), ramp(frame, level, count_to))
     assert tomllib.loads((cpu.folder / "end.toml").read_text())["params"] == {"level": 0.4, "count_to": 10}
     render(cpu, "corner", "-o v%d.npy --frames 3 --sweep view=-4,-4,4,4:-1,-1,1,1")
-    assert [np.load(cpu.folder / f"v{frame}.npy")[0, 0] for frame in range(3)] == [-4, -2.5, -1]
+    assert [np.load(cpu.folder / f"v{frame}.npy")[0, 0] for frame in range(3)] == [-4, -2, -1]
+
+
+def test_likely_slips_are_pointed_out(cpu):
+    assert "swept twice" in render(cpu, "ramp", "-o a.png --sweep level=0:1 --sweep level=1:0", status=2)
+    assert "only the last frame" in render(cpu, "ramp", "-o a_###.png --frames 2")
+    cpu.run("render", "wave", "--backend", "cpu", "--size", "8x8", "-o", "%d.png", OMPI_COMM_WORLD_RANK="1")
+    assert "--shard auto shares them" in cpu.stderr
+    (cpu.folder / "a.mp4").write_bytes(b"\0\0\0 ftypisom")
+    assert "videos record no parameters" in render(cpu, "ramp", "-o a.png --preset a.mp4", status=1)
 
 
 @pytest.mark.parametrize("name", ["a.png", "a.jpg", "a.exr"])
@@ -294,12 +303,14 @@ def test_resume_fills_gaps_and_refuses_other_settings(cpu, kind):
     render(cpu, "ramp", flags)
     whole = files(cpu.folder)
     (cpu.folder / f"f1.{kind}").unlink()
-    (cpu.folder / f"f3.{kind}").write_bytes(whole[f"f3.{kind}"][: -20 if kind in ("png", "jpg") else 0])
+    (cpu.folder / f"f3.{kind}").write_bytes(whole[f"f3.{kind}"][:-20])
+    (cpu.folder / f"f4.{kind}").write_bytes(whole[f"f4.{kind}"][:140])
+    (cpu.folder / f"f2.{kind}").write_bytes(b"")
     gapped = files(cpu.folder)
     said = render(cpu, "ramp", f"{flags} --set count_to=2", status=1)
     assert f"f0.{kind} was made with count_to = 0, and this run has count_to = 2" in said
     assert files(cpu.folder) == gapped
-    assert "3 of 5 frames already saved" in render(cpu, "ramp", flags)
+    assert "1 of 5 frames already saved" in render(cpu, "ramp", flags)
     assert files(cpu.folder) == whole
 
 
@@ -337,7 +348,9 @@ def test_the_union_of_shards_is_one_run(easel, name, replays):
     assert files(parts) == files(whole)
 
 
-@pytest.mark.parametrize(("name", "values"), [("sum", [3, 6, 9, 12]), ("counter", [2] * 4), ("table", [100, 103, 106, 109])])
+@pytest.mark.parametrize(
+    ("name", "values"), [("sum", [3, 6, 9, 12]), ("counter", [2] * 4), ("table", [100, 103, 106, 109])]
+)
 def test_independent_frames_start_afresh_and_are_not_replayed(easel, name, values):
     whole, parts = folder(easel, "whole"), folder(easel, "parts")
     flags = "--frames 4 --fps 1 --samples 3 --independent"
