@@ -45,8 +45,8 @@ std::string progress_line(const Progress& progress, double rate, int columns) {
         line += fmt::format(", {:.{}f} a second, {} left", rate, rate < 10 ? 2 : 0,
                             duration_text(static_cast<double>(progress.total - progress.done) / rate));
     }
-    // Its width depends on the terminal's alone, so that it does not jitter.
-    if (const int width = std::min(30, columns - 56); width >= 10) {
+    // Its width follows the text's only when that is very long, so that it does not jitter.
+    if (const int width = std::min(30, columns - std::max(56, static_cast<int>(line.size()) + 3)); width >= 10) {
         const double share = static_cast<double>(progress.done) / std::max(1.0, static_cast<double>(progress.total));
         line =
             fmt::format("[{:.<{}}] {}", std::string(static_cast<int>(width * std::min(1.0, share)), '#'), width, line);
@@ -59,7 +59,7 @@ Overseer::Overseer(Pipeline& pipeline, Duties duties)
     caught = 0;
     next_is_final = false;
     thread_ = std::jthread([this](const std::stop_token& stop) { watch(stop); });
-    struct sigaction action{};
+    struct sigaction action {};
     action.sa_handler = on_signal;
     action.sa_flags = SA_RESTART;
     for (std::size_t i = 0; i < signals.size(); ++i) {
