@@ -24,9 +24,8 @@ void add_choice(CLI::App& command, const std::string& flag, Enum& out, const std
 /// A flag that may be given many times, with one value each time.
 void add_repeated(CLI::App& command, const std::string& flag, std::vector<std::string>& out, const std::string& form,
                   const std::string& help) {
-    command
-        .add_option_function<std::string>(
-            flag, [&out](const std::string& value) { out.push_back(value); }, help)
+    command.add_option_function<std::string>(
+               flag, [&out](const std::string& value) { out.push_back(value); }, help)
         ->trigger_on_parse()
         ->option_text(form);
 }
@@ -174,8 +173,8 @@ void add_commands(CLI::App& app, CommandLine& line) {
     CLI::App& info = add_command(
         app, "info", "Compile a plugin, and show its bindings, guesses, parameters and launches", Action::info, line);
     info.add_option("PLUGIN", line.options.plugin, plugin_help)->required();
-    CLI::Option* json = info.add_flag_callback(
-        "--json", [&] { line.info_style = InfoStyle::json; }, "Print them as JSON");
+    CLI::Option* json =
+        info.add_flag_callback("--json", [&] { line.info_style = InfoStyle::json; }, "Print them as JSON");
     info.add_flag_callback(
             "--toml", [&] { line.info_style = InfoStyle::toml; }, "Print them as a settings file to edit")
         ->excludes(json);

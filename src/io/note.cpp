@@ -90,8 +90,7 @@ bool npy_is_whole(std::istream& file) {
         file.seekg(8, std::ios::cur);
         const std::string header = take(file, take_little_endian(file, 2));
         std::string digits = header;
-        std::ranges::replace_if(
-            digits, [](char c) { return c < '0' || c > '9'; }, ' ');
+        std::ranges::replace_if(digits, [](char c) { return c < '0' || c > '9'; }, ' ');
         std::istringstream numbers(digits);
         std::size_t size_bytes = 1;
         for (std::size_t number = 0; numbers >> number;) size_bytes *= number;

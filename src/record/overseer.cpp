@@ -59,7 +59,7 @@ Overseer::Overseer(Pipeline& pipeline, Duties duties)
     caught = 0;
     next_is_final = false;
     thread_ = std::jthread([this](const std::stop_token& stop) { watch(stop); });
-    struct sigaction action {};
+    struct sigaction action{};
     action.sa_handler = on_signal;
     action.sa_flags = SA_RESTART;
     for (std::size_t i = 0; i < signals.size(); ++i) {
