@@ -32,13 +32,16 @@ def options_for(file: Path, commands: dict[Path, list[str]], stand_ins: Path) ->
         if "plugins" in file.parts or "assets" in file.parts:
             # A plugin is read as the CPU back end reads it, which checks that runtime too.
             prelude = ROOT / "assets/runtime/cpu/prelude.h"
+            # This one is appended to a gallery plugin before it is compiled.
+            before = ["-include", f"{ROOT}/assets/gallery/ripple.cu"] if file.name == "ripple_by_thread.cu" else []
             return [
                 "-xc++",
                 f"-I{ROOT}/include",
                 f"-I{prelude.parent}/include",
                 "-include",
                 str(prelude),
-                "-D__shared__=static",
+                "-D__shared__=thread_local",
+                *before,
             ]
         return None
     options = preprocessor_options(commands[file])

@@ -8,6 +8,6 @@ __global__ void one_pixel_a_thread(uchar4* pixels, int width, int height, float 
     const float2 size = make_float2(width, height);
     const float3 color =
         pixel(make_float2(x + 0.5f, y + 0.5f) / size, size, time, sources, spacing, wavelength, frequency, look);
-    const auto byte = [](float value) { return static_cast<unsigned char>(__saturatef(value) * 255 + 0.5f); };
+    const auto byte = [](float value) { return static_cast<unsigned char>(fmaf(__saturatef(value), 255, 0.5f)); };
     pixels[y * width + x] = make_uchar4(byte(color.x), byte(color.y), byte(color.z), 255);
 }

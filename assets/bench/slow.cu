@@ -31,5 +31,6 @@ __global__ void spin(float* screen, const long long* deadline, int width, int he
     const int i = blockIdx.x * blockDim.x + threadIdx.x;
     const long long until = *deadline;
     while (now_ns() < until) continue;
-    screen[i] = static_cast<float>(i / width) / height * frame / (frame + 1);
+    const int row = i / width;
+    screen[i] = static_cast<float>(row) / height * frame / (frame + 1);
 }

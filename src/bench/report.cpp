@@ -18,7 +18,7 @@ std::string number(double value) {
 }
 
 std::string text_of(const Figure& figure, std::string_view unit) {
-    const std::string median = fmt::format("{:>9} {}", number(figure.median), unit);
+    std::string median = fmt::format("{:>9} {}", number(figure.median), unit);
     if (figure.count == 1) return median;
     return fmt::format("{} ({} to {}, n={})", median, number(figure.low), number(figure.high), figure.count);
 }

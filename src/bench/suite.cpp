@@ -30,6 +30,7 @@ constexpr std::array<GroupEntry, 8> groups{{{"frames", measure_frames},
 
 void check_flags(const control::Options& options, const BenchOptions& bench_options) {
     std::vector<std::string> names;
+    names.reserve(groups.size());
     for (const GroupEntry& group : groups) names.emplace_back(group.name);
     for (const std::string& name : bench_options.only) {
         if (std::ranges::count(names, name) == 0)
@@ -76,10 +77,12 @@ public:
     /// Returns whether all went well.
     bool finish(const std::vector<std::pair<std::string_view, double>>& seconds) {
         std::vector<std::string> times;
+        times.reserve(seconds.size());
         for (const auto& [group, time_s] : seconds)
             times.push_back(json_ ? fmt::format("\"{}\": {:.2f}", group, time_s)
                                   : fmt::format("{} {:.1f} s", group, time_s));
         std::vector<std::string> totals;
+        totals.reserve(counts_.size());
         for (const auto& [status, count] : counts_) totals.push_back(fmt::format("{} {}", count, name_of(status)));
         if (json_) {
             fmt::print("\n], \"seconds\": {{{}}}}}\n", join(times));

@@ -57,6 +57,9 @@ inline float interpolate(const float* first, const size_t* strides, const float*
     }
 }
 
+template <class T, size_t ChannelBytes = sizeof(typename ChannelOf<T>::Type)>
+constexpr int channel_count = sizeof(T) / ChannelBytes;
+
 /// The common case, taken quickly: a filtered read of floats, whose texels are all inside and give a finite result.
 template <int Channels, int Dimensions>
 inline bool sample_inside(const Image& image, const float (&position)[Dimensions], float (&result)[Channels]) {
@@ -84,7 +87,7 @@ inline bool sample_inside(const Image& image, const float (&position)[Dimensions
 template <class T, int Dimensions>
 __attribute__((noinline)) T sample_anywhere(cudaTextureObject_t texture, const float (&position)[Dimensions]) {
     using Channel = typename ChannelOf<T>::Type;
-    constexpr int channels = sizeof(T) / sizeof(Channel);
+    constexpr int channels = channel_count<T>;
     constexpr bool is_float = static_cast<Channel>(0.5) != 0;
     if constexpr (is_float) EASEL_USES(float_texture);
     if constexpr (!is_float) EASEL_USES(integer_texture);
@@ -128,7 +131,7 @@ __attribute__((noinline)) T sample_anywhere(cudaTextureObject_t texture, const f
 template <class T, int Dimensions>
 inline T sample(cudaTextureObject_t texture, const float (&position)[Dimensions]) {
     if constexpr (__is_same(typename ChannelOf<T>::Type, float)) {
-        float result[sizeof(T) / sizeof(float)];
+        float result[channel_count<T>];
         if (sample_inside(image_of(texture), position, result)) return __builtin_bit_cast(T, result);
     }
     return sample_anywhere<T>(texture, position);
