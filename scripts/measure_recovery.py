@@ -3,7 +3,8 @@
     python3 scripts/measure_recovery.py PATH/TO/easel [BACKEND]
 
 The clock runs from the moment that the faulting kernel is saved (so it includes compiling it) until
-a new process has made its window and said so. The time limit itself is not counted.
+a new process has made its window and said so. The time limit itself is not counted. A bad address is
+left out, as it can stall a card's OpenGL; see docs/testing.md.
 """
 
 import statistics
@@ -15,7 +16,6 @@ from pathlib import Path
 
 TIME_LIMIT_S = 1
 FAULTS = {
-    "bad address": "out[-(1LL << 40)] = 1;",
     "trap": "__trap();",
     "time limit": "for (const long long start = clock64(); clock64() - start < 8000000000LL;) continue;",
 }

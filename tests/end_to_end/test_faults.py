@@ -26,6 +26,9 @@ FAULTS = {
 }
 
 
+STRAY = pytest.param("a bad address", marks=pytest.mark.stray)
+
+
 def children_of(process):
     tasks = Path(f"/proc/{process.pid}/task")
     return [int(pid) for task in tasks.iterdir() for pid in (task / "children").read_text().split()]
@@ -37,7 +40,7 @@ def is_alive(pid):
     return False
 
 
-@pytest.mark.parametrize("cause", FAULTS)
+@pytest.mark.parametrize("cause", [STRAY, *list(FAULTS)[1:]])
 def test_render_exits_1_and_names_the_pass(easel, cause):
     said = easel.refuses(easel.write("a.cu", CODE % FAULTS[cause], SETTINGS), "--timeout 1")
     assert 'a.cu:8: the pass "culprit" was stopped by' in said and cause in said
@@ -63,7 +66,7 @@ def test_running_out_of_device_memory_is_an_ordinary_error(easel):
 
 
 @pytest.mark.window
-@pytest.mark.parametrize("cause", ["a bad address", "the time limit of 1 s"])
+@pytest.mark.parametrize("cause", ["trap", "the time limit of 1 s", STRAY])
 def test_the_window_comes_back_paused_and_runs_on_the_next_save(easel, open_window, cause):
     plugin = easel.write("a.cu", CODE % "", SETTINGS)
     window = open_window(easel, plugin, "--timeout", "1")

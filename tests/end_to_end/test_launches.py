@@ -101,6 +101,7 @@ def test_several_kernels_are_listed_and_one_can_be_chosen(easel):
 
 
 @pytest.mark.gpu
+@pytest.mark.stray
 def test_a_kernel_error_names_the_kernel(cuda):
     plugin = cuda.write("a.cu", "__global__ void wild(int* out) { out[-(1LL << 40) + threadIdx.x] = 1; }")
     assert 'the pass "wild" was stopped by a bad address' in cuda.refuses(plugin)

@@ -159,7 +159,7 @@ def test_a_plugin_that_starts_broken_gets_its_flags_once_it_compiles(easel, serv
 @pytest.mark.parametrize(
     ("statement", "cause"),
     [
-        ("out[-(1LL << 40)] = 1;", "a bad address"),
+        pytest.param("out[-(1LL << 40)] = 1;", "a bad address", marks=pytest.mark.stray),
         ("for (const long long start = clock64(); clock64() - start < 8000000000LL;) continue;", "the time limit"),
     ],
     ids=["address", "time"],
