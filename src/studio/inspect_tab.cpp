@@ -34,7 +34,7 @@ void draw_magnifier(const Ui& ui, const Snapshot& snapshot, int x, int y) {
                                  display_color(values.bytes().data(), values.format(), index, snapshot.display));
         }
     }
-    canvas.AddRect(point(0, 0), point(1, 1), IM_COL32_BLACK, 0, 0, 3);
+    canvas.AddRect(point(0, 0), point(1, 1), IM_COL32_BLACK, 0.0f, ImDrawFlags_None, 3.0f);
     canvas.AddRect(point(0, 0), point(1, 1), IM_COL32_WHITE);
     ImGui::Dummy({side * (2 * reach_x + 1), side * (2 * reach_y + 1)});
     ui.map.note("magnifier");

@@ -1,6 +1,8 @@
 """The page of `easel serve`, in headless Chromium."""
 
 import json
+import platform
+import shutil
 
 import numpy as np
 import pytest
@@ -13,6 +15,8 @@ FLAT = "__device__ float pixel(float level) { return level; }"
 
 @pytest.fixture(scope="module")
 def browser(tmp_path_factory):
+    if platform.freedesktop_os_release()["ID"] != "debian" and not shutil.which("chromium-headless-shell"):
+        pytest.skip("chromium-headless-shell is not installed, and only Debian packages it")
     browser = Browser(tmp_path_factory.mktemp("chromium"))
     yield browser
     browser.close()
