@@ -18,8 +18,7 @@ add_executable(easel-tests ${sources})
 easel_configure(easel-tests)
 target_include_directories(easel-tests PRIVATE .)
 target_compile_options(easel-tests PRIVATE -O0)
-target_link_libraries(easel-tests PRIVATE easel_studio easel_record $<TARGET_NAME_IF_EXISTS:easel_window> $<TARGET_NAME_IF_EXISTS:easel_web>
-  $<TARGET_NAME_IF_EXISTS:easel_bench> GTest::gmock rapidcheck Eigen3::Eigen)
+target_link_libraries(easel-tests PRIVATE easel_studio easel_record easel_window GTest::gmock rapidcheck Eigen3::Eigen)
 # The tests of the readers write their files with the formats' own libraries.
 target_link_libraries(easel-tests PRIVATE easel_io BZip2::BZip2 JPEG::JPEG OpenEXR::OpenEXR ZLIB::ZLIB)
 gtest_discover_tests(easel-tests TEST_FILTER -*Gpu* DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES)

@@ -30,15 +30,13 @@ void on_request_to_leave(int /*signal*/) {
     }
 }
 
-}  // namespace
-
-void catch_requests_to_leave() {
-    std::signal(SIGINT, on_request_to_leave);
-    std::signal(SIGTERM, on_request_to_leave);
+/// Ends the child at once. Safe on any thread.
+[[noreturn]] void restart_after_fault(control::Handover& handover, const std::string& message) {
+    handover.set_fault(message);
+    _exit(restart_code);
 }
 
-bool asked_to_leave() { return leave_requested; }
-
+/// Runs `body` in a child process, and again in a new one each time that it calls restart_after_fault.
 int supervise(const std::function<int(control::Handover&)>& body) {
     void* const memory =
         mmap(nullptr, sizeof(control::Handover), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
@@ -67,6 +65,15 @@ int supervise(const std::function<int(control::Handover&)>& body) {
     }
 }
 
+}  // namespace
+
+void catch_requests_to_leave() {
+    std::signal(SIGINT, on_request_to_leave);
+    std::signal(SIGTERM, on_request_to_leave);
+}
+
+bool asked_to_leave() { return leave_requested; }
+
 int run_interactively(const control::Options& options,
                       const std::function<void(engine::FaultPolicy, control::Handover*)>& front_end) {
     if (options.overrides.debug || options.frames) {
@@ -80,11 +87,6 @@ int run_interactively(const control::Options& options,
             return 0;
         });
     });
-}
-
-void restart_after_fault(control::Handover& handover, const std::string& message) {
-    handover.set_fault(message);
-    _exit(restart_code);
 }
 
 }  // namespace easel::app

@@ -7,19 +7,14 @@
 
 namespace easel::app {
 
-/// Runs `body` in a child process, and again in a new one each time that it calls restart_after_fault: after a bad
-/// address, CUDA is dead for the rest of a process. Returns the last one's exit code. Call it before anything has
-/// started a thread or touched CUDA or GL.
-[[nodiscard]] int supervise(const std::function<int(control::Handover&)>& body);
-
-/// Runs a front end under the supervisor, and returns the exit code. With `--debug` or `--frames` it runs in this
-/// process with no handover, and a fault ends it: a debugger needs the one process, and a run of so many frames must
-/// not wait for a save.
+/// Runs a front end in a child process, and again in a new one after each fault: after a bad address, CUDA is dead for
+/// the rest of a process. Returns the last one's exit code. Call it before anything has started a thread or touched
+/// CUDA or GL.
+///
+/// With `--debug` or `--frames` it runs in this process with no handover, and a fault ends it: a debugger needs the one
+/// process, and a run of so many frames must not wait for a save.
 [[nodiscard]] int run_interactively(const control::Options& options,
                                     const std::function<void(engine::FaultPolicy, control::Handover*)>& front_end);
-
-/// Ends the child at once. Safe on any thread.
-[[noreturn]] void restart_after_fault(control::Handover& handover, const std::string& message);
 
 /// From now on, SIGINT and SIGTERM ask this process to leave, and end it if it has not within a few seconds.
 void catch_requests_to_leave();

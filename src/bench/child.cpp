@@ -1,6 +1,5 @@
 #include "bench/child.h"
 
-#include <fcntl.h>
 #include <poll.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
@@ -32,17 +31,12 @@ namespace {
 }  // namespace
 
 Child::Child(const std::function<void(const Send&)>& work) {
-    std::array<int, 2> ends{};
-    if (pipe2(ends.data(), O_CLOEXEC) != 0) fail("cannot make a pipe: {}", std::strerror(errno));
+    Pipe pipe = make_pipe();
     std::fflush(nullptr);
     id_ = fork();
-    if (id_ == 0) run_copy(work, ends[1]);
-    const int cause = errno;
-    close(ends[1]);
-    pipe_ = ends[0];
-    if (id_ > 0) return;
-    close(pipe_);
-    fail("cannot start a process: {}", std::strerror(cause));
+    if (id_ < 0) fail("cannot start a process: {}", std::strerror(errno));
+    if (id_ == 0) run_copy(work, pipe.writing.get());
+    pipe_ = std::move(pipe.reading);
 }
 
 Child::~Child() {
@@ -50,7 +44,6 @@ Child::~Child() {
         kill(id_, SIGKILL);
         waitpid(id_, nullptr, 0);
     }
-    close(pipe_);
 }
 
 std::optional<std::string> Child::receive(double patience_ms) {
@@ -58,10 +51,10 @@ std::optional<std::string> Child::receive(double patience_ms) {
     while (received_.find('\0') == std::string::npos) {
         const double left_ms = patience_ms - clock.elapsed_ms();
         if (closed_ || left_ms <= 0) return std::nullopt;
-        pollfd readable{pipe_, POLLIN, 0};
+        pollfd readable{pipe_.get(), POLLIN, 0};
         if (poll(&readable, 1, static_cast<int>(std::min(left_ms, 1000.0)) + 1) <= 0) continue;
         std::array<char, 4096> block{};
-        const ssize_t got = read(pipe_, block.data(), block.size());
+        const ssize_t got = read(pipe_.get(), block.data(), block.size());
         closed_ = got == 0;
         if (got > 0) received_.append(block.data(), static_cast<std::size_t>(got));
     }

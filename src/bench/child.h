@@ -6,6 +6,8 @@
 #include <optional>
 #include <string>
 
+#include "core/pipe.h"
+
 namespace easel::bench {
 
 /// A copy of this process that runs one function and sends messages back. The process that makes it must have one
@@ -29,7 +31,7 @@ public:
 
 private:
     pid_t id_ = -1;
-    int pipe_ = -1;
+    Descriptor pipe_;
     bool closed_ = false;
     std::string received_;
 };

@@ -5,6 +5,7 @@
 #include "bench/pictures.h"
 #include "bench/subject.h"
 #include "core/files.h"
+#include "core/process.h"
 #include "easel/detail/handle.h"
 #include "easel/io.h"
 #include "record/render.h"
@@ -75,8 +76,8 @@ void measure_export(Group& group) {
     group.row("png", [&] {
         const control::Options options = group.options_for("ripple", Extent{960, 540});
         group.runs_on(control::open(options, plugin::Audience::eyes).opened.device->name());
-        return Result{measure_png_ms(options, core_count()), measure_png_ms(options, 1),
-                      fmt::format("{} cores", core_count())};
+        return Result{measure_png_ms(options, usable_cores()), measure_png_ms(options, 1),
+                      fmt::format("{} cores", usable_cores())};
     });
 }
 

@@ -1,7 +1,5 @@
 #include "bench/groups.h"
 
-#include <sched.h>
-
 #include "compile/assets.h"
 #include "core/text.h"
 
@@ -52,10 +50,5 @@ int Group::require_gpu() {
 }
 
 std::string suite_file(std::string_view name) { return compile::unpack_assets() / "assets/bench" / name; }
-
-int core_count() {
-    cpu_set_t cores;
-    return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
-}
 
 }  // namespace easel::bench

@@ -58,8 +58,6 @@ template <class Measure>
 
 /// The path of one of the suite's own files, from assets/bench.
 [[nodiscard]] std::string suite_file(std::string_view name);
-/// The cores that this process may use.
-[[nodiscard]] int core_count();
 
 // docs/benchmarks.md has the method of each.
 void measure_frames(Group& group);

@@ -7,6 +7,7 @@
 #include "bench/pictures.h"
 #include "bench/subject.h"
 #include "core/files.h"
+#include "core/process.h"
 
 namespace easel::bench {
 namespace {
@@ -81,7 +82,7 @@ public:
         };
         const auto tiles = static_cast<int>(sizes_.picture.count() / 256);
         return {{figure, check_mandelbrot_colors(ours.read(), view)},
-                plain(on_gpu_ ? multiprocessor_count() : core_count()),
+                plain(on_gpu_ ? multiprocessor_count() : usable_cores()),
                 fmt::format("with a block for each tile, the same loop takes {:.0f} us", plain(tiles).figure.median)};
     }
 

@@ -1,6 +1,6 @@
 #include "bench/rows.h"
 
-#include "bench/groups.h"
+#include "core/process.h"
 
 namespace easel::bench {
 
@@ -55,7 +55,7 @@ std::vector<Row> all_rows() {
         {"window.worst_update", "the slowest of those updates", "", "ms", {}},
 
         {"export.raw", "raw 4K frames to a null sink", "a pinned download", "us", {speedup, 0.8}},
-        {"export.png", "a PNG sequence on all cores, each frame", "one thread", "ms", {speedup, core_count() / 2.0}},
+        {"export.png", "a PNG sequence on all cores, each frame", "one thread", "ms", {speedup, usable_cores() / 2.0}},
 
         {"cpu.wave", "wave on the CPU back end, 1080p", shader, "us", {speedup, 1}},
         {"cpu.ripple", "ripple on the CPU back end, 1080p", shader, "us", {speedup, 1}},

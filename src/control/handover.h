@@ -29,7 +29,6 @@ public:
     [[nodiscard]] const Preferences& preferences() const { return state().preferences; }
     [[nodiscard]] plugin::Language language() const { return state().language; }
     [[nodiscard]] Geometry window() const { return state().window; }
-    void restore(engine::FrameInput& input) const;
     /// A launch with the saved controls. It is not compiled, so that a front end comes back at once, and whether or
     /// not the file still compiles.
     [[nodiscard]] Launch resume(const Options& options, plugin::Audience audience) const;
@@ -57,6 +56,7 @@ private:
     };
 
     [[nodiscard]] const State& state() const { return states_[current_]; }
+    void restore(engine::FrameInput& input) const;
 
     std::array<State, 2> states_{};
     std::atomic<int> current_ = -1;

@@ -13,7 +13,7 @@ namespace {
 
 plugin::Orbit read_camera_flag(const std::string& text) {
     const plugin::Numbers n = plugin::as_numbers(plugin::flag_value(text, "camera", "--set"));
-    if (n.size() != 7 || n[3] <= 0 || n[6] <= 0 || n[6] >= 180) {
+    if (!plugin::is_camera(n)) {
         plugin::fail_at(
             {"--set"},
             "camera must be the target's x,y,z, then a distance above 0, yaw, pitch, and a fov between 0 and 180");

@@ -10,6 +10,9 @@ namespace easel {
 /// The path of an executable, searched on PATH unless `name` has a slash; empty if there is none.
 [[nodiscard]] std::string find_program(const std::string& name);
 
+/// The cores that this process may use: a scheduler may have given it only some of the machine's.
+[[nodiscard]] int usable_cores();
+
 struct Command {
     std::vector<std::string> arguments;    ///< Passed as they are: no shell is involved.
     std::vector<std::string> environment;  ///< NAME=VALUE entries that replace or add to this process's.

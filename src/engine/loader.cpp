@@ -5,8 +5,6 @@
 #include <algorithm>
 #include <future>
 
-#include "engine/input.h"
-
 namespace easel::engine {
 
 plugin::Settings read_settings(const Request& request) {
@@ -34,18 +32,15 @@ compile::Sources Loader::watch_sources(const plugin::Code& code) {
     return compile::gather_sources(code);
 }
 
-const Loader::Input& Loader::input_for(const plugin::ResourceSettings& resource) {
+const InputContents& Loader::input_for(const plugin::ResourceSettings& resource) {
     const std::string recipe = fmt::format("{} {} {} {} {} {} {}", resource.role == plugin::Role::input,
                                            resource.file.string(), resource.format ? resource.format->name() : "",
                                            resource.size ? resource.size->toml() : "", resource.delimiter.value_or(' '),
                                            resource.skip_rows.value_or(-1), resource.skip_columns.value_or(-1));
     const Stamp stamp = watch(resource.file);
     Input& input = inputs_[resource.name];
-    if (input.recipe != recipe || input.stamp != stamp) {
-        InputContents read = read_input(resource);
-        input = {recipe, stamp, std::move(read.array), std::move(read.feed), std::move(read.notes)};
-    }
-    return input;
+    if (input.recipe != recipe || input.stamp != stamp) input = {recipe, stamp, read_input(resource)};
+    return input.contents;
 }
 
 std::shared_ptr<const Plugin> Loader::load() {
@@ -60,7 +55,7 @@ std::shared_ptr<const Plugin> Loader::load() {
     std::vector<std::string> notes;
     for (const plugin::ResourceSettings& resource : settings.resources) {
         if (resource.role != plugin::Role::input && resource.file.empty()) continue;
-        const Input& input = input_for(resource);
+        const InputContents& input = input_for(resource);
         loaded->files[resource.name] = input.array;
         if (input.feed) loaded->feeds[resource.name] = input.feed;
         layouts[resource.name] = input.array->layout();

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "compile/compiler.h"
-#include "engine/feed.h"
+#include "engine/input.h"
 #include "plugin/overrides.h"
 
 namespace easel::engine {
@@ -48,15 +48,13 @@ private:
     struct Input {
         std::string recipe;
         Stamp stamp;
-        std::shared_ptr<const HostArray> array;
-        std::shared_ptr<Feed> feed;
-        std::vector<std::string> notes;
+        InputContents contents;
     };
 
     static Stamp stamp_of(const std::filesystem::path& file);
     Stamp watch(const std::filesystem::path& file) { return watched_[file] = stamp_of(file); }
     compile::Sources watch_sources(const plugin::Code& code);
-    const Input& input_for(const plugin::ResourceSettings& resource);
+    const InputContents& input_for(const plugin::ResourceSettings& resource);
 
     Request request_;
     const compile::Compiler& compiler_;

@@ -12,7 +12,10 @@
 namespace easel::io {
 namespace {
 
-using namespace std::string_view_literals;
+constexpr std::string_view png_signature = "\x89PNG";
+constexpr std::string_view jpeg_signature = "\xFF\xD8\xFF";
+constexpr std::string_view exr_signature = "\x76\x2F\x31\x01";
+constexpr std::string_view npy_signature = "\x93NUMPY";
 
 /// Fewer bytes, at the end of the file.
 std::string take(std::istream& file, std::size_t count) {
@@ -88,8 +91,7 @@ bool exr_is_whole(std::istream& file) {
 bool npy_is_whole(std::istream& file) {
     for (file.seekg(0); file.peek() != std::istream::traits_type::eof();) {
         file.seekg(8, std::ios::cur);
-        const std::string header = take(file, take_little_endian(file, 2));
-        std::string digits = header;
+        std::string digits = take(file, take_little_endian(file, 2));
         std::ranges::replace_if(digits, [](char c) { return c < '0' || c > '9'; }, ' ');
         std::istringstream numbers(digits);
         std::size_t size_bytes = 1;
@@ -105,7 +107,7 @@ std::string npy_note(std::istream& file) {
     const std::streamoff size = file.seekg(0, std::ios::end).tellg();
     file.seekg(std::max<std::streamoff>(1, size - static_cast<std::streamoff>(longest_note + header_room)));
     const std::string tail = take(file, longest_note + header_room);
-    const std::size_t start = tail.find(std::string("\n").append(note_heading), tail.rfind("\x93NUMPY"));
+    const std::size_t start = tail.find(std::string("\n").append(note_heading), tail.rfind(npy_signature));
     return start == std::string::npos ? "" : tail.substr(start + 1 + note_heading.size());
 }
 
@@ -117,10 +119,10 @@ std::optional<std::string> read_note(const fs::path& file) {
     std::ifstream stream(file, std::ios::binary);
     if (!stream) fail("cannot read {}: {}", shown_path(file), std::strerror(errno));
     const std::string start = take(stream, 6);
-    if (start.starts_with("\x89PNG")) return png_note(stream);
-    if (start.starts_with("\xFF\xD8\xFF")) return jpeg_note(stream);
-    if (start.starts_with("\x76\x2F\x31\x01")) return exr_note(stream);
-    if (start == "\x93NUMPY"sv) return npy_note(stream);
+    if (start.starts_with(png_signature)) return png_note(stream);
+    if (start.starts_with(jpeg_signature)) return jpeg_note(stream);
+    if (start.starts_with(exr_signature)) return exr_note(stream);
+    if (start == npy_signature) return npy_note(stream);
     return std::nullopt;
 }
 
@@ -129,10 +131,10 @@ bool is_cut_short(const fs::path& file) {
     const std::string start = take(stream, 6);
     const std::string end = take(stream.seekg(-8, std::ios::end), 8);
     if (!stream) return true;
-    if (start.starts_with("\x89PNG")) return !end.starts_with("IEND");
-    if (start.starts_with("\xFF\xD8\xFF")) return !end.ends_with("\xFF\xD9");
-    if (start.starts_with("\x76\x2F\x31\x01")) return !exr_is_whole(stream);
-    return start == "\x93NUMPY"sv && !npy_is_whole(stream);
+    if (start.starts_with(png_signature)) return !end.starts_with("IEND");
+    if (start.starts_with(jpeg_signature)) return !end.ends_with("\xFF\xD9");
+    if (start.starts_with(exr_signature)) return !exr_is_whole(stream);
+    return start == npy_signature && !npy_is_whole(stream);
 }
 
 }  // namespace easel::io

@@ -248,6 +248,13 @@ Orbit read_camera(const Value& value) {
     return camera;
 }
 
+bool is_camera(const Numbers& numbers) {
+    if (numbers.size() != 7) return false;
+    const double distance = numbers[3];
+    const double fov = numbers[6];
+    return distance > 0 && fov > 0 && fov < 180;
+}
+
 Settings read_settings(const fs::path& file) {
     Settings settings{.file = fs::absolute(file).lexically_normal(), .title = file.stem()};
     settings.document = read_document(settings.file);

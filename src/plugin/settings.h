@@ -107,6 +107,8 @@ inline constexpr int settings_version = 1;
 
 [[nodiscard]] View read_view(const Value& value);
 [[nodiscard]] Orbit read_camera(const Value& value);
+/// Whether they are a camera as flags give one: the target's x, y and z, then the distance, yaw, pitch and fov.
+[[nodiscard]] bool is_camera(const Numbers& numbers);
 /// Throws Error unless `name` is an identifier that no other parameter, buffer or input has.
 void check_new_name(const Settings& settings, const std::string& name, const Where& where);
 

@@ -60,8 +60,7 @@ Output parse_output(const std::string& name) {
     if (output.is_raw()) {
         fail<UsageError>(
             "-o: cannot write \"{}\"; the name must end in .png, .jpg, .exr, .npy, .mp4, .webm or .gif, or be - for "
-            "raw "
-            "frames",
+            "raw frames",
             name);
     }
     output.sequence = find_number(output.path.parent_path(), output.path.filename());

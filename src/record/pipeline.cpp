@@ -1,20 +1,13 @@
 #include "record/pipeline.h"
 
-#include <sched.h>
-
 #include <algorithm>
+
+#include "core/process.h"
 
 namespace easel::record {
 namespace {
 
 constexpr std::size_t budget_bytes = std::size_t{1} << 30U;
-
-/// A scheduler may have given this process only some of the machine's.
-int usable_cores() {
-    cpu_set_t cores;
-    if (sched_getaffinity(0, sizeof cores, &cores) == 0) return CPU_COUNT(&cores);
-    return std::max(1, static_cast<int>(std::thread::hardware_concurrency()));
-}
 
 }  // namespace
 

@@ -77,9 +77,8 @@ Provenance::Provenance(const control::Options& options, const RenderOptions& ren
         if (param.trigger && engine::value_of(param, launch.input.params)[0] != 0) pressed.push_back(param.name);
     }
     settings_ = fmt::format(
-        "\n[render]\n{}{}\ncode = \"{}\"\nbackend = \"{}\"\nflags = {}\nbuffer = {}\nfps = {}\nsamples = {}\nsweeps = "
-        "{}\n"
-        "pressed = {}\nindependent = {}\n",
+        "\n[render]\n{}{}\ncode = \"{}\"\nbackend = \"{}\"\nflags = {}\nbuffer = {}\nfps = {}\nsamples = {}\n"
+        "sweeps = {}\npressed = {}\nindependent = {}\n",
         plugin_key, plugin::toml_quote(options.plugin), code_hash(plan_.settings),
         backend::kind_names[static_cast<std::size_t>(launch.opened.device->kind())],
         quoted_list(flags_of(options.overrides)), plugin::toml_quote(render_options.buffer), options.fps,

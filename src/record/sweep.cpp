@@ -16,7 +16,7 @@ plugin::Numbers read_navigation(const std::string& name, std::string_view text, 
         return {view.begin(), view.end()};
     }
     plugin::Numbers numbers = plugin::as_numbers(value);
-    if (numbers.size() != 7 || numbers[3] <= 0 || numbers[6] <= 0 || numbers[6] >= 180)
+    if (!plugin::is_camera(numbers))
         plugin::fail_at(flag, "camera is x,y,z,distance,yaw,pitch,fov, with a distance above 0 and a fov below 180");
     return numbers;
 }

@@ -17,7 +17,7 @@ std::string outcome_of(const record::Recorder::Status& status) {
 
 }  // namespace
 
-void Recording::set_recorder(std::shared_ptr<record::Recorder> recorder) {
+void Recording::set_recorder(std::unique_ptr<record::Recorder> recorder) {
     const std::lock_guard lock(mutex_);
     recorder_.swap(recorder);
 }
@@ -27,7 +27,7 @@ std::string Recording::toggle(const std::string& stem, double fps) {
         stop();
         return "Finishing the recording";
     }
-    set_recorder(std::make_shared<record::Recorder>(stem, fps));
+    set_recorder(std::make_unique<record::Recorder>(stem, fps));
     period_ms_ = 1000 / fps;
     due_ms_ = clock_.elapsed_ms();
     return "Recording to " + fs::absolute(recorder_->path()).string();

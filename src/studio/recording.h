@@ -26,10 +26,10 @@ public:
     [[nodiscard]] std::string conclude(std::chrono::milliseconds patience);
 
 private:
-    void set_recorder(std::shared_ptr<record::Recorder> recorder);
+    void set_recorder(std::unique_ptr<record::Recorder> recorder);
 
     std::mutex mutex_;  ///< Held to change `recorder_`, and by other threads to read it.
-    std::shared_ptr<record::Recorder> recorder_;
+    std::unique_ptr<record::Recorder> recorder_;
     bool stopping_ = false;
     Stopwatch clock_;
     double period_ms_ = 0;

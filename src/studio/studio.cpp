@@ -115,7 +115,7 @@ void Studio::take_picture() {
             if (!has_geometry) recording_.offer([&](record::Recorder& recorder) { recorder.add(picture); });
         };
         if (!session().take_picture(std::ref(accept))) return;
-        if (has_geometry) recording_.offer([&](record::Recorder& recorder) { recorder.add(read_picture()); });
+        if (has_geometry) recording_.offer([&](record::Recorder& recorder) { recorder.add(presenter_->read_back()); });
     } catch (const Error& error) {
         // A picture that GL cannot hold is no reason to lose the window, unless there is nobody to tell.
         if (session().controls().last_frame) throw;
@@ -209,17 +209,10 @@ void Studio::draw(Extent framebuffer) {
     gui_.end_frame();
 }
 
-HostArray Studio::read_picture() {
-    const Extent size = presenter_->extent();
-    if (size.count() == 0) fail("There is no picture to save yet");
-    const gl::Framebuffer target(size);
-    presenter_->draw({0, 0, size.width, size.height});
-    return gl::read_framebuffer(size);
-}
-
 void Studio::save_picture() {
+    if (presenter_->extent().count() == 0) fail("There is no picture to save yet");
     const fs::path file = unused_path(session().launch().request.file.stem().string(), ".png");
-    write_array(file, read_picture());
+    write_array(file, presenter_->read_back());
     overlay_.announce("Saved " + fs::absolute(file).string());
 }
 

@@ -44,8 +44,6 @@ private:
     void report_changes();
     void draw(Extent framebuffer);
     void serve_requests();
-    /// The picture with its geometry, at its own size. Blocks.
-    [[nodiscard]] HostArray read_picture();
     void save_picture();
     void save_handover();
     [[nodiscard]] gl::Rectangle picture_area(Extent framebuffer) const;
