@@ -1,5 +1,5 @@
 easel_module(backend
-  SOURCES cpu_device.cpp cpu_fibers.cpp cpu_library.cpp cpu_memory.cpp device.cpp
+  SOURCES cpu_device.cpp cpu_fibers.cpp cpu_library.cpp cpu_memory.cpp device.cpp moat.cpp
           opencl_compiler.cpp opencl_device.cpp
           opencl_outline.cpp opencl_pixel.cpp opencl_tokens.cpp opencl_types.cpp opencl_unit.cpp
   CUDA_SOURCES cuda_device.cpp

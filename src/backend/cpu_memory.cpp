@@ -1,44 +1,23 @@
 #include "backend/cpu_memory.h"
 
-#include <sys/mman.h>
-#include <unistd.h>
-
 #include <cstring>
 
 #include "core/numbers.h"
 
 namespace easel::backend {
-namespace {
 
-constexpr std::size_t moat_bytes = std::size_t{64} << 20U;
-
-}  // namespace
-
-CpuMemory::CpuMemory(std::size_t size_bytes, std::vector<easel_cpu::Guard>& guards) : guards_(guards) {
-    // Linux would grant more than there is, and kill the process when it was touched.
-    const std::size_t installed_bytes = static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGESIZE);
-    const std::size_t usable_bytes = size_bytes + 2 * guard_bytes;
-    const std::size_t reserved_bytes = usable_bytes + 2 * moat_bytes;
-    void* const start = size_bytes <= installed_bytes / 2
-                            ? mmap(nullptr, reserved_bytes, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0)
-                            : MAP_FAILED;
-    if (start == MAP_FAILED ||
-        mprotect(static_cast<char*>(start) + moat_bytes, usable_bytes, PROT_READ | PROT_WRITE) != 0) {
-        if (start != MAP_FAILED) munmap(start, reserved_bytes);
-        fail("out of device memory: {} MiB were asked for, and one buffer may take half of this machine's {} MiB",
-             size_bytes >> 20U, installed_bytes >> 20U);
-    }
-    reserved_ = {static_cast<char*>(start), reserved_bytes};
-    data_ = reserved_.data() + moat_bytes + guard_bytes;
-    guards_.push_back({reserved_.data(), data_});
-    guards_.push_back({data_ + size_bytes, reserved_.data() + reserved_bytes});
+CpuMemory::CpuMemory(std::size_t size_bytes, std::vector<easel_cpu::Guard>& guards)
+    : memory_(size_bytes), guards_(guards) {
+    const std::span<char> reserved = memory_.reserved();
+    guards_.push_back({reserved.data(), data_});
+    guards_.push_back({data_ + size_bytes, reserved.data() + reserved.size()});
 }
 
 CpuMemory::~CpuMemory() {
+    const std::span<char> reserved = memory_.reserved();
     std::erase_if(guards_, [&](const easel_cpu::Guard& guard) {
-        return guard.begin == reserved_.data() || guard.end == reserved_.data() + reserved_.size();
+        return guard.begin == reserved.data() || guard.end == reserved.data() + reserved.size();
     });
-    munmap(reserved_.data(), reserved_.size());
 }
 
 void CpuMemory::fill(std::ptrdiff_t offset, std::size_t size_bytes, std::byte value) {

@@ -1,12 +1,11 @@
 #pragma once
 
 #include "backend/device.h"
+#include "backend/moat.h"
 #include "runtime/cpu/abi.h"
 
 namespace easel::backend {
 
-/// Host memory with guard bands, inside a wide stretch of addresses that fault, so that a stray write cannot reach
-/// the program's own data.
 class CpuMemory final : public Memory {
 public:
     /// Its guard bands are listed in `guards` for as long as it lives.
@@ -19,8 +18,8 @@ public:
     void read(std::ptrdiff_t offset, std::span<std::byte> bytes) override;
 
 private:
-    std::span<char> reserved_;
-    char* data_ = nullptr;
+    MoatedMemory memory_;
+    char* data_ = memory_.data();
     std::vector<easel_cpu::Guard>& guards_;
 };
 

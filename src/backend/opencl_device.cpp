@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "backend/moat.h"
 #include "backend/opencl_compiler.h"
 #include "cl/kernel_info.h"
 #include "cl/status.h"
@@ -17,11 +18,33 @@ using plugin::Holds;
 
 constexpr std::array<std::size_t, 3> origin{};
 
+/// Has a guard band at each end.
+Owner<_cl_mem> make_guarded_buffer(const cl::Context& context, std::size_t size_bytes) {
+    const std::size_t all_bytes = size_bytes + 2 * guard_bytes;
+    const auto most_bytes = cl::device_info<cl_ulong>(context.device().id, CL_DEVICE_MAX_MEM_ALLOC_SIZE);
+    if (all_bytes > most_bytes) {
+        fail("out of device memory: {} MiB were asked for, and one buffer on {} may take {} MiB", all_bytes >> 20U,
+             context.device().name, most_bytes >> 20U);
+    }
+    // A driver for the CPU would use this program's heap, which a write past the guard bands would wreck.
+    auto moated = context.device().type == cl::DeviceType::cpu ? std::make_unique<MoatedMemory>(size_bytes) : nullptr;
+    cl_int status = CL_SUCCESS;
+    Owner<_cl_mem> buffer(clCreateBuffer(context.get(), CL_MEM_READ_WRITE | (moated ? CL_MEM_USE_HOST_PTR : 0),
+                                         all_bytes, moated ? moated->data() - guard_bytes : nullptr, &status));
+    check(status, "clCreateBuffer");
+    if (!moated) return buffer;
+    // Work that is still queued keeps the buffer alive, so only the driver knows when the memory can go.
+    const auto release = [](cl_mem, void* memory) { delete static_cast<MoatedMemory*>(memory); };
+    check(clSetMemObjectDestructorCallback(buffer.get(), release, moated.get()), "clSetMemObjectDestructorCallback");
+    std::ignore = moated.release();
+    return buffer;
+}
+
 /// Kernels get a sub-buffer of the allocation, since a buffer argument cannot have an offset.
 class OpenclMemory final : public Memory {
 public:
     OpenclMemory(const cl::Context& context, std::size_t size_bytes)
-        : whole_(context, size_bytes + 2 * guard_bytes), queue_(context.queue()) {
+        : whole_(make_guarded_buffer(context, size_bytes)), queue_(context.queue()) {
         const cl_buffer_region region{guard_bytes, size_bytes};
         cl_int status = CL_SUCCESS;
         *inner_.out() = clCreateSubBuffer(whole(), CL_MEM_READ_WRITE, CL_BUFFER_CREATE_TYPE_REGION, &region, &status);
@@ -50,7 +73,7 @@ public:
     [[nodiscard]] cl_mem whole() const { return whole_.get(); }
 
 private:
-    cl::Buffer<std::byte> whole_;
+    Owner<_cl_mem> whole_;
     Owner<_cl_mem> inner_;
     cl_command_queue queue_;
 };

@@ -187,7 +187,16 @@ def test_a_write_past_the_end_is_reported(opencl):
     assert '"k" wrote past the end of "screen"' in opencl.refuses(plugin, SIZE)
 
 
+@pytest.mark.parametrize("side", [192, 256, 512])
+def test_a_write_beyond_the_guard_band_is_a_fault_on_the_cpu(tmp_path, monkeypatch, side):
+    monkeypatch.setenv("OCL_ICD_VENDORS", "/etc/OpenCL/vendors/pocl.icd")
+    opencl = Easel(tmp_path, "opencl")
+    plugin = opencl.write("a.cl", "kernel void k(global char* out) { vstore3((char3)(7), get_global_id(0), out); }")
+    assert 'the pass "k" was stopped by a bad address' in opencl.refuses(plugin, f"--size {side}x{side}")
+
+
 @pytest.mark.gpu
+@pytest.mark.stray
 def test_a_fault_names_its_pass(tmp_path):
     opencl = Easel(tmp_path, "opencl")
     code = """
