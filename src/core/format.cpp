@@ -29,11 +29,13 @@ constexpr std::array<Suffix, 13> suffixes{{
     {"32f", Scalar::f32},
     {"64f", Scalar::f64},
 }};
+constexpr Format bgr8{Scalar::u8, 3, Encoding::normalized_bgr};
 constexpr Format bgra8{Scalar::u8, 4, Encoding::normalized_bgr};
 
 }  // namespace
 
 Format Format::parse(std::string_view name) {
+    if (name == "bgr8") return bgr8;
     if (name == "bgra8") return bgra8;
     for (int count = 1; count <= 4; ++count) {
         for (const Suffix& suffix : suffixes) {
@@ -42,12 +44,13 @@ Format Format::parse(std::string_view name) {
         }
     }
     fail(
-        "\"{}\" is not a format; write r, rg, rgb or rgba, then 8, 16, 8u, 16u, 32u, 32i, 16f or 32f (as in rgba8); "
-        "or bgra8",
+        "\"{}\" is not a format; write r, rg, rgb or rgba, then 8, 16, 8u, 16u, 32u, 64u, 8i, 16i, 32i, 64i, 16f, 32f "
+        "or 64f (as in rgba8); or bgr8 or bgra8",
         name);
 }
 
 std::string Format::name() const {
+    if (*this == bgr8) return "bgr8";
     if (*this == bgra8) return "bgra8";
     for (const Suffix& suffix : suffixes) {
         if (suffix.scalar == scalar && suffix.encoding == encoding && channels >= 1 && channels <= 4) {

@@ -14,8 +14,9 @@ namespace {
 
 J_COLOR_SPACE color_space_of(Format format) {
     if (format.channels == 1) return JCS_GRAYSCALE;
-    if (format.channels == 3) return JCS_RGB;
-    return format.encoding == Encoding::normalized_bgr ? JCS_EXT_BGRA : JCS_EXT_RGBA;
+    const bool blue_first = format.encoding == Encoding::normalized_bgr;
+    if (format.channels == 3) return blue_first ? JCS_EXT_BGR : JCS_RGB;
+    return blue_first ? JCS_EXT_BGRA : JCS_EXT_RGBA;
 }
 
 class JpegWriter {

@@ -47,7 +47,8 @@ bool is_position(Format format) {
 bool is_color(Format format) {
     const bool fractions =
         format.scalar == Scalar::f32 || format.scalar == Scalar::f16 || format.encoding != Encoding::plain;
-    return fractions && (format.channels == 3 || format.channels == 4);
+    // GL takes blue first only with four channels.
+    return fractions && (format.channels == 4 || (format.channels == 3 && format.encoding != Encoding::normalized_bgr));
 }
 
 }  // namespace

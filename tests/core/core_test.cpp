@@ -11,7 +11,7 @@ namespace easel {
 namespace {
 
 TEST(Format, NamesRoundTrip) {
-    for (const char* name : {"r8", "rg16", "rgb8u", "rgba16u", "r32u", "rg32i", "rgba16f", "rgb32f", "bgra8"}) {
+    for (const char* name : {"r8", "rg16", "rgb8u", "rgba16u", "r32u", "rg32i", "rgba16f", "rgb32f", "bgr8", "bgra8"}) {
         EXPECT_EQ(Format::parse(name).name(), name);
     }
     EXPECT_EQ(Format::parse("rgb32f").element_bytes(), 12U);

@@ -45,6 +45,7 @@ def test_a_pixel_function_is_right_under_any_given_launch(easel):
     [
         ("rgba8", np.array([0, 64, 255, 255], np.uint8)),
         ("bgra8", np.array([255, 64, 0, 255], np.uint8)),
+        ("bgr8", np.array([255, 64, 0], np.uint8)),
         ("rgb16", np.array([0, 16384, 65535], np.uint16)),
         ("rgba16f", np.array([-1, 0.25, 2, 1], np.float16)),
     ],

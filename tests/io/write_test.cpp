@@ -33,6 +33,7 @@ TEST(Write, JpegTakesEitherOrderOfChannelsAndAnyLength) {
     EXPECT_GT(file.size(), 131072U);
     EXPECT_NEAR(read_bytes(file).array.at(300, 202, 0, 2), noise.at(300, 202, 0, 2), 4);
     EXPECT_EQ(io::encode_jpeg(noise.converted(Format::parse("bgra8")), 100), file);
+    EXPECT_EQ(io::encode_jpeg(noise.converted(Format::parse("bgr8")), 100), file);
 }
 
 TEST(Write, ANoteComesBackAndDisturbsNothing) {
