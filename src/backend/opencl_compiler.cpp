@@ -109,7 +109,7 @@ private:
                 "plainly",
                 unit.files[1], name);
         }
-        plugin::Function function{name, {unit.files[definition->name.file], definition->name.line}};
+        plugin::Function function{.name = name, .where = {unit.files[definition->name.file], definition->name.line}};
         outline.describe(function);
         for (std::size_t i = 0; i < parameters.size(); ++i) {
             plugin::Type type = types.argument(definition->parameters[i].type, parameters[i]);

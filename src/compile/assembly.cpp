@@ -118,6 +118,8 @@ Assembly Assembly::from_gcc(std::string_view text) {
         } else if (const std::vector<std::string_view> words = words_of(line);
                    line.starts_with(".set") && words.size() >= 3) {
             assembly.nodes_[words[1]].lines = {words[2]};
+        } else if (line.starts_with(".comm") && words.size() >= 2) {
+            assembly.nodes_[words[1]] = {};
         } else if (node != nullptr && !line.empty() && line[0] != '#' &&
                    (line[0] != '.' || starts_with_any(line, {".long", ".quad", ".value", ".byte", ".string", ".ascii",
                                                              ".word", ".xword"}))) {
@@ -154,24 +156,42 @@ std::vector<std::size_t> Assembly::parameter_sizes(std::string_view symbol) cons
     return sizes;
 }
 
+std::vector<std::string_view> Assembly::reached_from(std::string_view symbol) const {
+    if (!nodes_.contains(symbol)) return {};
+    std::vector<std::string_view> reached{symbol};
+    std::set<std::string_view> seen{symbol};
+    for (std::size_t i = 0; i < reached.size(); ++i) {
+        for (const std::string_view line : nodes_.at(reached[i]).lines) {
+            for (const std::string_view word : words_of(line)) {
+                if (nodes_.contains(word) && seen.insert(word).second) reached.push_back(word);
+            }
+        }
+    }
+    return reached;
+}
+
+// GCC's values are the lines after a label, and PTX has them in the declaration.
+bool Assembly::has_initial_value(std::string_view variable) const {
+    const auto found = nodes_.find(variable);
+    if (found == nodes_.end() || found->second.lines.empty()) return false;
+    const std::string_view first = found->second.lines[0];
+    return !contains(first, ".const ") || contains(first, "=");
+}
+
 void Assembly::describe(std::string_view symbol, plugin::Function& function) const {
     constexpr std::string_view marker = "easel_uses_";
     Uses& uses = function.uses;
     std::string code;
-    std::vector<std::string_view> reached{symbol};
-    std::set<std::string_view> seen{symbol};
-    for (std::size_t i = 0; i < reached.size(); ++i) {
-        const auto found = nodes_.find(reached[i]);
-        if (found == nodes_.end()) continue;
-        uses.shared_memory = uses.shared_memory || found->second.is_shared_memory;
-        for (const std::string_view line : found->second.lines) {
+    for (const std::string_view reached : reached_from(symbol)) {
+        const Node& node = nodes_.at(reached);
+        uses.shared_memory = uses.shared_memory || node.is_shared_memory;
+        for (const std::string_view line : node.lines) {
             if (line.starts_with(".extern .shared")) uses.dynamic_shared_memory = true;
             code += line.find('-') == std::string_view::npos ? ';' : '-';
             for (const std::string_view word : words_of(line)) {
                 note_ptx(word, uses);
                 if (word.ends_with("8blockDimE")) uses.block_size = true;
                 if (word.starts_with(marker)) note_marker(word.substr(marker.size()), uses);
-                if (nodes_.contains(word) && seen.insert(word).second) reached.push_back(word);
                 // Labels are numbered through the whole file, so an edit to another function renumbers them.
                 if (!starts_with_any(word, {".L", "$L", "$str", "__local_depot", "prototype_", "__unnamed_"}))
                     code.append(word).append(" ");

@@ -20,6 +20,10 @@ public:
     [[nodiscard]] std::string pointee_of(std::string_view variable) const;
     /// The size of each of a PTX kernel's parameters.
     [[nodiscard]] std::vector<std::size_t> parameter_sizes(std::string_view symbol) const;
+    /// The symbol, then every function and variable that it leads to.
+    [[nodiscard]] std::vector<std::string_view> reached_from(std::string_view symbol) const;
+    /// False for a variable that is simply zeroed.
+    [[nodiscard]] bool has_initial_value(std::string_view variable) const;
     /// Fills in `uses` and `code_hash`.
     void describe(std::string_view symbol, plugin::Function& function) const;
 

@@ -32,10 +32,6 @@ bool needs_lerp_renamed(const Sources& sources, std::string_view ending) {
     return declared && !contains(ending, "::lerp");
 }
 
-}  // namespace
-
-namespace {
-
 /// Another build of this program may compile the same text differently.
 std::string program_identity() {
     struct stat status{};
@@ -149,11 +145,17 @@ plugin::Signatures CppCompiler::probe(const Sources& sources, const std::vector<
         return !symbol.empty() && !contains(symbol, "easel_absent") &&
                (named.contains(symbol) || assembly.is_ptx_kernel(symbol));
     });
-    plugin::Signatures signatures{.constants = std::move(info.constants)};
+    plugin::Signatures signatures;
+    for (const auto& constant : info.constants) signatures.constants.push_back(constant.second);
     if (!output.guess.empty()) signatures.guesses.push_back(output.guess);
     for (auto& [symbol, function] : info.functions) {
         function.is_kernel = function.is_kernel || assembly.is_ptx_kernel(symbol);
         assembly.describe(symbol, function);
+        const std::vector<std::string_view> reached = assembly.reached_from(symbol);
+        for (const auto& [constant_symbol, constant] : info.constants) {
+            if (std::ranges::count(reached, constant_symbol) > 0 && !assembly.has_initial_value(constant_symbol))
+                function.blank_constants.push_back(constant.name);
+        }
         // CUB and Thrust bring kernels of their own.
         if (!named.contains(symbol) && (function.name.starts_with("cub::") || function.name.starts_with("thrust::")))
             continue;
@@ -169,10 +171,20 @@ plugin::Signatures CppCompiler::probe(const Sources& sources, const std::vector<
     return signatures;
 }
 
+CppCompiler::Output CppCompiler::compile_exports(const Sources& sources, const plugin::Exports& exports) const {
+    try {
+        return compile_program(sources, exports_text(exports), Purpose::run);
+    } catch (const Error& error) {
+        // The probe cannot see an overload that is only declared, such as a stale prototype in a header.
+        const std::string by_types = exports_text(exports, Naming::by_types);
+        if (!contains(error.what(), "generated code:") || by_types == exports_text(exports)) throw;
+        return compile_program(sources, by_types, Purpose::run);
+    }
+}
+
 Binary CppCompiler::build(const Sources& sources, const plugin::Exports& exports) const {
-    const std::string ending = exports_text(exports);
     Output output =
-        compile_cached(sources, ending, Purpose::run, [&] { return compile_program(sources, ending, Purpose::run); });
+        compile_cached(sources, exports_text(exports), Purpose::run, [&] { return compile_exports(sources, exports); });
     // A shared library exports the generated names; a cubin, the symbols that they point to.
     const Assembly assembly = read_assembly(output.assembly);
     const auto symbols = [&](std::string_view kind, std::size_t count) {

@@ -38,6 +38,7 @@ private:
     /// Compiles the device code alone if a whole program does not compile.
     [[nodiscard]] Output compile_program(const Sources& sources, const std::string& ending, Purpose purpose) const;
     [[nodiscard]] Output compile_probe(const Sources& sources, std::vector<std::string> names, Purpose purpose) const;
+    [[nodiscard]] Output compile_exports(const Sources& sources, const plugin::Exports& exports) const;
     [[nodiscard]] Output probe_cached(const Sources& sources, const std::vector<std::string>& names,
                                       Purpose purpose) const;
     void drop_unused_axes(Sources sources, const std::vector<std::string>& names, const std::string& symbol,

@@ -35,10 +35,14 @@ constexpr std::array<HostLibrary, 5> host_libraries{{
      "common.h"},
 }};
 
+/// Device code may need it too, so it is left out only if no declaration that stays mentions it.
+constexpr HostLibrary thrust{"thrust/", "common.h"};
+
 const HostLibrary* host_library(const std::string& header, const Sources& sources) {
     const std::string path = "/" + replace_all(lowercase(header), "\\", "/");
     const bool is_found = std::ranges::any_of(
         sources.files, [&](const SourceFile& file) { return std::ranges::count(file.spellings, header) > 0; });
+    if (header.starts_with(thrust.starts)) return &thrust;
     for (const HostLibrary& library : host_libraries) {
         if (is_found && !library.even_if_found) continue;
         for (const std::string_view start : split(library.starts, ' ')) {
@@ -58,7 +62,7 @@ public:
     [[nodiscard]] bool is_host_program() const { return has_host_code_ || !headers_.empty(); }
 
     DeviceCode extract(std::string_view ending) {
-        blank_unused(ending);
+        if (blank_unused(ending).contains("thrust")) keep_includes_of(thrust);
         for (const auto& [path, file] : files_) {
             fs::create_directories(copy_of(path).parent_path());
             write_file(copy_of(path), text_of(path, file));
@@ -128,7 +132,14 @@ private:
                std::ranges::any_of(marks, [&](const char* mark) { return words.contains(mark); });
     }
 
-    void blank_unused(std::string_view ending) {
+    void keep_includes_of(const HostLibrary& library) {
+        for (auto& [path, file] : files_)
+            std::erase_if(file.host_includes, [&](const auto& include) { return include.second == &library; });
+        std::erase_if(headers_, [&](const std::string& header) { return header.starts_with(library.starts); });
+    }
+
+    /// Returns the words of what stays.
+    Words blank_unused(std::string_view ending) {
         Words used;
         const auto keep = [&](std::span<const Token> tokens) {
             for (const Token& token : tokens) mention(token.text, used);
@@ -150,6 +161,7 @@ private:
         for (const Declaration& declaration : declarations_) {
             for (Token& token : declaration.tokens) blank(token.text);
         }
+        return used;
     }
 
     /// Keeps the length and the line breaks.

@@ -62,7 +62,8 @@ std::string advice_for(std::string_view log) {
                    "[inputs.image].\n"
                    "A surface becomes a `cudaSurfaceObject_t` argument in the same way.";
         }
-        if (contains(line, "No such file or directory"))
+        // No folder helps with a header that the CPU back end cannot run.
+        if (contains(line, "No such file or directory") && !contains(log, "--backend cuda"))
             return "\nIf the header is elsewhere, add its folder with -I or the `include` setting.";
     }
     return "";

@@ -7,6 +7,7 @@
 
 #include "compile/dwarf_type.h"
 #include "core/files.h"
+#include "core/text.h"
 #include "easel/detail/handle.h"
 
 namespace easel::compile {
@@ -73,6 +74,10 @@ private:
             function.arguments.push_back(
                 {name.empty() ? fmt::format("arg{}", function.arguments.size()) : name, type_of(child)});
         }
+        std::vector<std::string> types;
+        types.reserve(function.arguments.size());
+        for (const plugin::Variable& argument : function.arguments) types.push_back(argument.type.name);
+        function.parameters = parameter_list(symbol).value_or(join(types));
         info.functions.emplace_back(symbol, std::move(function));
     }
 
@@ -87,7 +92,8 @@ private:
             count != 1)
             return;
         const std::string symbol = symbol_of(die, operations[0].number);
-        if (!symbol.starts_with("_ZZ")) info.constants.push_back({source_name(symbol), type_of(die)});
+        if (!symbol.starts_with("_ZZ"))
+            info.constants.emplace_back(symbol, plugin::Variable{source_name(symbol), type_of(die)});
     }
 
     std::map<GElf_Addr, std::string> symbols_;

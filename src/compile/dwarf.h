@@ -8,9 +8,9 @@ namespace easel::compile {
 
 /// What an ELF image's debug information says, by symbol.
 struct DebugInfo {
-    /// Without `uses` and `code_hash`. `is_kernel` is set for the CPU runtime's `__global__` alone.
+    /// Without what their assembly tells. `is_kernel` is set for the CPU runtime's `__global__` alone.
     std::vector<std::pair<std::string, plugin::Function>> functions;
-    std::vector<plugin::Variable> constants;
+    std::vector<std::pair<std::string, plugin::Variable>> constants;
 };
 
 /// Reads a cubin or a shared library that was built with debug information. Only the `wanted` symbols, and

@@ -167,6 +167,15 @@ Type describe(OptionalDie type, int pointer_depth) {
     return {name_of(type), size_of(type), std::move(flattener.members)};
 }
 
+std::optional<std::string> demangle(const std::string& symbol) {
+    char* demangled =
+        symbol.starts_with("_Z") ? abi::__cxa_demangle(symbol.c_str(), nullptr, nullptr, nullptr) : nullptr;
+    if (demangled == nullptr) return std::nullopt;
+    std::string full = replace_all(demangled, "(anonymous namespace)::", "");
+    std::free(demangled);
+    return full;
+}
+
 }  // namespace
 
 OptionalDie referenced(Dwarf_Die die, unsigned attribute) {
@@ -207,15 +216,24 @@ bool is_const(Dwarf_Die variable) {
     return false;
 }
 
+std::optional<std::string> parameter_list(const std::string& symbol) {
+    const std::string full = demangle(symbol).value_or("");
+    const std::size_t close = full.rfind(')');
+    if (close == std::string::npos) return std::nullopt;
+    int depth = 0;
+    for (std::size_t i = close + 1; i-- > 0;) {
+        depth += static_cast<int>(full[i] == ')') - static_cast<int>(full[i] == '(');
+        if (depth == 0) return full.substr(i + 1, close - i - 1);
+    }
+    return std::nullopt;
+}
+
 std::string source_name(const std::string& symbol) {
-    char* demangled =
-        symbol.starts_with("_Z") ? abi::__cxa_demangle(symbol.c_str(), nullptr, nullptr, nullptr) : nullptr;
-    if (demangled == nullptr) return symbol;
-    const std::string full = replace_all(demangled, "(anonymous namespace)::", "");
-    std::free(demangled);
+    const std::optional<std::string> full = demangle(symbol);
+    if (!full) return symbol;
     std::string name;
     int depth = 0;
-    for (const char c : full) {
+    for (const char c : *full) {
         if (c == '(' && depth == 0) break;
         depth += static_cast<int>(c == '<') - static_cast<int>(c == '>');
         name += c;

@@ -60,14 +60,17 @@ std::string pixel_kernel_name(std::size_t entry) { return fmt::format("easel_pix
 
 bool has_pixel_kernel(std::string_view text) { return contains(text, "\nEASEL_PIXEL_KERNEL("); }
 
-std::string exports_text(const plugin::Exports& exports) {
+std::string exports_text(const plugin::Exports& exports, Naming naming) {
     std::string text = "#line 1 \"generated code\"\n";
     for (std::size_t i = 0; i < exports.entries.size(); ++i) {
         const Entry& entry = exports.entries[i];
         const std::string kernel = entry.is_pixel ? pixel_kernel_name(i) : entry.function;
         if (entry.is_pixel) text += pixel_kernel(entry, kernel);
-        text += fmt::format("EASEL_{}ENTRY(easel_entry_{}, {}, ::{})\n", entry.is_pixel ? "PIXEL_" : "", i,
-                            entry.cooperative, kernel);
+        const std::string chosen = entry.is_pixel || naming == Naming::by_name
+                                       ? "::" + kernel
+                                       : fmt::format("*static_cast<void (*)({})>(&::{})", entry.parameters, kernel);
+        text += fmt::format("EASEL_{}ENTRY(easel_entry_{}, {}, {})\n", entry.is_pixel ? "PIXEL_" : "", i,
+                            entry.cooperative, chosen);
     }
     for (std::size_t i = 0; i < exports.constants.size(); ++i)
         text += fmt::format("EASEL_KEEP(easel_constant_{}, ::{})\n", i, exports.constants[i]);

@@ -48,8 +48,10 @@ const Value* find_arg(const std::vector<Value>& args, std::string_view name) {
 
 Step Binder::bind(const std::vector<Variable>& constants) {
     Step step{.function = function_, .entry = static_cast<int>(plan_.exports.entries.size())};
-    Entry entry{
-        .function = function_.name, .cooperative = function_.uses.cooperation, .is_pixel = !function_.is_kernel};
+    Entry entry{.function = function_.name,
+                .parameters = function_.parameters,
+                .cooperative = function_.uses.cooperation,
+                .is_pixel = !function_.is_kernel};
     if (entry.is_pixel) step.arguments = pixel_arguments();
 
     std::vector<std::size_t> leftovers;
@@ -129,6 +131,7 @@ void Binder::bind_leftover(Argument& argument, bool& target_is_bound) {
     const Member* only = only_member(argument.type);
     if (only != nullptr && only->is_resource() && only->writable && !target_is_bound) {
         target_is_bound = true;
+        taken_as_target_ = argument.name;
         argument.references.push_back({*only, target_});
         argument.binding = toml_quote(target().settings.name);
         argument.reason = "the target";
@@ -149,10 +152,16 @@ void Binder::bind_leftover(Argument& argument, bool& target_is_bound) {
         argument.binding = toml_quote(argument.name);
         argument.reason = "a control, guessed";
     } else if (only != nullptr && only->is_resource()) {
+        const std::string doubt = only->writable && !taken_as_target_.empty()
+                                      ? fmt::format(
+                                            ". \"{0}\" was taken as the target; if \"{1}\" is that, give args = {{ {1} "
+                                            "= {2} }} and bind \"{0}\" instead",
+                                            taken_as_target_, argument.name, toml_quote(target().settings.name))
+                                      : "";
         fail_at(function_.where,
                 "nothing binds the argument \"{0}\" ({1}) of \"{2}\"; add [{3}.{0}], or args = {{ {0} = \"NAME\" }} to "
-                "its pass",
-                argument.name, argument.type.name, function_.name, only->writable ? "buffers" : "inputs");
+                "its pass{4}",
+                argument.name, argument.type.name, function_.name, only->writable ? "buffers" : "inputs", doubt);
     } else {
         std::vector<std::string> fields;
         for (const Member& member : argument.type.members) {
@@ -198,8 +207,10 @@ void Binder::bind_value(Argument& argument, std::span<const Member> members, std
     } else {
         if (value.kind == Value::Kind::text && plan_.find_resource(value.text)) {
             fail_at(value.where,
-                    "\"{}\" of \"{}\" is {}, but a buffer or input arrives as a pointer, a texture or a surface",
-                    argument.name, function_.name, argument.type.name);
+                    "\"{}\" of \"{}\" is {}, but a buffer or input arrives as a pointer, a texture or a surface; give "
+                    "it {}",
+                    argument.name, function_.name, argument.type.name,
+                    members.size() == 1 ? "a number" : fmt::format("a list of {} numbers", members.size()));
         }
         Formulas numbers = scope_.compile(value, target());
         // Many kernels keep only the top three rows of the camera's matrix.

@@ -36,6 +36,7 @@ private:
     const std::vector<Value>& args_;
     int target_;
     const Function& function_;
+    std::string taken_as_target_;  ///< The argument, if that was a guess.
 };
 
 }  // namespace easel::plugin

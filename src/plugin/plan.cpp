@@ -10,11 +10,36 @@
 namespace easel::plugin {
 namespace {
 
+/// A whole name wins over the last part of a qualified one.
+const Function& function_named(const std::string& name, const Signatures& signatures, const Where& where) {
+    const bool is_whole = std::ranges::count(signatures.functions, name, &Function::name) > 0;
+    const Function* found = nullptr;
+    std::vector<std::string> known;
+    for (const Function& function : signatures.functions) {
+        known.push_back(function.name);
+        if ((is_whole ? std::string_view(function.name) : unqualified(function.name)) != name) continue;
+        if (found != nullptr && (found->name != function.name || found->parameters != function.parameters)) {
+            fail_at(where, "\"{}\" could be {}({}) at {}, or {}({}) at {}; {}", name, found->name, found->parameters,
+                    found->where.text(), function.name, function.parameters, function.where.text(),
+                    found->name == function.name ? "an overloaded function cannot be named" : "give its whole name");
+        }
+        if (found == nullptr) found = &function;
+    }
+    if (found == nullptr) {
+        fail_at(where,
+                "\"{}\" does not name one kernel or device function (an overloaded one cannot be named, and a "
+                "template needs its arguments){}",
+                name, known.empty() ? "" : "; " + suggest(name, known));
+    }
+    return *found;
+}
+
 const Function& default_entry_point(const Signatures& signatures, const Where& where) {
     std::vector<std::string> kernels;
     const Function* kernel = nullptr;
     for (const Function& function : signatures.functions) {
-        if (function.name == "pixel" && (function.is_kernel || function.result.size_bytes != 0)) return function;
+        if (function.name == "pixel" && (function.is_kernel || function.result.size_bytes != 0))
+            return function_named("pixel", signatures, where);
         if (!function.is_kernel) continue;
         kernels.push_back(function.name);
         kernel = &function;
@@ -36,19 +61,7 @@ std::vector<const Function*> functions_of(const PassSettings& pass, const Signat
     if (pass.kernels.empty()) return {&default_entry_point(signatures, pass.where)};
     std::vector<const Function*> functions;
     for (const std::string& name : pass.kernels) {
-        auto found = std::ranges::find(signatures.functions, name, &Function::name);
-        if (found == signatures.functions.end()) {
-            found = std::ranges::find_if(signatures.functions,
-                                         [&](const Function& function) { return unqualified(function.name) == name; });
-        }
-        if (found == signatures.functions.end()) {
-            std::vector<std::string> known(signatures.functions.size());
-            std::ranges::transform(signatures.functions, known.begin(), &Function::name);
-            fail_at(pass.where,
-                    "\"{}\" does not name one kernel or device function (an overloaded one cannot be named, and a "
-                    "template needs its arguments){}",
-                    name, known.empty() ? "" : "; " + suggest(name, known));
-        }
+        const Function* found = &function_named(name, signatures, pass.where);
         if (!found->is_kernel && found->result.size_bytes == 0) {
             fail_at(found->where, "\"{}\" is neither a kernel nor a pixel function: it returns nothing", name);
         }
@@ -199,6 +212,23 @@ void check_all_params_used(const Plan& plan, const Scope& scope, const std::vect
     }
 }
 
+/// A program's host code, which is never run, is what usually fills these.
+void warn_of_blank_constants(Plan& plan) {
+    std::vector<std::string> settled = plan.exports.constants;
+    for (const Pass& pass : plan.passes) {
+        for (const Step& step : pass.steps) {
+            for (const std::string& name : step.function.blank_constants) {
+                if (std::ranges::count(settled, name) > 0) continue;
+                settled.push_back(name);
+                plan.warnings.push_back(
+                    fmt::format("{0}: nothing sets the __constant__ variable \"{1}\", so \"{2}\" reads zeros; add args "
+                                "= {{ {3} = ... }} to its pass",
+                                step.function.where.text(), name, step.function.name, unqualified(name)));
+            }
+        }
+    }
+}
+
 }  // namespace
 
 const Param* Plan::find_param(std::string_view name) const {
@@ -275,6 +305,7 @@ Plan make_plan(Settings settings, const Signatures& signatures, const std::map<s
     for (const NamedPass& pass : passes) plan.passes.push_back(make_pass(plan, scope, pass, signatures));
     for (const DrawSettings& draw : plan.settings.draws) plan.draws.push_back(make_draw(plan, scope, draw));
     check_all_params_used(plan, scope, passes);
+    warn_of_blank_constants(plan);
     settle_formats(plan, files, audience);
     settle_draws(plan);
 

@@ -63,6 +63,7 @@ enum class Supply : std::uint8_t { passed, index, at2, at3, uv };
 /// A function for the compiler to make launchable.
 struct Entry {
     std::string function;
+    std::string parameters;
     bool cooperative = false;
     bool is_pixel = false;
     // The rest is for pixel functions.

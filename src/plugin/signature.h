@@ -69,12 +69,15 @@ struct Uses {
 };
 
 struct Function {
-    std::string name;  ///< An expression that names it in the source.
+    std::string name;        ///< An expression that names it in the source.
+    std::string parameters;  ///< Their types, which tell it from overloads.
     Where where;
     bool is_kernel = false;
     Type result;
     std::vector<Variable> arguments;
     Uses uses;
+    /// The `__constant__` variables that it, or what it calls, reads, and that the source gives no value.
+    std::vector<std::string> blank_constants;
     /// Changes when its code, or code that it calls, does; not when it merely moves.
     std::string code_hash;
 };

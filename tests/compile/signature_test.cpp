@@ -1,3 +1,5 @@
+#include <gmock/gmock.h>
+
 #include "compile/compiler.h"
 #include "core/files.h"
 #include "support.h"
@@ -117,6 +119,31 @@ TEST_P(Signatures, LeadToAKernelAroundAPixelFunction) {
     if (GetParam() != std::string_view("cpu")) {
         EXPECT_EQ(binary.argument_sizes[0], (std::vector<std::size_t>{8, 4, 4, 4, 8}));
     }
+}
+
+TEST_P(Signatures, SingleOutAKernelFromStalePrototypes) {
+    const Binary binary = build(R"(
+        namespace { struct Scale { float by; }; }
+        __global__ void k(float* out);
+        __global__ void k(float* out, const Scale* scale, double stale);
+        __global__ void k(float* __restrict__ out, const Scale* scale, short w) { out[w] = 1; }
+        /* easel
+        passes = [{ kernel = "k", args = { scale = 0 } }]
+        */)");
+    ASSERT_EQ(binary.entries.size(), 1U);
+    EXPECT_NE(binary.image.find(binary.entries[0] + '\0'), std::string::npos);
+    if (GetParam() != std::string_view("cpu")) {
+        EXPECT_EQ(binary.argument_sizes[0], (std::vector<std::size_t>{8, 8, 2}));
+    }
+}
+
+TEST_P(Signatures, ListTheConstantsThatAreReadButHaveNoValue) {
+    const plugin::Signatures found = probe(R"(
+        __constant__ float table[4], filled[4] = {0, 0, 3}, unused;
+        static __constant__ int hidden;
+        __device__ float look_up(int i) { return table[i] + filled[i]; }
+        __global__ void k(float* out) { out[hidden] = look_up(threadIdx.x); })");
+    EXPECT_THAT(found.functions.at(0).blank_constants, testing::UnorderedElementsAre("table", "hidden"));
 }
 
 TEST_P(Signatures, ErrorsCarryTheUsersLineNumber) {

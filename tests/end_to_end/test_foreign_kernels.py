@@ -196,6 +196,59 @@ def test_a_kernel_may_have_its_own_lerp(easel):
     assert np.array_equal(easel.render(easel.write("a.cu", code), SIZE), 0.75 * X + 0.25 * Y)
 
 
+@pytest.mark.parametrize("linkage", ["", "static", 'extern "C"'])
+def test_a_stale_prototype_does_not_hide_the_kernel(easel, linkage):
+    code = f"""
+        __global__ void k(int* out, float w);
+        {linkage} __global__ void k(int* out, int w) {{ {PLACE} out[y * w + x] = x - y; }}"""
+    assert np.array_equal(easel.render(easel.write("a.cu", code), SIZE), X - Y)
+
+
+def test_a_name_that_fits_two_kernels_is_refused(easel):
+    code = """
+        __global__ void twice(float* out) {}
+        __global__ void twice(int* out) {}
+        namespace a { __global__ void k(int* out) { out[blockIdx.x * blockDim.x + threadIdx.x] = 1; } }
+        namespace b { __global__ void k(int* out) { out[blockIdx.x * blockDim.x + threadIdx.x] = 2; } }"""
+    plugin = easel.write("a.cu", code)
+    assert "twice(float*) at a.cu:2, or twice(int*) at a.cu:3" in easel.refuses(plugin, "--kernel twice", status=2)
+    assert "a::k(int*) at a.cu:4, or b::k(int*) at a.cu:5" in easel.refuses(plugin, "--kernel k", status=2)
+    assert np.array_equal(easel.render(plugin, f"{SIZE} --kernel b::k"), np.full((32, 48), 2))
+
+
+def test_a_constant_that_only_host_code_fills_gets_a_warning(easel):
+    code = f"""
+        __constant__ int levels[2];
+        __global__ void k(int* out, int w) {{ {PLACE} out[y * w + x] = levels[x % 2]; }}"""
+    plugin = easel.write("a.cu", code)
+    assert not easel.render(plugin, SIZE).any()
+    assert 'nothing sets the __constant__ variable "levels"' in easel.stderr
+    assert np.array_equal(easel.render(plugin, f"{SIZE} --arg levels=3,4"), 3 + X % 2)
+    assert "warning" not in easel.stderr
+
+
+def test_a_binding_error_says_what_was_taken_as_the_target(easel):
+    plugin = easel.write("a.cu", "__global__ void k(double* gain, uchar4* pixels) {}")
+    assert '"gain" was taken as the target; if "pixels" is that, give args = { pixels = "screen" }' in easel.refuses(plugin)
+
+
+def test_a_kernel_may_write_opencvs_three_channels(easel):
+    code = f"__global__ void k(uchar3* out, int w) {{ {PLACE} out[y * w + x] = make_uchar3(x, y, 200); }}"
+    picture = easel.render(easel.write("a.cu", code), f"{SIZE} --format bgr8", "a.png")
+    assert np.array_equal(picture[..., :3], channels(200, Y, X))
+
+
+def test_thrust_is_needed_only_if_device_code_uses_it(cpu):
+    code = f"""
+        #include <thrust/device_vector.h>
+        __global__ void k(int* out, int w) {{ {PLACE} out[y * w + x] = x - y; }}
+        int main() {{ thrust::device_vector<int> cells(9); k<<<1, 9>>>(cells.data().get(), 3); }}"""
+    assert np.array_equal(cpu.render(cpu.write("a.cu", code), SIZE), X - Y)
+    assert "thrust/device_vector.h" in cpu.stderr
+    message = cpu.refuses(cpu.write("a.cu", code.replace("x - y", "thrust::max(x, y)")))
+    assert "--backend cuda" in message and "-I" not in message
+
+
 def test_arguments_that_do_not_fit_are_refused(easel):
     code = """
         struct Span { float low, high; };
