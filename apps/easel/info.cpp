@@ -176,18 +176,39 @@ void print_text(const Json& info) {
     for (const Json& warning : info["warnings"]) fmt::print("warning: {}\n", plain(warning));
 }
 
+/// Paths are relative to a settings file, whose folder is known if the output goes to one. Otherwise empty.
+fs::path output_folder() {
+    std::error_code ignored;
+    const fs::path output = fs::read_symlink("/proc/self/fd/1", ignored);
+    return fs::is_regular_file(output, ignored) ? output.parent_path() : fs::path();
+}
+
+/// Code that compiles, but cannot run until it has settings, still gets a file to edit.
+control::Launch prepare_or_outline(const control::Options& options) {
+    try {
+        return control::prepare(options, plugin::Audience::values);
+    } catch (const UsageError&) {
+        throw;
+    } catch (const Error& error) {
+        const control::Launch launch = control::open(options, plugin::Audience::values);
+        const plugin::Settings settings = engine::read_settings(launch.request);
+        if (!settings.document.items.empty()) throw;
+        const plugin::Signatures signatures = launch.opened.device->compiler().probe(
+            compile::gather_sources(settings.code), plugin::named_functions(settings));
+        fmt::print("{}", outline_text(settings, signatures, output_folder()));
+        fail("{}\nThe settings that were written are an outline to complete.", error.what());
+    }
+}
+
 }  // namespace
 
 void print_info(const control::Options& options, InfoStyle style) {
-    const control::Launch launch = control::prepare(options, plugin::Audience::values);
+    const control::Launch launch =
+        style == InfoStyle::toml ? prepare_or_outline(options) : control::prepare(options, plugin::Audience::values);
     engine::Engine engine(*launch.opened.device);
     engine.adopt(launch.plugin, launch.input);
     if (style == InfoStyle::toml) {
-        // Paths are relative to the settings file, whose folder is known if the output goes to one.
-        std::error_code ignored;
-        const fs::path output = fs::read_symlink("/proc/self/fd/1", ignored);
-        fmt::print("{}", settings_text(engine, launch.input,
-                                       fs::is_regular_file(output, ignored) ? output.parent_path() : fs::path()));
+        fmt::print("{}", settings_text(engine, launch.input, output_folder()));
     } else if (style == InfoStyle::json) {
         fmt::print("{}\n", describe(launch, engine).dump(2, ' ', false, Json::error_handler_t::replace));
     } else {

@@ -58,8 +58,7 @@ std::string paths_of(const std::vector<fs::path>& paths, const fs::path& folder)
     return list_of(items);
 }
 
-std::string top_level(const plugin::Plan& plan, const fs::path& folder) {
-    const plugin::Settings& settings = plan.settings;
+Entries top_level(const plugin::Settings& settings, const fs::path& folder) {
     Entries top(&settings.document);
     for (const char* section : {"params", "buffers", "inputs", "passes", "draws"}) top.erase(section);
     top.set("version", std::to_string(plugin::settings_version));
@@ -69,9 +68,9 @@ std::string top_level(const plugin::Plan& plan, const fs::path& folder) {
     std::ranges::transform(settings.code.defines, defines.begin(), toml_quote);
     if (!defines.empty()) top.set("defines", "[" + join(defines) + "]");
     if (settings.resources[0].size) top.set("size", settings.resources[0].size->toml());
-    top.set("format", toml_quote(plan.resources[0].format.name()));
+    if (const auto& format = settings.resources[0].format) top.set("format", toml_quote(format->name()));
     top.set("flip", settings.display.flip ? "true" : "false");
-    return top.joined("\n") + "\n";
+    return top;
 }
 
 std::string param_line(const plugin::Param& param, const Value* written, const engine::ParamValues& values) {
@@ -138,7 +137,9 @@ std::string pass_section(const engine::Engine& engine, std::size_t index) {
 std::string settings_text(const engine::Engine& engine, const engine::FrameInput& input, const fs::path& folder) {
     const plugin::Plan& plan = engine.plugin()->plan;
     const Value& document = plan.settings.document;
-    std::string text = top_level(plan, folder);
+    Entries top = top_level(plan.settings, folder);
+    top.set("format", toml_quote(plan.resources[0].format.name()));
+    std::string text = top.joined("\n") + "\n";
     if (!plan.params.empty()) text += "\n[params]\n";
     for (const plugin::Param& param : plan.params)
         text += param_line(param, find(find(&document, "params"), param.name), input.params);
@@ -147,6 +148,25 @@ std::string settings_text(const engine::Engine& engine, const engine::FrameInput
     for (std::size_t i = 0; i < plan.passes.size(); ++i) text += pass_section(engine, i);
     if (const Value* draws = find(&document, "draws")) {
         for (const Value& draw : draws->items) text += fmt::format("\n[[draws]]\n{}\n", Entries(&draw).joined("\n"));
+    }
+    return text;
+}
+
+std::string outline_text(const plugin::Settings& settings, const plugin::Signatures& signatures,
+                         const fs::path& folder) {
+    const auto listed = [](const std::vector<plugin::Variable>& variables) {
+        std::string lines;
+        for (const plugin::Variable& variable : variables)
+            lines += fmt::format("#   {} {}\n", variable.type.name, variable.name);
+        return lines;
+    };
+    std::string text = top_level(settings, folder).joined("\n") + "\n";
+    if (!signatures.constants.empty())
+        text += "\n# The __constant__ variables, which args can set too:\n" + listed(signatures.constants);
+    const std::string_view lead = signatures.functions.size() == 1 ? "" : "# ";
+    for (const plugin::Function& function : signatures.functions) {
+        text += fmt::format("\n{0}[[passes]]\n{0}kernel = {1}\n{0}args = {{}}\n{2}", lead, toml_quote(function.name),
+                            listed(function.arguments));
     }
     return text;
 }

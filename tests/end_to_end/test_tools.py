@@ -34,6 +34,21 @@ def test_info_writes_settings_that_give_the_same_pixels_with_no_guess(cpu):
     assert cpu.stderr == ""
 
 
+def test_info_outlines_settings_for_code_that_cannot_run_without(cpu):
+    other = "\n__constant__ float gain;\n__global__ void blur(float* to, const float* from) {}"
+    outline = cpu.run("info", cpu.write("k.cu", FOREIGN + other), "--backend", "cpu", "--toml", *FLAGS, status=1)
+    assert "several kernels" in cpu.stderr and "an outline to complete" in cpu.stderr
+    assert "#   const float* from\n" in outline and "#   float gain\n" in outline
+    chosen = '[[passes]]\nkernel = "shade"\nargs = { rows = "height", scale = 2 }'
+    cpu.write("k.toml", outline.replace('# [[passes]]\n# kernel = "shade"\n# args = {}', chosen))
+    expected = cpu.render("k.cu", " ".join([*FLAGS, "--kernel", "shade"]), "a.png")
+    assert expected.max() > 0 and np.array_equal(cpu.render("k.toml", output="b.png"), expected)
+
+    # Settings that exist are never replaced by less, and a compiler's error is no outline.
+    assert cpu.run("info", cpu.write("k.cu", other * 2), "--backend", "cpu", "--toml", status=1) == ""
+    assert cpu.run("info", cpu.write("k.cu", other, "flip = true"), "--backend", "cpu", "--toml", status=1) == ""
+
+
 @pytest.mark.parametrize("template", ["pixel", "kernel", "simulation", "wave"])
 def test_new_makes_a_plugin_that_runs_and_that_info_can_restate(easel, template):
     easel.run("new", "mine", "--from", template)
