@@ -23,8 +23,8 @@ void WidgetMap::note(std::string_view name, std::string_view value) {
 }
 
 void WidgetMap::end_frame() {
-    if (lines_ != written_) write_file(file_, lines_);
-    written_.swap(lines_);
+    if (file_.empty()) return;
+    write_file(file_, fmt::format("{}frames drawn\t0\t0\t0\t0\t{}\n", lines_, ImGui::GetFrameCount()));
     lines_.clear();
 }
 

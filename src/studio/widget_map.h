@@ -5,7 +5,8 @@
 namespace easel::studio {
 
 /// Tells tests where the widgets are. If $EASEL_WIDGET_MAP names a file, each frame's visible widgets are written to
-/// it, one a line: name, left, top, right, bottom and value, between tabs. Otherwise it does nothing.
+/// it, one a line: name, left, top, right, bottom and value, between tabs. The last line, "frames drawn", lets a test
+/// wait until its input has been seen. Otherwise it does nothing.
 class WidgetMap {
 public:
     WidgetMap();
@@ -17,7 +18,6 @@ public:
 private:
     std::string file_;
     std::string lines_;
-    std::string written_;
 };
 
 }  // namespace easel::studio

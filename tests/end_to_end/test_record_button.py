@@ -40,8 +40,9 @@ def test_a_fault_keeps_the_video(cpu, open_window):
     window.press("Record")
     window.widget("Stop")
     cpu.write("a.cu", COUNTER.replace("return", "__trap(); return"))
-    eventually(lambda: "Saved" in window.log.read_text(), "the end of the recording")
-    assert "was stopped by" in window.log.read_text()
+    # The window may announce the recording's end just before the fault is reported.
+    eventually(lambda: "was stopped by" in window.log.read_text(), "the fault")
+    assert "Saved" in window.log.read_text().split("was stopped by")[1]
     assert decoded(cpu.folder / "a.mp4")[:, 2, :, 1].min() > 170
 
 

@@ -55,8 +55,8 @@ def test_the_picture_follows_resizes_and_survives_being_hidden(easel, open_windo
     identity = window.id
     for width, height in [(1, 1), (200, 900), (1500, 40), (321, 300)]:
         window.act("windowsize", identity, width, height)
-    window.act("windowunmap", identity)
-    window.act("windowsize", identity, 901, 533)
+    window.xdotool("windowunmap", "--sync", identity, "windowsize", identity, 901, 533)
+    time.sleep(0.6)
     window.act("windowmap", identity)
     window.wait_for(lambda picture: picture.shape == (533, 581, 3) and is_wave(picture, 4), "the wave at the new size")
     window.close()

@@ -154,9 +154,24 @@ class Window:
         self.act("keyup", "Return")
 
     def act(self, *arguments):
-        # ImGui samples the pointer once a frame, so each change is given time to be seen.
+        """Returns once the window has seen it: ImGui samples the pointer and the keys only once a frame."""
         self.xdotool(*arguments)
+        before = self.frames_drawn()
+        # Two clicks must not make a double click.
         time.sleep(0.3)
+
+        def has_settled():
+            # The first frame may have begun before the input came, and the third shows its effect.
+            if abs(self.frames_drawn() - before) >= 3:
+                return True
+            # A window at rest draws only after an event, and any will do.
+            self.xdotool("set_window", "--icon-name", "awake", self.id)
+            return False
+
+        eventually(has_settled, f"frames after {arguments}")
+
+    def frames_drawn(self):
+        return int(self.widget("frames drawn").value)
 
     def move(self, x, y):
         self.act("mousemove", "--window", self.id, x, y)
@@ -174,7 +189,7 @@ class Window:
 
     def close(self):
         self.act("windowfocus", self.id)
-        self.act("keydown", "ctrl+q")
+        self.xdotool("keydown", "ctrl+q")
         try:
             self.process.wait(PATIENCE)
         finally:
