@@ -69,6 +69,7 @@ void apply(const Overrides& overrides, Settings& settings) {
                     settings.passes.size());
         }
         settings.passes[0].kernels = {overrides.kernel};
+        settings.passes[0].kernel_is_from_flag = true;
     }
     for (PassSettings& pass : settings.passes) {
         if (pass.target != "screen") continue;

@@ -59,9 +59,10 @@ const Function& default_entry_point(const Signatures& signatures, const Where& w
 
 std::vector<const Function*> functions_of(const PassSettings& pass, const Signatures& signatures) {
     if (pass.kernels.empty()) return {&default_entry_point(signatures, pass.where)};
+    const Where where = pass.kernel_is_from_flag ? Where{"--kernel"} : pass.where;
     std::vector<const Function*> functions;
     for (const std::string& name : pass.kernels) {
-        const Function* found = &function_named(name, signatures, pass.where);
+        const Function* found = &function_named(name, signatures, where);
         if (!found->is_kernel && found->result.size_bytes == 0) {
             fail_at(found->where, "\"{}\" is neither a kernel nor a pixel function: it returns nothing", name);
         }

@@ -58,6 +58,7 @@ struct ResourceSettings {
 struct PassSettings {
     Where where;
     std::vector<std::string> kernels;  ///< Empty: the function `pixel`, or the only kernel.
+    bool kernel_is_from_flag = false;
     std::vector<Value> args;
     std::string target = "screen";
     std::optional<Value> repeat;

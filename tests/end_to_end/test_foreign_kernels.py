@@ -229,7 +229,9 @@ def test_a_constant_that_only_host_code_fills_gets_a_warning(easel):
 
 def test_a_binding_error_says_what_was_taken_as_the_target(easel):
     plugin = easel.write("a.cu", "__global__ void k(double* gain, uchar4* pixels) {}")
-    assert '"gain" was taken as the target; if "pixels" is that, give args = { pixels = "screen" }' in easel.refuses(plugin)
+    assert '"gain" was taken as the target; if "pixels" is that, give args = { pixels = "screen" }' in easel.refuses(
+        plugin
+    )
 
 
 def test_a_kernel_may_write_opencvs_three_channels(easel):

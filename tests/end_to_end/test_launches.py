@@ -97,7 +97,7 @@ def test_a_compile_error_has_the_users_file_and_line(easel):
 def test_several_kernels_are_listed_and_one_can_be_chosen(easel):
     plugin = easel.write("a.cu", "__global__ void one(int* o) { *o = 1; }\n__global__ void two(int* o) { *o = 2; }")
     assert "several kernels (one, two)" in easel.refuses(plugin)
-    assert 'did you mean "two"?' in easel.refuses(plugin, "--kernel twoo")
+    assert 'did you mean "two"?' in easel.refuses(plugin, "--kernel twoo", status=2)
     assert easel.render(plugin, "--size 1x1 --kernel two").tolist() == [[2]]
 
 
