@@ -19,7 +19,8 @@ void draw_keys(const Ui& ui) {
         ImGui::TextUnformatted(shortcut.help);
         ui.map.note(std::string("key ") + shortcut.keys);
     }
-    paragraph(
+    // Wrapped text would take its height from the last frame's width, and the popup would jump as it opened.
+    ImGui::TextDisabled(
         "Shift-drag zooms to a box, or moves the camera's target.\nIf the plugin uses the left button, drag with the "
         "middle one.");
     if (ui.button("Close")) ImGui::CloseCurrentPopup();

@@ -138,6 +138,7 @@ def test_resolution_panel_screenshot_keys_and_what_is_remembered(cpu, open_windo
     window.press("Keys")
     assert window.widget("key F11")
     window.press("Close")
+    eventually(lambda: "key F11" not in window.widgets(), "the list closed")
     window.press("Wait for the screen's refresh (vsync)")
     window.press("Profile")
     window.close()

@@ -134,7 +134,15 @@ class Window:
         eventually(lambda: self.widget(name).value == value, f"{name} showing {value}")
 
     def press(self, name):
-        self.click(self.widget(name).centre)
+        def aim():
+            # A popup or a new row may still be finding its place.
+            point = self.widget(name).centre
+            self.move(*point)
+            return self.widget(name).centre == point
+
+        eventually(aim, f"{name} at rest")
+        self.act("mousedown", 1)
+        self.release(1)
 
     def choose(self, name, choice):
         self.press(name)
@@ -184,6 +192,9 @@ class Window:
         self.act("mousedown", button)
         if end != start:
             self.move(*end)
+        self.release(button)
+
+    def release(self, button):
         self.act("mouseup", button)
         self.xdotool("mousemove", 1599, 899)
 
