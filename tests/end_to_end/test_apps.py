@@ -2,6 +2,7 @@
 
 import os
 import subprocess
+import time
 
 import numpy as np
 import pytest
@@ -31,6 +32,11 @@ class AppWindow(Window):
         self.xdotool("mousemove", 1599, 899)
         with self.log.open("w") as log:
             self.process = subprocess.Popen([program(name)], env=self.environment, stdout=log, stderr=log)
+
+    def act(self, *arguments):
+        """These programs draw without rest, and publish no count of their frames to wait for."""
+        self.xdotool(*arguments)
+        time.sleep(0.3)
 
     def __enter__(self):
         return self
