@@ -1,6 +1,7 @@
 #include "compile/declarations.h"
 
 #include <algorithm>
+#include <array>
 
 #include "core/text.h"
 
@@ -12,6 +13,13 @@ bool is_mark(const Token& token, std::string_view marks) {
 }
 
 bool is_word(const Token& token) { return !token.text.empty() && is_word_char(token.text[0]); }
+
+/// Whether it may stand before a bracket, as a declared name does, without being one.
+bool is_specifier(std::string_view word) {
+    constexpr std::array specifiers{"const",    "template", "noexcept",      "throw",
+                                    "decltype", "alignas",  "__attribute__", "__declspec"};
+    return std::ranges::count(specifiers, word) > 0;
+}
 
 /// Reads the declaration at the start of some tokens.
 class Reader {
@@ -49,7 +57,7 @@ private:
 
     void note_word(const std::string& word) {
         found_.outer_words.push_back(word);
-        if (in_initializer_ || in_member_list_ || angles_ != 0 || word == "const" || word == "template") return;
+        if (in_initializer_ || in_member_list_ || angles_ != 0 || is_specifier(word)) return;
         const Token& next = tokens_[at_];
         const bool starts_bases = next.text == ":" && tokens_[at_ + 1].text != ":";
         const bool is_specialized = next.text == "<" && has("template");

@@ -130,6 +130,18 @@ def test_host_code_that_needs_missing_libraries_is_left_out(easel):
     assert "common/shared.h:14:" in message and "CV_PI" in message and "opencv2/opencv.hpp" in message
 
 
+def test_a_keyword_that_kernels_use_too_does_not_keep_host_code(easel):
+    code = f"""
+        struct alignas(8) Pair {{ int a, b; }};
+        __device__ int mix(Pair p) noexcept {{ return decltype(p.a)(p.a - p.b); }}
+        __global__ void k(int* out, int w) {{ {PLACE} out[y * w + x] = mix({{int(x), int(y)}}); }}
+        static void save(const char* name) noexcept {{ FILE* file; fopen_s(&file, name, "w"); }}
+        alignas(16) static char names[_MAX_PATH];
+        decltype(sizeof 0) count() {{ return _countof(names); }}
+        int main() {{ save(names + count()); }}"""
+    assert np.array_equal(easel.render(easel.write("a.cu", code), SIZE), X - Y)
+
+
 def test_a_missing_header_that_could_change_the_pixels_is_an_error(easel):
     code = """
         #include <windows.h>
