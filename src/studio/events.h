@@ -22,6 +22,8 @@ public:
     Events& operator=(const Events&) = delete;
     ~Events() = default;
 
+    /// Set by any key, by the pointer, and when the window needs painting.
+    bool stirred = false;
     std::vector<KeyPress> presses;
     std::vector<std::string> dropped_files;
 };

@@ -87,15 +87,16 @@ bool Studio::wait_for_events() {
     const Stopwatch waited;
     window_.process_events((lively_frames_ > 0 ? lively_ms - since_events_.elapsed_ms() : idle_ms) / 1000);
     since_events_.lap_ms();
+    // ImGui takes a few frames to settle after an event.
+    if (std::exchange(events_.stirred, false)) lively_frames_ = 4;
     if (lively_frames_ > 0) {
         --lively_frames_;
         return true;
     }
-    // ImGui takes a few frames to settle after an event. One that came just as the wait ran out is seen by its effects.
+    // News from the engine that came just as the wait ran out is seen by its effects.
     const std::uint64_t version = session().status().version;
     session().refresh();
-    if (waited.elapsed_ms() < idle_ms || session().status().version != version || !events_.presses.empty())
-        lively_frames_ = 4;
+    if (waited.elapsed_ms() < idle_ms || session().status().version != version) lively_frames_ = 4;
     return lively_frames_ > 0 || overlay_.is_fading();
 }
 
