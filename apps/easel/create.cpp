@@ -2,6 +2,7 @@
 #include "compile/assets.h"
 #include "core/text.h"
 #include "engine/gallery.h"
+#include "plugin/settings.h"
 
 namespace easel::app {
 namespace {
@@ -19,6 +20,22 @@ fs::path find_original(const std::string& from) {
     fail<UsageError>("--from: \"{}\" is neither a template nor in the gallery; {}", from, suggest(from, names));
 }
 
+/// Gives `copy` the files that its settings name, where it will look for them.
+void copy_data_files(const fs::path& original, const fs::path& copy) {
+    for (const plugin::ResourceSettings& resource : plugin::read_settings(original).resources) {
+        if (resource.file.empty()) continue;
+        const fs::path place = copy.parent_path() / resource.file.lexically_relative(original.parent_path());
+        if (fs::exists(fs::symlink_status(place))) {
+            fmt::print("Kept {}, which it reads.\n", place.string());
+            continue;
+        }
+        std::error_code reported_by_the_write;
+        fs::create_directory(place.parent_path(), reported_by_the_write);
+        write_file(place, read_file(resource.file));
+        fmt::print("Wrote {}, which it reads.\n", place.string());
+    }
+}
+
 }  // namespace
 
 void create_plugin(const std::string& name, const std::string& from) {
@@ -31,6 +48,7 @@ void create_plugin(const std::string& name, const std::string& from) {
                          file.string());
     if (fs::exists(fs::symlink_status(file))) fail("{} exists already; choose another name", file.string());
     write_file(file, read_file(original));
+    copy_data_files(original, file);
     fmt::print("Wrote {}. Open it with: easel {}\n", file.string(), shell_quote(file.string()));
 }
 
