@@ -1,5 +1,8 @@
 #include "engine/input.h"
 
+#include <algorithm>
+
+#include "core/text.h"
 #include "easel/io.h"
 #include "engine/video_feed.h"
 #include "io/decode.h"
@@ -46,6 +49,16 @@ InputContents open_video(const plugin::ResourceSettings& resource, const ReadOpt
     return {feed->at(0).contents, feed, std::move(input.notes)};
 }
 
+bool advises_an_option(const std::string& message) {
+    return contains(message, "`skip_") || contains(message, "`delimiter`");
+}
+
+std::string where_options_go(const plugin::ResourceSettings& resource) {
+    return fmt::format(
+        "a table's settings go under [{}.{}] in the plugin; `easel new mine --from NAME` copies one from the gallery",
+        resource.role == plugin::Role::input ? "inputs" : "buffers", resource.name);
+}
+
 }  // namespace
 
 InputContents read_input(const plugin::ResourceSettings& resource) {
@@ -60,9 +73,11 @@ InputContents read_input(const plugin::ResourceSettings& resource) {
         ReadResult read = read_array(resource.file, options);
         convert(read.array,
                 resource.format.value_or(Format{Scalar::f32, read.is_image ? 4 : read.array.format().channels}));
+        if (std::ranges::any_of(read.notes, advises_an_option)) read.notes.push_back(where_options_go(resource));
         return {std::make_shared<const HostArray>(std::move(read.array)), nullptr, std::move(read.notes)};
     } catch (const Error& error) {
-        fail("\"{}\": {}", resource.name, error.what());
+        fail("\"{}\": {}{}", resource.name, error.what(),
+             advises_an_option(error.what()) ? "; " + where_options_go(resource) : "");
     }
 }
 

@@ -33,6 +33,12 @@ bool is_spreadsheet_error(std::string_view cell) {
     return cell.starts_with('#') && (cell.ends_with('!') || cell.ends_with('?'));
 }
 
+/// Such as `10%`, `$5` or `1.0D+00`.
+bool starts_like_a_number(std::string_view cell) {
+    const std::size_t first = cell.find_first_not_of("+-.($");
+    return first != std::string_view::npos && cell[first] >= '0' && cell[first] <= '9';
+}
+
 /// Goes through the text twice: to find where the numbers are and how they are written, then to store them.
 class TableReader {
 public:
@@ -92,6 +98,10 @@ private:
             if (has(Kind::number) || (has(Kind::missing) && !has(Kind::text))) break;
             if (std::ranges::any_of(cells_of(ahead), is_spreadsheet_error)) break;
             if (!first) first = {ahead.line, 1, ahead.text};
+            for (std::size_t at = 0; at < ahead.cells.size(); ++at) {
+                if (starts_like_a_number(ahead.cells[at])) near_number_.offer(ahead, at);
+            }
+            has_blank_corner_ = ahead.cells.size() > 1 && ahead.cells[0].empty();
             header_width_ = ahead.cells.size();
             while (header_width_ > 0 && ahead.cells[header_width_ - 1].empty()) --header_width_;
             rows = ahead;
@@ -121,15 +131,7 @@ private:
                 if (cell.kind == Kind::number) survey_marks(cell, rows, at);
             }
         }
-        if (std::ranges::none_of(columns_, &Column::has_number)) {
-            if (first_header_ && first_column_ == 0) {
-                input_.refuse_at(first_header_.line,
-                                 "no cell is a number here, in {}, or below; cells are split at {}, which "
-                                 "`delimiter` changes",
-                                 excerpt(first_header_.text), name_of(delimiter_));
-            }
-            input_.refuse("it has no numbers; check `delimiter`, `skip_rows` and `skip_columns`");
-        }
+        if (std::ranges::none_of(columns_, &Column::has_number)) refuse_for_lack_of_numbers();
         if (rows.comments > 0) input_.note("dropped {} comment line(s) that start with #", rows.comments);
         if (count > height_) input_.note("dropped {} row(s) of empty cells at the end", count - height_);
     }
@@ -243,7 +245,25 @@ private:
                 "its first cell is empty; if line {} and column 1 are labels, set `skip_rows` to {} and "
                 "`skip_columns` to 1",
                 top.line, top.line);
+        } else if (has_blank_corner_ && !input_.options.skip_columns) {
+            input_.note("column 1 has no heading, and is kept; if it only numbers the rows, set `skip_columns` to 1");
         }
+    }
+
+    [[noreturn]] void refuse_for_lack_of_numbers() const {
+        if (near_number_ && first_column_ == 0) {
+            input_.refuse_at(near_number_.line,
+                             "no cell is a number, not even {}; write numbers like -1.5e3, with no unit; "
+                             "cells are split at {}, which `delimiter` changes",
+                             excerpt(near_number_.text), name_of(delimiter_));
+        }
+        if (first_header_ && first_column_ == 0) {
+            input_.refuse_at(first_header_.line,
+                             "no cell is a number here, in {}, or below; cells are split at {}, which `delimiter` "
+                             "changes",
+                             excerpt(first_header_.text), name_of(delimiter_));
+        }
+        input_.refuse("it has no numbers; check `delimiter`, `skip_rows` and `skip_columns`");
     }
 
     [[noreturn]] void refuse_text(const Rows& rows, std::size_t at, std::size_t y) const {
@@ -266,7 +286,9 @@ private:
     bool decimal_comma_ = false;
 
     Example first_header_;
-    std::size_t header_width_ = 0;  ///< Of the last row above the numbers.
+    Example near_number_;            ///< In the rows that have no numbers.
+    std::size_t header_width_ = 0;   ///< Of the last row above the numbers.
+    bool has_blank_corner_ = false;  ///< That row's first cell is empty, as above an index from pandas or R.
     std::size_t height_ = 0;
     std::vector<Column> columns_;
     std::size_t first_column_;

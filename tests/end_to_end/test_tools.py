@@ -58,6 +58,25 @@ def test_new_makes_a_plugin_that_runs_and_that_info_can_restate(easel, template)
     assert np.abs(easel.render("mine.toml", "--size 96x64 --frames 2", "b.png") - picture).max() <= 1
 
 
+@pytest.mark.parametrize("demo", ["heatmap", "convolve", "volume"])
+def test_new_brings_a_demos_data_and_keeps_the_users_own(cpu, demo):
+    (cpu.folder / "work").mkdir()
+    cpu.run("new", "work/mine", "--from", demo)
+    assert np.array_equal(cpu.render("work/mine.cu", "--size 48x32"), cpu.render(demo, "--size 48x32"))
+    [data] = (cpu.folder / "work/data").iterdir()
+    data.write_text("precious")
+    assert f"Kept work/data/{data.name}" in cpu.run("new", "work/other", "--from", demo)
+    assert data.read_text() == "precious"
+
+
+def test_advice_on_a_table_says_where_its_settings_go(cpu):
+    cpu.render("heatmap", "--size 16x16 --input matrix=" + cpu.write("a.csv", ",a,b\n0,5,6\n1,8,9\n"))
+    assert "set `skip_columns` to 1" in cpu.stderr and "under [inputs.matrix]" in cpu.stderr
+    assert "under [inputs.matrix]" in cpu.refuses("heatmap", "--input matrix=" + cpu.write("a.csv", "x,2020\n1,2\n"))
+    cpu.render("heatmap", "--size 16x16 --input matrix=" + cpu.write("a.csv", "5,\n8,9\n"))
+    assert "NaN" in cpu.stderr and "[inputs" not in cpu.stderr
+
+
 def test_new_makes_an_opencl_plugin_and_overwrites_nothing(tmp_path):
     easel = Easel(tmp_path, "opencl")
     easel.run("new", "mine.cl")

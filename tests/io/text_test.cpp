@@ -62,6 +62,8 @@ TEST(Table, ReportsWhatItDropsAndGuesses) {
     EXPECT_NOTE("\"3.000\" on line 1 is 3", read_bytes("1\t3.000\n"));
     EXPECT_NOTE("set `delimiter` to \";\"", read_bytes("1,5\n2,25\n"));
     EXPECT_NOTE("set `skip_rows` to 1 and `skip_columns` to 1", read_bytes(",0,1\n0,5,6\n"));
+    EXPECT_NOTE("column 1 has no heading", read_bytes(",a,b\n0,5,6\n"));
+    EXPECT_NOTE("column 1 has no heading", read_bytes("\"\",\"V1\"\n\"1\",0.5\n"));
     EXPECT_NOTE("line 3 is labelled \"Total\", and is kept", read_bytes("a,1\nb,2\nTotal,3\n"));
     EXPECT_NOTE("dropped 1 blank line(s)", read_bytes("1\n\n3\n"));
 }
@@ -97,6 +99,7 @@ TEST(Table, RefusalNamesTheLineAndCause) {
     EXPECT_FAILS_WITH("data:4: \"4x\" in column 2 is not a number", read_bytes("\"a\nb\",c\n1,2\n3,4x\n"));
     EXPECT_FAILS_WITH("set `skip_rows` to 1", read_bytes("x,2020\n1,2\n"));
     EXPECT_FAILS_WITH("set `skip_columns` to 1", read_bytes("7,1\nb,2\n"));
+    EXPECT_FAILS_WITH("data:2: no cell is a number, not even \"10%\"", read_bytes("a,b\n10%,20%\n"));
     EXPECT_FAILS_WITH("column 2 has no numbers", read_bytes("1,ok\n2,ok\n"));
     EXPECT_FAILS_WITH("data:1: \"#DIV/0!\"", read_bytes("#DIV/0!\n2\n"));
     EXPECT_FAILS_WITH("data:2: \"2,5\" has a decimal comma, but \"1.5\" on line 1", read_bytes("1.5;1\n2,5;1\n"));
