@@ -101,7 +101,7 @@ function showProfile({ passes }) {
   const parts = passes.flatMap(({ name, once, ms, steps }) => {
     const share = make("div", { className: "share", hidden: once });
     share.style.setProperty("--share", percent(total > 0 ? ms / total : 0));
-    const time = once ? "runs once" : `${ms.toFixed(3)} ms`;
+    const time = once ? "runs once" : ms === null ? "paused; Step times it" : `${ms.toFixed(3)} ms`;
     const heading = make("h2", {}, make("span", {}, name), make("span", {}, time));
     return [heading, share, make("dl", { className: "facts" }, ...steps.flatMap(stepFacts))];
   });

@@ -315,6 +315,7 @@ void Engine::run_passes(Run what) {
         if (cleared) loaded_->stores[resource]->clear();
     }
     for (std::size_t i = 0; i < passes.size(); ++i) {
+        passes[i].skipped = !plan().passes[i].once && !runs(i);
         if (runs(i)) run_pass(plan().passes[i], passes[i]);
         passes[i].due = false;
         if (timing_ == Timing::passes) device_.stamp(static_cast<int>(i) + 2);
@@ -370,7 +371,8 @@ void Engine::wait() {
     guarded([&] {
         device_.wait();
         busy_since_ms_ = -1;
-        if (timing_ != Timing::none) kernel_ms_ = device_.elapsed_ms(0, 1);
+        if (timing_ != Timing::none && std::ranges::none_of(loaded_->passes, &PassState::skipped))
+            kernel_ms_ = device_.elapsed_ms(0, 1);
     });
     if (check_due_ || ++frames_since_check_ >= frames_between_checks) check_guards();
 }

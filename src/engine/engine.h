@@ -87,8 +87,11 @@ public:
     enum class Timing : std::uint8_t { none, frames, passes };
     /// Call it between frames.
     void set_timing(Timing timing) { timing_ = timing; }
+    /// Of the last frame that skipped nothing.
     [[nodiscard]] double kernel_ms() const { return kernel_ms_; }
     [[nodiscard]] double pass_ms(int pass) const { return device_.elapsed_ms(pass == 0 ? 0 : pass + 1, pass + 2); }
+    /// Whether a redraw left the pass out, so that its time means nothing.
+    [[nodiscard]] bool was_skipped(int pass) const { return loaded_->passes[pass].skipped; }
     [[nodiscard]] std::optional<backend::KernelUsage> usage(int pass, int step) const {
         return loaded_->program->usage(plan().passes[pass].steps[step].entry, launch(pass, step));
     }
@@ -118,6 +121,7 @@ private:
         std::vector<StepState> steps;
         Effects effects;
         bool due = true;  ///< For a `once` pass.
+        bool skipped = false;
     };
     struct Loaded {
         std::shared_ptr<const Plugin> plugin;

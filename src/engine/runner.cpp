@@ -175,7 +175,7 @@ void Runner::profile() {
     status_.passes.resize(passes.size());
     for (int i = 0; i < static_cast<int>(passes.size()); ++i) {
         PassProfile& pass = status_.passes[i];
-        pass.elapsed_ms = engine_.pass_ms(i);
+        if (!engine_.was_skipped(i)) pass.elapsed_ms = engine_.pass_ms(i);
         pass.steps.resize(passes[i].steps.size());
         for (int s = 0; s < static_cast<int>(pass.steps.size()); ++s)
             pass.steps[s] = {engine_.launch(i, s), engine_.usage(i, s)};

@@ -30,7 +30,8 @@ struct StepProfile {
 };
 
 struct PassProfile {
-    double elapsed_ms = 0;
+    /// Of its last run. There is none if it has only been skipped, while paused.
+    std::optional<double> elapsed_ms;
     std::vector<StepProfile> steps;
 };
 

@@ -3,6 +3,10 @@
 namespace easel::studio {
 namespace {
 
+std::string time_text(std::optional<double> elapsed_ms) {
+    return elapsed_ms ? fmt::format("{:.3f} ms", *elapsed_ms) : "paused; Step times it";
+}
+
 void draw_step(const Ui& ui, const engine::StepProfile& step) {
     ui.fact("Launch",
             fmt::format("{} blocks of {}", plugin::to_string(step.shape.grid), plugin::to_string(step.shape.block)));
@@ -42,13 +46,13 @@ void ProfileTab::draw(const Ui& ui) {
         const plugin::Pass& planned = status.plugin->plan.passes[i];
         History& history = histories_[i];
         const int length = static_cast<int>(history.times_ms.size());
-        if (is_new)
+        if (is_new && pass.elapsed_ms)
             history.times_ms[std::exchange(history.next, (history.next + 1) % length)] =
-                static_cast<float>(pass.elapsed_ms);
+                static_cast<float>(*pass.elapsed_ms);
 
         ImGui::Separator();
         ImGui::PushID(static_cast<int>(i));
-        const std::string time = planned.once ? "runs once" : fmt::format("{:.3f} ms", pass.elapsed_ms);
+        const std::string time = planned.once ? "runs once" : time_text(pass.elapsed_ms);
         paragraph(planned.name + "  " + time, ImGui::GetColorU32(ImGuiCol_Text));
         ui.map.note("pass " + planned.name, time);
         if (!planned.once) {

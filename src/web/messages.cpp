@@ -202,7 +202,8 @@ std::string describe_profile(const Session& session) {
             if (step.usage) facts.update({{"registers", step.usage->registers}, {"occupancy", step.usage->occupancy}});
             steps.push_back(std::move(facts));
         }
-        passes.push_back({{"name", planned.name}, {"once", planned.once}, {"ms", pass.elapsed_ms}, {"steps", steps}});
+        const json ms = pass.elapsed_ms ? json(*pass.elapsed_ms) : json();
+        passes.push_back({{"name", planned.name}, {"once", planned.once}, {"ms", ms}, {"steps", steps}});
     }
     return message("profile", {{"passes", passes}});
 }

@@ -211,6 +211,24 @@ def test_the_inspector_and_the_profiler(easel, open_window):
     window.close()
 
 
+def test_a_pass_that_a_pause_skips_keeps_its_time(easel, open_window):
+    settings = """
+        buffers.count = { format = "r32f" }
+        passes = [{ kernel = "grow", target = "count", args = { old = "count.previous" } }, { kernel = "show" }]"""
+    code = """
+        __device__ float grow(int at, const float* old) { return old[at] + 1; }
+        __device__ float show(int at, const float* count, float gain) { return gain * count[at]; }"""
+    window = open_window(easel, easel.write("a.cu", code, settings))
+    window.press("Pause")
+    window.press("Profile")
+    window.expect("pass grow", "paused; Step times it")
+    window.press("Step")
+    timed = eventually(lambda: (value := window.widget("pass grow").value).endswith(" ms") and value, "its time")
+    window.press("Controls")
+    window.press("Profile")
+    assert window.widget("pass grow").value == timed != "0.000 ms"
+
+
 def test_a_long_row_is_folded_for_inspection(cpu, open_window):
     settings = INSPECTED_SETTINGS.replace("[96, 72, 3]", "[40000]")
     window = open_window(cpu, cpu.write("a.cu", INSPECTED_CODE, settings))
