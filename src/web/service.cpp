@@ -39,7 +39,7 @@ void Service::wake() {
 void Service::wait() {
     const double now_ms = clock_.elapsed_ms();
     double until_ms = viewers_.empty() ? now_ms + idle_period_ms : next_telling_ms_;
-    if (next_picture_ms_ > now_ms) until_ms = std::min(until_ms, next_picture_ms_);
+    if (was_too_early_) until_ms = std::min(until_ms, next_picture_ms_);
     std::unique_lock lock(mutex_);
     woken_.wait_for(lock, std::chrono::duration<double, std::milli>(until_ms - now_ms), [&] { return has_news_; });
     has_news_ = false;
@@ -110,7 +110,8 @@ void Service::follow_viewers() {
 void Service::take_picture() {
     // The engine runs one frame ahead of this, so with no viewer that has room, it rests.
     const double now_ms = clock_.elapsed_ms();
-    if (now_ms < next_picture_ms_ || !server_.wants_picture() || !encoder_.has_room()) return;
+    was_too_early_ = now_ms < next_picture_ms_;
+    if (was_too_early_ || !server_.wants_picture() || !encoder_.has_room()) return;
     try {
         if (!live().take_picture([&](const Picture& picture) { send_picture(picture); })) return;
         picture_error_.clear();

@@ -78,6 +78,8 @@ private:
 
     Stopwatch clock_;
     double next_picture_ms_ = 0;
+    /// When a picture was last looked for. Asking the clock again would miss a time that has passed since.
+    bool was_too_early_ = false;
     double next_telling_ms_ = 0;
     Stopwatch since_picture_;
     Stopwatch since_log_;
