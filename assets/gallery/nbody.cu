@@ -127,7 +127,8 @@ __global__ void __launch_bounds__(32 * slices, 2) kick(float3* velocities, const
         tiles[threadIdx.y][threadIdx.x] = start + threadIdx.x < end ? positions[start + threadIdx.x] : float4{};
         __syncwarp();
 #pragma unroll 8
-        for (const float4 body : tiles[threadIdx.y]) {
+        for (int j = 0; j < 32; ++j) {  // A range-for gets a worse choice of registers, and takes 6% longer.
+            const float4 body = tiles[threadIdx.y][j];
             for (int i = 0; i < held; ++i) {
                 // A pair takes 13 instructions. Starting the sum with the softening makes each square one multiply-add.
                 const float3 r = xyz(body) - here[i];
