@@ -141,7 +141,7 @@ def test_mandelbrot_gives_the_counts_of_a_plain_loop(easel, view, iterations):
     x, y, counts = cx, cy, np.zeros((64, 64))
     for _ in range(iterations):
         near = fused(x, x, y * y) < 65536
-        x, y = np.where(near, [fused(x, x, fused(-y, y, cx)), fused(2 * x, y, cy)], [x, y])
+        x, y = np.where(near, [fused(-y, y, fused(x, x, cx)), fused(2 * x, y, cy)], [x, y])
         counts += near
     assert len(np.unique(counts)) > 50 and counts.max() == iterations
     params = {"view": ",".join(map(str, view)), "iterations": iterations, "precision": "float", "counts": 1}
