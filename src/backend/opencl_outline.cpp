@@ -9,10 +9,6 @@
 namespace easel::backend::opencl {
 namespace {
 
-bool is_one_of(std::string_view word, std::initializer_list<std::string_view> words) {
-    return std::ranges::count(words, word) > 0;
-}
-
 /// OpenCL's qualifiers may be written with two underscores in front.
 std::string_view keyword(const Token& token) {
     return std::string_view(token.text).substr(token.text.starts_with("__") ? 2 : 0);

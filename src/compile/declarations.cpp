@@ -1,7 +1,6 @@
 #include "compile/declarations.h"
 
 #include <algorithm>
-#include <array>
 
 #include "core/text.h"
 
@@ -16,9 +15,8 @@ bool is_word(const Token& token) { return !token.text.empty() && is_word_char(to
 
 /// Whether it may stand before a bracket, as a declared name does, without being one.
 bool is_specifier(std::string_view word) {
-    constexpr std::array specifiers{"const",    "template", "noexcept",      "throw",
-                                    "decltype", "alignas",  "__attribute__", "__declspec"};
-    return std::ranges::count(specifiers, word) > 0;
+    return is_one_of(word,
+                     {"const", "template", "noexcept", "throw", "decltype", "alignas", "__attribute__", "__declspec"});
 }
 
 /// Reads the declaration at the start of some tokens.

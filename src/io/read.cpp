@@ -68,10 +68,6 @@ std::string extension_of(const fs::path& path) {
     return extension == ".gz" || extension == ".bz2" ? lowercase(path.stem().extension().string()) : extension;
 }
 
-bool is_one_of(std::string_view word, std::initializer_list<std::string_view> words) {
-    return std::ranges::count(words, word) > 0;
-}
-
 ReadResult decode(io::Input& input, const fs::path& path) {
     const std::string extension = extension_of(path);
     const io::RawDescription raw = io::describe_raw(path.filename().string(), input.options);
