@@ -52,7 +52,8 @@ private:
     };
 
     static Stamp stamp_of(const std::filesystem::path& file);
-    Stamp watch(const std::filesystem::path& file) { return watched_[file] = stamp_of(file); }
+    /// A file keeps its first stamp of a load, as a later one would hide a save made since it was first read.
+    Stamp watch(const std::filesystem::path& file) { return watched_.try_emplace(file, stamp_of(file)).first->second; }
     compile::Sources watch_sources(const plugin::Code& code);
     const InputContents& input_for(const plugin::ResourceSettings& resource);
 

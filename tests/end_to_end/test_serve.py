@@ -1,6 +1,9 @@
 """`easel serve` through its protocol: pictures, controls, viewers, reload and faults."""
 
+import fcntl
 import io
+import os
+import signal
 import subprocess
 import sys
 import time
@@ -10,6 +13,7 @@ import pytest
 from driver import BIN, ROOT, Easel, read_picture
 from serve_client import Viewer
 from test_faults import children_of
+from window import eventually
 
 LEVEL = "params.level = { default = 0.2, min = 0, max = 1 }"
 FLAT = "__device__ float pixel(float level) { return level; }"
@@ -135,6 +139,19 @@ def test_a_quick_click_is_seen_and_a_viewer_that_leaves_lets_go(cpu, serve):
     second.until(lambda: second.latest["value"]["numbers"] == ["3", "1"])
     first.close()
     second.until(lambda: second.latest["value"]["numbers"] == ["3", "0"])
+
+
+def test_a_save_while_the_settings_are_being_read_is_not_lost(cpu, serve):
+    viewer = Viewer(serve(cpu, cpu.write("a.cu", FLAT)))
+    until_grey(viewer, 255)
+    with (cpu.folder / "a.cu").open("r+") as old:
+        # A lease holds the next reader in its open() until this file is closed. Its signal must be a harmless one.
+        fcntl.fcntl(old, fcntl.F_SETSIG, signal.SIGURG)
+        fcntl.fcntl(old, fcntl.F_SETLEASE, fcntl.F_WRLCK)
+        os.utime(old.fileno())
+        eventually(lambda: fcntl.fcntl(old, fcntl.F_GETLEASE) != fcntl.F_WRLCK, "the reload to open the file")
+        (cpu.folder / cpu.write("new.cu", FLAT, LEVEL)).replace(cpu.folder / "a.cu")
+    until_grey(viewer, 51)
 
 
 def test_a_plugin_that_starts_broken_gets_its_flags_once_it_compiles(easel, serve):
