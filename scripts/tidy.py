@@ -1,21 +1,41 @@
-"""Runs clang-tidy on the named files, on all cores, with the options that each kind of file needs."""
+"""Runs clang-tidy on the named files, on all cores, with the options that each kind of file needs.
 
+Files that the build compiles as one unit are checked as one, and a unit that passed is checked again only when a file
+that it reads has changed.
+"""
+
+import hashlib
 import json
 import os
+import re
 import shlex
 import subprocess
 import sys
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
+from functools import cache
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 BUILD = ROOT / "build"
+STAND_INS = BUILD / "tidy"
+PASSED = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "easel-tools/tidy"
+TIDY = "clang-tidy-19"
 
 
 def build_commands() -> dict[Path, list[str]]:
     entries = json.loads((BUILD / "compile_commands.json").read_text())
     return {Path(entry["file"]): shlex.split(entry["command"]) for entry in entries}
+
+
+def units_by_member(commands: dict[Path, list[str]]) -> dict[Path, Path]:
+    """For each file that a unity source includes, that source."""
+    return {
+        Path(member): unit
+        for unit in commands
+        if unit.parent.name == "Unity"
+        for member in re.findall(r'^#include "(.*)"$', unit.read_text(), re.MULTILINE)
+    }
 
 
 def preprocessor_options(command: list[str]) -> list[str]:
@@ -26,7 +46,7 @@ def preprocessor_options(command: list[str]) -> list[str]:
     return options
 
 
-def options_for(file: Path, commands: dict[Path, list[str]], stand_ins: Path) -> list[str] | None:
+def options_for(file: Path, commands: dict[Path, list[str]]) -> list[str] | None:
     """None for a file that this build leaves out."""
     if file not in commands:
         if "plugins" in file.parts or "assets" in file.parts:
@@ -49,34 +69,75 @@ def options_for(file: Path, commands: dict[Path, list[str]], stand_ins: Path) ->
         return options
     toolkit = next(Path(word).resolve().parent.parent for word in commands[file] if word.endswith("nvcc"))
     cuda = ["-xcuda", "--cuda-host-only", f"--cuda-path={toolkit}", "-Wno-unknown-cuda-version", "-nocudalib"]
-    return [*cuda, f"-isystem{stand_ins}", f"-isystem{toolkit}/include/cccl", *options]
+    return [*cuda, f"-isystem{STAND_INS}", f"-isystem{toolkit}/include/cccl", *options]
+
+
+def write_stand_ins() -> None:
+    # Clang's CUDA wrapper still includes this header, which CUDA 13 dropped.
+    # The wrapper also leaves out the surface functions, so the stand-in declares them.
+    names = ("surf2Dread", "surf2Dwrite", "surf3Dread", "surf3Dwrite")
+    declarations = "".join(f"template <class... A> __attribute__((device)) void {name}(A...);\n" for name in names)
+    STAND_INS.mkdir(exist_ok=True)
+    (STAND_INS / "texture_fetch_functions.h").write_text(declarations)
+
+
+def digest(text: str) -> str:
+    """The same in every checkout."""
+    return hashlib.sha256(text.replace(f"{ROOT}/", "").encode()).hexdigest()
+
+
+@cache
+def file_digest(name: str) -> str:
+    path = ROOT / name
+    return digest(path.read_text("latin-1")) if path.is_file() else ""
+
+
+@cache
+def tidy_version() -> str:
+    return subprocess.check_output([TIDY, "--version"], text=True)
+
+
+def passes(command: list[str]) -> bool:
+    record = PASSED / digest(shlex.join([tidy_version(), *command]))
+    if record.is_file() and all(file_digest(name) == known for name, known in json.loads(record.read_text()).items()):
+        return True
+    with tempfile.NamedTemporaryFile("r") as rule:
+        result = subprocess.run([*command, f"-Wp,-MD,{rule.name}"], capture_output=True, text=True, check=False)
+        if result.returncode != 0:
+            print(result.stdout or result.stderr, flush=True)
+            return False
+        read = shlex.split(Path(rule.name).read_text().replace("\\\n", ""))[1:]
+    settings = [str(path) for path in (ROOT / ".clang-tidy", *ROOT.glob("*/**/.clang-tidy"))]
+    names = [name.removeprefix(f"{ROOT}/") for name in read + settings]
+    draft = record.with_suffix(f".{os.getpid()}")
+    draft.write_text(json.dumps({name: file_digest(name) for name in names}))
+    draft.replace(record)
+    return True
 
 
 def main() -> int:
     commands = build_commands()
-    files = sorted((Path(name).resolve() for name in sys.argv[1:]), key=lambda file: -file.stat().st_size)
-    with tempfile.TemporaryDirectory() as stand_ins, ThreadPoolExecutor(os.cpu_count()) as pool:
-        # Clang's CUDA wrapper still includes this header, which CUDA 13 dropped.
-        # The wrapper also leaves out the surface functions, so the stand-in declares them.
-        names = ("surf2Dread", "surf2Dwrite", "surf3Dread", "surf3Dwrite")
-        declarations = "".join(f"template <class... A> __attribute__((device)) void {name}(A...);\n" for name in names)
-        (Path(stand_ins) / "texture_fetch_functions.h").write_text(declarations)
+    units = units_by_member(commands)
+    files = [Path(name).resolve() for name in sys.argv[1:]]
+    write_stand_ins()
+    PASSED.mkdir(parents=True, exist_ok=True)
 
-        def passes(file: Path) -> bool:
-            options = options_for(file, commands, Path(stand_ins))
-            if options is None:
-                print(f"{file}: not part of this build, so not checked")
-                return True
-            # The CPU runtime, which plugins are read with, defines CUDA's own names and enums.
-            exceptions = [] if file in commands else ["--checks=-readability-identifier-naming,-performance-enum-size"]
-            command = ["clang-tidy-19", "--quiet", *exceptions, str(file), "--", "-std=c++20", *options]
-            result = subprocess.run(command, capture_output=True, text=True, check=False)
-            if result.returncode != 0:
-                print(result.stdout or result.stderr, flush=True)
-            return result.returncode == 0
+    def check(unit: Path) -> bool:
+        options = options_for(unit, commands)
+        if options is None:
+            print(f"{unit}: not part of this build, so not checked")
+            return True
+        # The CPU runtime, which plugins are read with, defines CUDA's own names and enums.
+        exceptions = [] if unit in commands else ["--checks=-readability-identifier-naming,-performance-enum-size"]
+        return passes([TIDY, "--quiet", *exceptions, str(unit), "--", "-std=c++20", *options])
 
-        failed = list(pool.map(passes, files)).count(False)
-    print(f"clang-tidy: {len(files)} files, {failed} with findings")
+    sizes: dict[Path, int] = {}
+    for file in files:
+        unit = units.get(file, file)
+        sizes[unit] = sizes.get(unit, 0) + file.stat().st_size
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        failed = list(pool.map(check, sorted(sizes, key=lambda unit: -sizes[unit]))).count(False)
+    print(f"clang-tidy: {len(files)} files in {len(sizes)} units, {failed} with findings")
     return 1 if failed else 0
 
 

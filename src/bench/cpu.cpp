@@ -15,7 +15,7 @@
 namespace easel::bench {
 namespace {
 
-constexpr Effort effort{25, 7};
+constexpr Effort cpu_effort{25, 7};
 
 /// A current context that llvmpipe draws, whatever GPU there is. This process must not have used GL yet.
 class SoftwareContext {
@@ -74,7 +74,7 @@ Measured measure_shader(const std::string& name, const plugin::Plan& plan, const
         glDrawArrays(GL_TRIANGLES, 0, 3);
         glFinish();
     };
-    const Figure figure = measure_us(frame, [] {}, effort);
+    const Figure figure = measure_us(frame, [] {}, cpu_effort);
     return {figure, check(gl::read_framebuffer(size_1080p), (frames - 1) * frame_seconds)};
 }
 
@@ -91,7 +91,7 @@ void measure_cpu(Group& group) {
         group.runs_on(subject.device().name());
         // The shader goes first, as OpenMP's threads spin for a while after their last work.
         const Measured shader = measure_shader(name, subject.engine().plugin()->plan, check);
-        const Figure figure = subject.measure_us(effort);
+        const Figure figure = subject.measure_us(cpu_effort);
         return Result{{figure, check(subject.read(), subject.time())}, shader, gl::renderer_name()};
     };
     group.row("wave", [&] {

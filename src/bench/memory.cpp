@@ -12,7 +12,7 @@
 namespace easel::bench {
 namespace {
 
-constexpr Extent size{64, 64};
+constexpr Extent wave_size{64, 64};
 
 struct Steady {
     Allocations at_start;
@@ -27,7 +27,7 @@ Steady count_allocations(control::Launch launch) {
     const Allocations warm = Allocations::so_far();
     for (int frame = 0; frame < 500; ++frame) subject.show();
     const Allocations done = Allocations::so_far();
-    return {warm - none, done - warm, check_wave(gl::read_framebuffer(size), subject.time())};
+    return {warm - none, done - warm, check_wave(gl::read_framebuffer(wave_size), subject.time())};
 }
 
 Result allocations_result(const Steady& steady, std::int64_t Allocations::* kind) {
@@ -65,17 +65,17 @@ Growth measure_growth(const control::Options& options) {
     const Growth before = run_hundreds(50);
     const Growth after = run_hundreds(1000);
     return {after.host_bytes - before.host_bytes, after.device_bytes - before.device_bytes,
-            check_wave(gl::read_framebuffer(size), subject.time())};
+            check_wave(gl::read_framebuffer(wave_size), subject.time())};
 }
 
 }  // namespace
 
 void measure_memory(Group& group) {
-    const control::Options options = group.options_for("wave", size);
+    const control::Options options = group.options_for("wave", wave_size);
     control::Launch launch = control::prepare(options, plugin::Audience::eyes);
     group.runs_on(launch.opened.device->name());
     const gl::HeadlessContext context(launch.opened.device->cuda_ordinal());
-    const gl::Framebuffer target(size);
+    const gl::Framebuffer target(wave_size);
     const Steady steady = count_allocations(std::move(launch));
     group.row("host_allocations", [&] { return allocations_result(steady, &Allocations::host); });
     group.row("device_allocations", [&] {

@@ -33,9 +33,9 @@ std::map<GElf_Addr, std::string> symbols_by_address(Elf* elf) {
     return symbols;
 }
 
-class Reader {
+class DwarfReader {
 public:
-    Reader(Elf* elf, const std::function<bool(const std::string&)>& wanted)
+    DwarfReader(Elf* elf, const std::function<bool(const std::string&)>& wanted)
         : symbols_(symbols_by_address(elf)), wanted_(wanted) {}
 
     void visit(Dwarf_Die scope) {
@@ -109,7 +109,7 @@ DebugInfo read_debug_info(std::string image, const std::function<bool(const std:
     const detail::Handle<Dwarf*, dwarf_end> dwarf(dwarf_begin_elf(elf.get(), DWARF_C_READ, nullptr));
     // Code with no functions has no debug information either.
     if (!dwarf) return {};
-    Reader reader(elf.get(), wanted);
+    DwarfReader reader(elf.get(), wanted);
     Dwarf_Die root;
     for (Dwarf_CU* unit = nullptr; dwarf_get_units(dwarf.get(), unit, &unit, nullptr, nullptr, &root, nullptr) == 0;)
         reader.visit(root);

@@ -11,7 +11,7 @@
 namespace easel {
 namespace {
 
-constexpr std::array signals{SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGABRT};
+constexpr std::array fatal_signals{SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGABRT};
 
 // A signal handler can reach nothing but globals.
 std::atomic<const CrashHandler::Report*> current_report = nullptr;
@@ -65,7 +65,7 @@ CrashHandler::CrashHandler(Report report) : report_(std::move(report)) {
     struct sigaction action{};
     action.sa_handler = handle;
     action.sa_flags = SA_ONSTACK;
-    for (const int signal : signals) sigaction(signal, &action, nullptr);
+    for (const int signal : fatal_signals) sigaction(signal, &action, nullptr);
 }
 
 CrashHandler::~CrashHandler() { current_report = nullptr; }
