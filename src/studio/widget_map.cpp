@@ -1,6 +1,6 @@
 #include "studio/widget_map.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <imgui.h>
 
 #include <cstdlib>

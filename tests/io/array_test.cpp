@@ -1,5 +1,5 @@
 #include <bzlib.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <zlib.h>
 
 #include <algorithm>
