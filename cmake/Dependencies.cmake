@@ -22,7 +22,6 @@ function(easel_pkg_config_dependency name packages modules)
 endfunction()
 
 easel_dependency(Threads::Threads g++ "find_package(Threads QUIET)")
-easel_dependency(OpenMP::OpenMP_CXX g++ "find_package(OpenMP QUIET COMPONENTS CXX)")
 easel_dependency(fmt::fmt libfmt-dev "find_package(fmt QUIET)")
 easel_dependency(PNG::PNG libpng-dev "find_package(PNG QUIET)")
 easel_dependency(JPEG::JPEG libjpeg-dev "find_package(JPEG QUIET)")

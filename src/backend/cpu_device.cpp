@@ -1,12 +1,12 @@
-#include <omp.h>
-
 #include <atomic>
+#include <cmath>
 #include <cstring>
 
 #include "backend/cpu_fibers.h"
 #include "backend/cpu_library.h"
 #include "backend/cpu_memory.h"
 #include "core/crash.h"
+#include "core/parallel.h"
 #include "core/stopwatch.h"
 
 namespace easel::backend {
@@ -17,7 +17,7 @@ constexpr easel_cpu::Host host{run_fibers, yield, crash};
 class CpuProgram final : public Program {
 public:
     CpuProgram(const compile::Binary& binary, const std::vector<easel_cpu::Guard>& guards)
-        : library_(binary.image), guards_(guards) {
+        : library_(binary.image), work_ms_(binary.entries.size(), INFINITY), guards_(guards) {
         for (const std::string& symbol : binary.entries)
             entries_.push_back(library_.get<const easel_cpu::Entry>(symbol));
         for (const std::string& symbol : binary.constants) constants_.push_back(*library_.get<void* const>(symbol));
@@ -55,21 +55,16 @@ public:
                                        guards_.data(),
                                        guards_.size()};
         const std::size_t blocks = std::size_t{grid[0]} * grid[1] * grid[2];
-        // Enough pieces to even out rows of unequal cost, and few enough that handing them out is free.
-        const std::size_t piece = std::max<std::size_t>(1, blocks / (std::size_t{16} * omp_get_max_threads()));
         const easel_cpu::Entry& entry = *entries_[step.entry];
-#pragma omp parallel if (blocks > 1)
-        {
-            prepare_thread_for_crash();
-#pragma omp for schedule(dynamic) nowait
-            for (std::size_t first = 0; first < blocks; first += piece)
-                entry.run(launch, first, std::min(blocks, first + piece));
-        }
+        const auto run_blocks = [&](std::size_t first, std::size_t end) { entry.run(launch, first, end); };
+        prepare_thread_for_crash();
+        work_ms_[step.entry] = parallel_for(blocks, work_ms_[step.entry], std::cref(run_blocks));
     }
 
 private:
     CpuLibrary library_;
     std::vector<const easel_cpu::Entry*> entries_;
+    std::vector<double> work_ms_;  ///< What each entry last took, as for one thread.
     std::vector<void*> constants_;
     const std::vector<easel_cpu::Guard>& guards_;
 };
@@ -78,7 +73,7 @@ private:
 class CpuDevice final : public Device {
 public:
     [[nodiscard]] Kind kind() const override { return Kind::cpu; }
-    [[nodiscard]] std::string name() const override { return fmt::format("CPU, {} threads", omp_get_max_threads()); }
+    [[nodiscard]] std::string name() const override { return fmt::format("CPU, {} threads", loop_threads()); }
     [[nodiscard]] const compile::Compiler& compiler() const override { return *compiler_; }
 
     [[nodiscard]] std::unique_ptr<Memory> allocate(std::size_t size_bytes) override {

@@ -89,7 +89,6 @@ void measure_cpu(Group& group) {
         options.overrides.format = "rgba8";
         Subject subject(options);
         group.runs_on(subject.device().name());
-        // The shader goes first, as OpenMP's threads spin for a while after their last work.
         const Measured shader = measure_shader(name, subject.engine().plugin()->plan, check);
         const Figure figure = subject.measure_us(cpu_effort);
         return Result{{figure, check(subject.read(), subject.time())}, shader, gl::renderer_name()};

@@ -1,4 +1,5 @@
 easel_module(core
-  SOURCES crash.cpp display.cpp files.cpp format.cpp hash.cpp host_array.cpp numbers.cpp process.cpp text.cpp
-  LINKS PkgConfig::EaselXxhash OpenMP::OpenMP_CXX Threads::Threads)
+  SOURCES crash.cpp display.cpp files.cpp format.cpp hash.cpp host_array.cpp numbers.cpp parallel.cpp process.cpp
+          text.cpp
+  LINKS PkgConfig::EaselXxhash Threads::Threads)
 set_source_files_properties(display.cpp PROPERTIES COMPILE_OPTIONS -O3)

@@ -1,6 +1,9 @@
 #include "core/display.h"
 
 #include <algorithm>
+#include <mutex>
+
+#include "core/parallel.h"
 
 namespace easel {
 
@@ -9,34 +12,42 @@ void convert_for_display(const void* data, const Layout& layout, const Display& 
     const int height = layout.extent.height;
     const bool already_rgba8 = layout.format == rgba8 && display.keeps_colors();
     const std::uint32_t opaque = display.alpha ? 0 : 0xFF000000U;
-#pragma omp parallel for if (!already_rgba8 && layout.extent.count() > 65536)
-    for (int y = 0; y < height; ++y) {
-        const std::size_t first = (display.flip ? height - 1 - y : y) * width;
-        std::uint32_t* row = out + y * width;
-        if (already_rgba8) {
-            const std::uint32_t* from = static_cast<const std::uint32_t*>(data) + first;
-            for (std::size_t x = 0; x < width; ++x) row[x] = from[x] | opaque;
-        } else {
-            for (std::size_t x = 0; x < width; ++x) row[x] = display_color(data, layout.format, first + x, display);
+    const auto convert_rows = [=](std::size_t first_row, std::size_t end_row) {
+        for (std::size_t y = first_row; y < end_row; ++y) {
+            const std::size_t first = (display.flip ? height - 1 - y : y) * width;
+            std::uint32_t* row = out + y * width;
+            if (already_rgba8) {
+                const std::uint32_t* from = static_cast<const std::uint32_t*>(data) + first;
+                for (std::size_t x = 0; x < width; ++x) row[x] = from[x] | opaque;
+            } else {
+                for (std::size_t x = 0; x < width; ++x) row[x] = display_color(data, layout.format, first + x, display);
+            }
         }
-    }
+    };
+    if (already_rgba8) return convert_rows(0, height);
+    parallel_for(height, pixels_ms(layout.extent.count()), std::cref(convert_rows));
 }
 
 ValueRange finite_range(const void* data, const Layout& layout) {
-    float low = INFINITY;
-    float high = -INFINITY;
-    const std::size_t count = layout.extent.count();
+    ValueRange range{INFINITY, -INFINITY};
+    std::mutex mutex;
     const Format format = layout.format;
-#pragma omp parallel for reduction(min : low) reduction(max : high) if (count > 65536)
-    for (std::size_t i = 0; i < count; ++i) {
-        for (int c = 0; c < std::min(format.channels, 3); ++c) {
-            const float value = load_channel(data, format, i * format.channels + c);
-            if (!std::isfinite(value)) continue;
-            low = std::min(low, value);
-            high = std::max(high, value);
+    const auto widen = [&](std::size_t first, std::size_t end) {
+        float low = INFINITY;
+        float high = -INFINITY;
+        for (std::size_t i = first; i < end; ++i) {
+            for (int c = 0; c < std::min(format.channels, 3); ++c) {
+                const float value = load_channel(data, format, i * format.channels + c);
+                if (!std::isfinite(value)) continue;
+                low = std::min(low, value);
+                high = std::max(high, value);
+            }
         }
-    }
-    return {low, high};
+        const std::lock_guard lock(mutex);
+        range = {std::min(range.low, low), std::max(range.high, high)};
+    };
+    parallel_for(layout.extent.count(), pixels_ms(layout.extent.count()), std::cref(widen));
+    return range;
 }
 
 ValueRange usable_range(ValueRange range) {

@@ -2,6 +2,7 @@
 
 #include "core/fail.h"
 #include "core/numbers.h"
+#include "core/parallel.h"
 #include "core/text.h"
 
 namespace easel {
@@ -36,19 +37,20 @@ HostArray HostArray::converted(Format format) const {
     const double from_unit = unit_of(from);
     const double to_unit = unit_of(format);
     const std::size_t count = extent().count();
-#pragma omp parallel for if (count > 65536)
-    for (std::size_t i = 0; i < count; ++i) {
-        for (int channel = 0; channel < format.channels; ++channel) {
-            const int source = from.channels == 1 && format.channels >= 3 && channel < 3 ? 0 : channel;
-            double value = channel == 3 ? 1 : 0;
-            if (source < from.channels) {
-                value = load_scalar(&bytes_[i * from.element_bytes() + channel_offset(from, source)], from.scalar) /
-                        from_unit;
+    parallel_for(count, pixels_ms(count), [&](std::size_t first, std::size_t end) {
+        for (std::size_t i = first; i < end; ++i) {
+            for (int channel = 0; channel < format.channels; ++channel) {
+                const int source = from.channels == 1 && format.channels >= 3 && channel < 3 ? 0 : channel;
+                double value = channel == 3 ? 1 : 0;
+                if (source < from.channels) {
+                    value = load_scalar(&bytes_[i * from.element_bytes() + channel_offset(from, source)], from.scalar) /
+                            from_unit;
+                }
+                store_scalar(&result.bytes_[i * format.element_bytes() + channel_offset(format, channel)],
+                             format.scalar, value * to_unit);
             }
-            store_scalar(&result.bytes_[i * format.element_bytes() + channel_offset(format, channel)], format.scalar,
-                         value * to_unit);
         }
-    }
+    });
     return result;
 }
 
