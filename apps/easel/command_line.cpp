@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "backend/absent_gpu.h"
 #include "commands.h"
 #include "control/preset.h"
 #include "core/text.h"
@@ -124,7 +125,7 @@ void add_render(CLI::App& app, CommandLine& line) {
     render.add_flag("--resume", options.resume, "Skip the frames of a sequence that are already saved");
     // An unset variable in a job script must not make every process render everything.
     const auto not_empty = [](const std::string& text) { return text.empty() ? "it must be I/N or auto" : ""; };
-    render.add_option("--shard", options.shard, "Render one share of a sequence; auto asks Slurm or Open MPI")
+    render.add_option("--shard", options.shard, "Render one share of a sequence; auto asks Slurm or MPI")
         ->check(not_empty)
         ->option_text("I/N|auto");
     render.add_option("--threads", options.threads, "How many threads encode a sequence (one for each core)")
@@ -179,6 +180,11 @@ void add_commands(CLI::App& app, CommandLine& line) {
             "--toml", [&] { line.info_style = InfoStyle::toml; }, "Print them as a settings file to edit")
         ->excludes(json);
     add_shared_flags(info, line.options);
+    info.add_option_function<std::string>(
+            "--arch", [&](const std::string& name) { line.options.architecture = backend::parse_architecture(name); },
+            "Compile for this NVIDIA GPU, such as sm_86; neither it nor a driver is needed")
+        ->excludes("--device")
+        ->option_text("sm_NN");
 
     CLI::App& create = add_command(app, "new", "Start a plugin from a template", Action::create, line);
     create.add_option("NAME", line.new_name, "The file to make; .cu is added if need be")->required();

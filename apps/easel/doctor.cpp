@@ -1,14 +1,11 @@
 #include "commands.h"
 #include "compile/assets.h"
+#include "compile/nvrtc.h"
 #include "core/text.h"
 #include "easel/io.h"
 #include "gl/framebuffer.h"
 #include "gl/headless.h"
 #include "record/pipeline.h"
-
-#if EASEL_HAS_CUDA
-#include "compile/toolkit.h"
-#endif
 
 namespace easel::app {
 namespace {
@@ -27,12 +24,14 @@ bool examine(std::string_view subject, const std::function<std::string()>& check
     }
 }
 
-/// The gallery's gradient, run once.
+control::Options trial_options(backend::Kind kind) {
+    return {.plugin = compile::unpack_assets() / "assets/trial.cu", .backend = kind};
+}
+
+/// A small plugin, run once.
 struct Trial {
     explicit Trial(backend::Kind kind)
-        : launch(control::prepare({.plugin = "gradient", .backend = kind, .overrides = {.size = "64x48"}},
-                                  plugin::Audience::values)),
-          engine(*launch.opened.device) {
+        : launch(control::prepare(trial_options(kind), plugin::Audience::values)), engine(*launch.opened.device) {
         engine.adopt(launch.plugin, launch.input);
         engine.run(launch.input);
         engine.wait();
@@ -53,11 +52,19 @@ void examine_paths(Trial& trial) {
             present::Presenter presenter(path, trial.launch.opened.device->cuda_ordinal());
             presenter.accept(trial.engine.picture());
             presenter.draw({0, 0, test_size.width, test_size.height});
-            if (gl::read_framebuffer(test_size).at(20, test_size.height - 11, 0, 1) != 5)
-                fail("the picture arrived with wrong pixels");
+            if (gl::read_framebuffer(test_size).at(20, 10, 0, 1) != 5) fail("the picture arrived with wrong pixels");
             return "a picture was drawn and read back";
         });
     }
+}
+
+std::string try_nvrtc() {
+    const compile::Toolkit toolkit = compile::find_toolkit();
+    const compile::Nvrtc nvrtc(toolkit);
+    control::Options options = trial_options(backend::Kind::cuda);
+    options.architecture = 75;
+    std::ignore = control::prepare(options, plugin::Audience::values);
+    return fmt::format("{}, {}", nvrtc.version().text(), toolkit.nvrtc.string());
 }
 
 std::string try_video() {
@@ -90,6 +97,7 @@ bool doctor() {
             control::prepare({.plugin = plugin, .backend = backend::Kind::opencl}, plugin::Audience::values);
         return launch.opened.device->name();
     });
+    examine("NVRTC", try_nvrtc);
 #if EASEL_HAS_CUDA
     examine("nvcc", [] {
         const fs::path nvcc = compile::find_toolkit().nvcc;

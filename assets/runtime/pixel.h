@@ -118,10 +118,6 @@ struct StoreConverted {
     extern "C" __global__ void name(void* easel_out, int easel_width, int easel_height, \
                                     int easel_depth __VA_OPT__(, ) __VA_ARGS__)
 
-#define EASEL_FILL(run, ...)                                                    \
-    easel_runtime::fill<run>(easel_out, easel_width, easel_height, easel_depth, \
-                             [&](easel_runtime::Place easel_place) { return __VA_ARGS__; })
-
 // A qualified name finds this `pixel` only when the plugin has none, so that asking for it is never an error.
 #define EASEL_PROBE_START             \
     namespace easel_absent {          \

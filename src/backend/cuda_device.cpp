@@ -146,12 +146,19 @@ private:
     cu::Queue& queue_;
 };
 
+/// With a toolkit that both the driver and the current GPU can use.
+std::unique_ptr<compile::Compiler> make_compiler_for_gpu() {
+    const int architecture =
+        10 * cu::attribute(cudaDevAttrComputeCapabilityMajor) + cu::attribute(cudaDevAttrComputeCapabilityMinor);
+    int driver = 0;
+    check_cuda(cudaDriverGetVersion(&driver), "cudaDriverGetVersion");
+    // CUDA 13 dropped the GPUs before 7.5.
+    return compile::make_cuda_compiler(architecture, compile::find_toolkit(architecture < 75 ? 12 : driver / 1000));
+}
+
 class CudaDevice final : public Device {
 public:
-    explicit CudaDevice(int ordinal)
-        : ordinal_(ordinal),
-          compiler_(compile::make_cuda_compiler(10 * cu::attribute(cudaDevAttrComputeCapabilityMajor) +
-                                                cu::attribute(cudaDevAttrComputeCapabilityMinor))) {
+    explicit CudaDevice(int ordinal) : ordinal_(ordinal), compiler_(make_compiler_for_gpu()) {
         cudaDeviceProp properties{};
         check_cuda(cudaGetDeviceProperties(&properties, ordinal), "cudaGetDeviceProperties");
         name_ = properties.name;
@@ -206,6 +213,7 @@ public:
             case cudaErrorAssert: return "a failed assert";
             case cudaErrorLaunchFailure:
             case cudaErrorIllegalInstruction: return fmt::format("a trap ({})", cudaGetErrorString(status));
+            case cudaErrorLaunchTimeout: return std::string(cu::watchdog_advice);
             default: return cudaGetErrorString(status);
         }
     }

@@ -1,12 +1,15 @@
 easel_module(compile
   SOURCES assembly.cpp assets.cpp cache.cpp cpp_compiler.cpp cpu_compiler.cpp cpu_rewrite.cpp crash_site.cpp
-          declarations.cpp device_code.cpp diagnostics.cpp dwarf.cpp dwarf_type.cpp generate.cpp sources.cpp tokens.cpp
-  CUDA_SOURCES cuda_compiler.cpp nvrtc.cpp toolkit.cpp
+          cuda_compiler.cpp declarations.cpp device_code.cpp diagnostics.cpp dwarf.cpp dwarf_type.cpp expand.cpp
+          generate.cpp nvrtc.cpp sources.cpp tokens.cpp toolkit.cpp
   USES plugin
-  LINKS PkgConfig::EaselDw ${CMAKE_DL_LIBS})
+  LINKS PkgConfig::EaselDw Threads::Threads ${CMAKE_DL_LIBS})
 easel_embed(easel_compile asset_files assets/*.cu assets/*.cl assets/*.h assets/*.jpg assets/*.png assets/*.npy assets/*.gz
   include/easel/kernel.h include/easel/kernel/*.h include/easel/detail/colormaps.h)
 if(EASEL_HAS_CUDA)
-  target_include_directories(easel_compile SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
-  set_source_files_properties(toolkit.cpp PROPERTIES COMPILE_DEFINITIONS EASEL_BUILD_NVCC="${CUDAToolkit_NVCC_EXECUTABLE}")
+  set(built_with EASEL_BUILD_NVCC="${CUDAToolkit_NVCC_EXECUTABLE}" EASEL_BUILD_CUDA_MAJOR=${CUDAToolkit_VERSION_MAJOR}
+    EASEL_BUILD_HOST_COMPILER="${CMAKE_CUDA_HOST_COMPILER}")
+else()
+  set(built_with EASEL_BUILD_NVCC="" EASEL_BUILD_CUDA_MAJOR=12 EASEL_BUILD_HOST_COMPILER="")
 endif()
+set_source_files_properties(toolkit.cpp PROPERTIES COMPILE_DEFINITIONS "${built_with}")

@@ -156,6 +156,16 @@ std::vector<std::size_t> Assembly::parameter_sizes(std::string_view symbol) cons
     return sizes;
 }
 
+// It is declared as `.maxntid 128, 1, 1`.
+std::optional<unsigned> Assembly::launch_bound(std::string_view symbol) const {
+    const auto found = nodes_.find(symbol);
+    if (found == nodes_.end()) return std::nullopt;
+    for (const std::string_view line : found->second.lines) {
+        if (line.starts_with(".maxntid")) return static_cast<unsigned>(parse_number(words_of(line).at(1)).value_or(0));
+    }
+    return std::nullopt;
+}
+
 std::vector<std::string_view> Assembly::reached_from(std::string_view symbol) const {
     if (!nodes_.contains(symbol)) return {};
     std::vector<std::string_view> reached{symbol};

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <optional>
 #include <set>
 
 #include "plugin/signature.h"
@@ -20,6 +21,8 @@ public:
     [[nodiscard]] std::string pointee_of(std::string_view variable) const;
     /// The size of each of a PTX kernel's parameters.
     [[nodiscard]] std::vector<std::size_t> parameter_sizes(std::string_view symbol) const;
+    /// The most threads that a block of a PTX kernel may have, if it says.
+    [[nodiscard]] std::optional<unsigned> launch_bound(std::string_view symbol) const;
     /// The symbol, then every function and variable that it leads to.
     [[nodiscard]] std::vector<std::string_view> reached_from(std::string_view symbol) const;
     /// False for a variable that is simply zeroed.

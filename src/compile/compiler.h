@@ -3,6 +3,7 @@
 #include <memory>
 
 #include "compile/sources.h"
+#include "compile/toolkit.h"
 #include "plugin/plan.h"
 
 namespace easel::compile {
@@ -15,6 +16,8 @@ struct Binary {
     std::vector<std::string> constants;
     /// For CUDA, each entry's parameter sizes as compiled.
     std::vector<std::vector<std::size_t>> argument_sizes;
+    /// For CUDA, the most threads in a block that each entry's `__launch_bounds__` allows.
+    std::vector<std::optional<unsigned>> launch_bounds;
 };
 
 /// One back end's compiler. Calls block, may run on several threads at once, and throw Error with the compiler's
@@ -34,11 +37,14 @@ public:
     virtual void warm_up() const noexcept {}
 };
 
-/// g++, or the GCC that $EASEL_CXX names, making shared libraries. Throws Error if there is none.
+/// g++, or the GCC that $EASEL_CXX names.
+[[nodiscard]] std::string gcc_name();
+
+/// That GCC, making shared libraries. Throws Error if there is none.
 [[nodiscard]] std::unique_ptr<Compiler> make_cpu_compiler();
 
 /// NVRTC, and nvcc for what NVRTC refuses, for a GPU such as 90 (compute capability 9.0). Needs no GPU.
-/// Throws Error if there is no toolkit. Defined only in builds with CUDA.
-[[nodiscard]] std::unique_ptr<Compiler> make_cuda_compiler(int architecture);
+/// Throws Error if there is no toolkit.
+[[nodiscard]] std::unique_ptr<Compiler> make_cuda_compiler(int architecture, Toolkit toolkit = find_toolkit());
 
 }  // namespace easel::compile

@@ -200,7 +200,10 @@ Binary CppCompiler::build(const Sources& sources, const plugin::Exports& exports
     for (std::size_t i = 0; i < exports.entries.size(); ++i) {
         if (exports.entries[i].is_pixel && !output.assembly.empty()) binary.entries[i] = pixel_kernel_name(i);
     }
-    for (const std::string& entry : binary.entries) binary.argument_sizes.push_back(assembly.parameter_sizes(entry));
+    for (const std::string& entry : binary.entries) {
+        binary.argument_sizes.push_back(assembly.parameter_sizes(entry));
+        binary.launch_bounds.push_back(assembly.launch_bound(entry));
+    }
     return binary;
 }
 

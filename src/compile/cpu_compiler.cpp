@@ -75,8 +75,7 @@ void refuse_toolkit_headers(std::string_view preprocessed) {
 class CpuCompiler final : public CppCompiler {
 public:
     CpuCompiler() : CppCompiler("cpu/prelude.h") {
-        const char* chosen = std::getenv("EASEL_CXX");
-        const std::string name = chosen != nullptr ? chosen : "g++";
+        const std::string name = gcc_name();
         program_ = find_program(name);
         if (program_.empty())
             fail("the CPU back end needs {}; install g++, or set EASEL_CXX to a GCC 11 or later", name);
@@ -165,6 +164,11 @@ private:
 };
 
 }  // namespace
+
+std::string gcc_name() {
+    const char* chosen = std::getenv("EASEL_CXX");
+    return chosen != nullptr ? chosen : "g++";
+}
 
 std::unique_ptr<Compiler> make_cpu_compiler() { return std::make_unique<CpuCompiler>(); }
 

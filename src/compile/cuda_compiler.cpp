@@ -2,6 +2,7 @@
 
 #include "compile/cpp_compiler.h"
 #include "compile/diagnostics.h"
+#include "compile/expand.h"
 #include "compile/generate.h"
 #include "compile/nvrtc.h"
 #include "core/process.h"
@@ -33,16 +34,11 @@ bool may_need_runtime_types(const Sources& sources) {
 
 class CudaCompiler final : public CppCompiler {
 public:
-    explicit CudaCompiler(int architecture) : CppCompiler("cuda/prelude.h"), architecture_(architecture) {
-        const std::vector<int> known = nvrtc_.architectures();
-        if (architecture < known.front()) {
-            fail("this GPU's compute capability, {}.{}, is older than CUDA {} supports; build with an older toolkit",
-                 architecture / 10, architecture % 10, nvrtc_.version());
-        }
-        // For a GPU newer than the toolkit, the driver compiles PTX.
-        architecture_ = *std::prev(std::ranges::upper_bound(known, architecture));
-        needs_ptx_ = architecture_ != architecture;
-    }
+    CudaCompiler(int architecture, Toolkit toolkit)
+        : CppCompiler("cuda/prelude.h"),
+          toolkit_(std::move(toolkit)),
+          architecture_(nvrtc_.nearest_architecture(architecture)),
+          needs_ptx_(architecture_ != architecture) {}
 
     void warm_up() const noexcept override {
         try {
@@ -58,8 +54,8 @@ private:
     [[nodiscard]] std::string identity() const override {
         const auto installed =
             toolkit_.nvcc.empty() ? 0 : fs::last_write_time(toolkit_.nvcc).time_since_epoch().count();
-        return fmt::format("nvrtc {} {} {} {} {}", nvrtc_.version(), toolkit_.nvcc.string(), installed, architecture_,
-                           needs_ptx_);
+        return fmt::format("nvrtc {} {} {} {} {} {}", nvrtc_.version().text(), toolkit_.nvrtc.string(),
+                           toolkit_.nvcc.string(), installed, architecture_, needs_ptx_);
     }
 
     [[nodiscard]] Assembly read_assembly(std::string_view text) const override { return Assembly::from_ptx(text); }
@@ -76,6 +72,12 @@ private:
         if (!result.succeeded) {
             const std::string log = tidy_log(result.log);
             if (is_syntax_error(log)) fail("{}", log);
+            if (toolkit_.nvcc.empty() && result.broke_on_macros) {
+                fail(
+                    "NVRTC {} loses its debug information when a function that a macro defines calls another. Write "
+                    "the function out, install g++ or nvcc, or use CUDA 12.8 or later",
+                    nvrtc_.version().text());
+            }
             if (toolkit_.nvcc.empty())
                 fail("{}\nA file with host code needs nvcc, which was not found; set CUDA_HOME to the toolkit.", log);
             output = run_nvcc(unit, options, folders);
@@ -104,18 +106,23 @@ private:
                 continue;
             headers.push_back({file.path, std::string(without_bom(file.text))});
         }
-        if (!toolkit_.root.empty())
-            folders.insert(folders.end(), {toolkit_.root / "include", toolkit_.root / "include/cccl"});
+        folders.insert(folders.end(), toolkit_.include_folders.begin(), toolkit_.include_folders.end());
         for (const fs::path& folder : folders) options.push_back("-I" + folder.string());
         // Otherwise NVRTC takes a lambda inside a __host__ __device__ function for host code.
         options.emplace_back("-default-device");
         // Fast maths has sines without branches already. Those of cuda/sines.h would not do for nvcc's host code.
         if (has_pixel_kernel(unit) && !sources.code.debug && !sources.code.fast_math)
             options.emplace_back("-DEASEL_PIXEL_LOOPS");
-        if (version_ >= 12.4 && !may_need_runtime_types(sources)) options.emplace_back("-minimal");
+        if (nvrtc_.version() >= Nvrtc::Version{12, 4} && !may_need_runtime_types(sources))
+            options.emplace_back("-minimal");
         // The driver's cache would only repeat ours, at the cost of its own locking and writing.
-        if (version_ >= 12.9) options.emplace_back("-no-cache");
-        return nvrtc_.compile(unit, headers, options);
+        if (nvrtc_.version() >= Nvrtc::Version{12, 9}) options.emplace_back("-no-cache");
+        Nvrtc::Result result = nvrtc_.compile(unit, headers, options);
+        if (!result.broke_on_macros) return result;
+        const std::optional<std::string> expanded = expand_for_nvrtc(unit, headers, options, nvrtc_.version());
+        if (!expanded) return result;
+        Nvrtc::Result again = nvrtc_.compile(*expanded, {}, options);
+        return again.succeeded ? again : result;
     }
 
     [[nodiscard]] Output run_nvcc(const std::string& unit, Strings arguments,
@@ -125,6 +132,7 @@ private:
         arguments.insert(arguments.begin(), toolkit_.nvcc);
         arguments.insert(arguments.end(), {"-cubin", "--keep", "--expt-relaxed-constexpr", "--extended-lambda",
                                            "unit.cu", "-o", "unit.cubin"});
+        if (!toolkit_.host_compiler.empty()) arguments.insert(arguments.end(), {"-ccbin", toolkit_.host_compiler});
         // nvcc pastes its arguments into shell commands, so the folders reach its preprocessor through the environment.
         Strings paths;
         for (const fs::path& include : folders) {
@@ -137,15 +145,17 @@ private:
         return {read_file(folder / "unit.cubin"), read_file(folder / "unit.ptx", std::size_t{1} << 30U)};
     }
 
-    Toolkit toolkit_ = find_toolkit();
+    Toolkit toolkit_;
     Nvrtc nvrtc_{toolkit_};
     int architecture_;
-    bool needs_ptx_ = false;
-    double version_ = parse_number(nvrtc_.version()).value_or(0);
+    /// For a GPU newer than the toolkit, the driver compiles PTX.
+    bool needs_ptx_;
 };
 
 }  // namespace
 
-std::unique_ptr<Compiler> make_cuda_compiler(int architecture) { return std::make_unique<CudaCompiler>(architecture); }
+std::unique_ptr<Compiler> make_cuda_compiler(int architecture, Toolkit toolkit) {
+    return std::make_unique<CudaCompiler>(architecture, std::move(toolkit));
+}
 
 }  // namespace easel::compile

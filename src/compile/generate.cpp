@@ -41,8 +41,11 @@ std::string pixel_kernel(const Entry& entry, const std::string& name) {
                                             makers[static_cast<std::size_t>(entry.supplies[i])], type));
         }
     }
-    return fmt::format("EASEL_PIXEL_KERNEL({}{}) {{ EASEL_FILL({}, {}::element(::{}({}))); }}\n", name, parameters,
-                       plugin::pixel_run_length(entry.target), store_type(entry), entry.function, join(arguments));
+    // NVRTC before 12.8 cannot debug a lambda that comes from a macro.
+    return fmt::format(
+        "EASEL_PIXEL_KERNEL({}{}) {{ easel_runtime::fill<{}>(easel_out, easel_width, easel_height, easel_depth, "
+        "[&](easel_runtime::Place easel_place) {{ return {}::element(::{}({})); }}); }}\n",
+        name, parameters, plugin::pixel_run_length(entry.target), store_type(entry), entry.function, join(arguments));
 }
 
 }  // namespace

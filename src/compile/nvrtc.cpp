@@ -1,40 +1,48 @@
 #include "compile/nvrtc.h"
 
-#include <cuda_runtime_api.h>
+#include <fcntl.h>
+#include <linux/close_range.h>
 #include <malloc.h>
-#include <nvrtc.h>
+#include <sys/syscall.h>
+#include <unistd.h>
 
+#include <algorithm>
+#include <future>
 #include <memory>
 
-#define EASEL_NVRTC(function) library_.get<decltype(function)>(#function)
+#include "core/text.h"
 
 namespace easel::compile {
 namespace {
 
-SharedLibrary open_library(const Toolkit& toolkit) {
-    const std::string name = fmt::format("libnvrtc.so.{}", CUDART_VERSION / 1000);
-    // The toolkit's own comes first, as its headers are the ones that will be included.
-    const fs::path beside_toolkit = toolkit.root / "lib64" / name;
+constexpr int library_flags = RTLD_LAZY | RTLD_NODELETE;
+constexpr Nvrtc::Version first_sound_version{12, 8};
+
+SharedLibrary open_nvrtc(const Toolkit& toolkit) {
     try {
-        return SharedLibrary(!toolkit.root.empty() && fs::exists(beside_toolkit) ? beside_toolkit.string() : name,
-                             RTLD_LAZY | RTLD_NODELETE);
+        return SharedLibrary(toolkit.nvrtc, library_flags);
     } catch (const Error& error) {
-        fail("NVRTC cannot be loaded ({}); install the CUDA Toolkit {}, or set CUDA_HOME to it", error.what(),
-             CUDART_VERSION / 1000);
+        fail("NVRTC cannot be loaded ({}); install the CUDA Toolkit, 12 or later, or set CUDA_HOME to it{}",
+             error.what(), toolkit.passed_over.empty() ? "" : ". " + toolkit.passed_over);
     }
 }
 
-void check(nvrtcResult status, std::string_view call) {
-    if (status != NVRTC_SUCCESS) fail("{} failed with status {}", call, static_cast<int>(status));
+/// Runs `action` on a thread with descriptors of its own, so that what other threads print still shows.
+template <class Action>
+auto without_standard_error(Action action) {
+    const auto muted = [&] {
+        if (syscall(SYS_close_range, 3U, ~0U, CLOSE_RANGE_UNSHARE) == 0)
+            dup2(open("/dev/null", O_WRONLY), STDERR_FILENO);
+        return action();
+    };
+    return std::async(std::launch::async, muted).get();
 }
 
-template <class GetSize, class Get>
-std::string fetch(nvrtcProgram program, GetSize get_size, Get get) {
-    std::size_t size = 0;
-    check(get_size(program, &size), "sizing NVRTC's output");
-    std::string bytes(size, '\0');
-    if (size > 0) check(get(program, bytes.data()), "reading NVRTC's output");
-    return bytes;
+/// 12.4 to 12.6 give up. Earlier ones report success, and leave the debug information out.
+bool shows_macro_fault(const Nvrtc::Result& result, const std::vector<std::string>& options) {
+    if (!result.succeeded) return contains(result.log, "Broken module found");
+    const bool has_code = contains(result.ptx, ".entry ") || contains(result.ptx, ".func ");
+    return has_code && std::ranges::count(options, "-G") > 0 && !contains(result.ptx, ".debug_info");
 }
 
 std::string without_terminator(std::string text) {
@@ -44,25 +52,49 @@ std::string without_terminator(std::string text) {
 
 }  // namespace
 
-Nvrtc::Nvrtc(const Toolkit& toolkit) : library_(open_library(toolkit)) {
+template <class... Arguments>
+int Nvrtc::call(const char* function, Arguments... arguments) const {
+    return library_.get<int(Arguments...)>(function)(arguments...);
+}
+
+template <class... Arguments>
+void Nvrtc::require(const char* function, Arguments... arguments) const {
+    if (const int status = call(function, arguments...); status != 0)
+        fail("{} failed with status {}", function, status);
+}
+
+Nvrtc::Nvrtc(const Toolkit& toolkit) : library_(open_nvrtc(toolkit)) {
+    require("nvrtcVersion", &version_.major, &version_.minor);
+    // NVRTC asks the loader for this by name alone, which finds one that is open already.
+    if (toolkit.nvrtc.is_absolute()) {
+        const fs::path builtins =
+            fs::canonical(toolkit.nvrtc).replace_filename("libnvrtc-builtins.so." + version_.text());
+        if (fs::exists(builtins)) builtins_.emplace(builtins, library_flags);
+    }
     // Each compile takes tens of megabytes, and faulting them in again would be a tenth of its time.
     mallopt(M_MMAP_THRESHOLD, 32 << 20);
     mallopt(M_TOP_PAD, 64 << 20);
 }
 
-std::string Nvrtc::version() const {
-    int major = 0;
-    int minor = 0;
-    check(EASEL_NVRTC(nvrtcVersion)(&major, &minor), "nvrtcVersion");
-    return fmt::format("{}.{}", major, minor);
+int Nvrtc::nearest_architecture(int architecture) const {
+    int count = 0;
+    require("nvrtcGetNumSupportedArchs", &count);
+    std::vector<int> known(count);
+    require("nvrtcGetSupportedArchs", known.data());
+    std::erase_if(known, [&](int one) { return one > architecture; });
+    if (known.empty()) {
+        fail("compute capability {}.{} is older than CUDA {} supports; use an older CUDA Toolkit", architecture / 10,
+             architecture % 10, version_.text());
+    }
+    return std::ranges::max(known);
 }
 
-std::vector<int> Nvrtc::architectures() const {
-    int count = 0;
-    check(EASEL_NVRTC(nvrtcGetNumSupportedArchs)(&count), "nvrtcGetNumSupportedArchs");
-    std::vector<int> all(count);
-    check(EASEL_NVRTC(nvrtcGetSupportedArchs)(all.data()), "nvrtcGetSupportedArchs");
-    return all;
+std::string Nvrtc::fetch(const std::string& output, void* program) const {
+    std::size_t size = 0;
+    require(("nvrtcGet" + output + "Size").c_str(), program, &size);
+    std::string bytes(size, '\0');
+    if (size > 0) require(("nvrtcGet" + output).c_str(), program, bytes.data());
+    return bytes;
 }
 
 Nvrtc::Result Nvrtc::compile(const std::string& source, const std::vector<Header>& headers,
@@ -77,21 +109,27 @@ Nvrtc::Result Nvrtc::compile(const std::string& source, const std::vector<Header
     flags.reserve(options.size());
     for (const std::string& option : options) flags.push_back(option.c_str());
 
-    nvrtcProgram program = nullptr;
-    check(EASEL_NVRTC(nvrtcCreateProgram)(&program, source.c_str(), "unit.cu", static_cast<int>(headers.size()),
-                                          texts.data(), names.data()),
-          "nvrtcCreateProgram");
-    const std::unique_ptr<nvrtcProgram, decltype(&nvrtcDestroyProgram)> owner(&program,
-                                                                              EASEL_NVRTC(nvrtcDestroyProgram));
+    void* program = nullptr;
+    require("nvrtcCreateProgram", &program, source.c_str(), "unit.cu", static_cast<int>(headers.size()), texts.data(),
+            names.data());
+    const std::unique_ptr<void*, int (*)(void**)> owner(&program, library_.get<int(void**)>("nvrtcDestroyProgram"));
+    const auto run_compiler = [&] {
+        return call("nvrtcCompileProgram", program, static_cast<int>(flags.size()), flags.data());
+    };
+    // The fault also prints pages of LLVM's own text.
+    const bool is_faulty = version_ < first_sound_version;
     Result result;
-    result.succeeded =
-        EASEL_NVRTC(nvrtcCompileProgram)(program, static_cast<int>(flags.size()), flags.data()) == NVRTC_SUCCESS;
-    result.log =
-        without_terminator(fetch(program, EASEL_NVRTC(nvrtcGetProgramLogSize), EASEL_NVRTC(nvrtcGetProgramLog)));
+    result.succeeded = (is_faulty ? without_standard_error(run_compiler) : run_compiler()) == 0;
+    result.log = without_terminator(fetch("ProgramLog", program));
     if (result.succeeded) {
-        result.ptx = without_terminator(fetch(program, EASEL_NVRTC(nvrtcGetPTXSize), EASEL_NVRTC(nvrtcGetPTX)));
-        result.cubin = fetch(program, EASEL_NVRTC(nvrtcGetCUBINSize), EASEL_NVRTC(nvrtcGetCUBIN));
+        result.ptx = without_terminator(fetch("PTX", program));
+        result.cubin = fetch("CUBIN", program);
     }
+    result.broke_on_macros = is_faulty && shows_macro_fault(result, options);
+    result.succeeded = result.succeeded && !result.broke_on_macros;
+    if (contains(result.log, "failed to open libnvrtc-builtins"))
+        fail("NVRTC {0} lacks libnvrtc-builtins.so.{0}, which belongs beside it; install the CUDA Toolkit again",
+             version_.text());
     return result;
 }
 

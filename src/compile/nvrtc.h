@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "compile/toolkit.h"
@@ -7,7 +8,7 @@
 
 namespace easel::compile {
 
-/// NVIDIA's run-time compiler, opened late so that the program starts without it. Any thread may use it.
+/// NVIDIA's run-time compiler, opened late so that the program builds and starts without it. Any thread may use it.
 class Nvrtc {
 public:
     struct Header {
@@ -16,22 +17,41 @@ public:
     };
     struct Result {
         bool succeeded = false;
+        /// It met the fault that NVRTC has before 12.8: debug information breaks where a function that a macro defines
+        /// calls another.
+        bool broke_on_macros = false;
         std::string log;
         std::string ptx;
         std::string cubin;  ///< Empty for a virtual architecture.
+    };
+    struct Version {
+        int major = 0;
+        int minor = 0;
+
+        auto operator<=>(const Version&) const = default;
+        [[nodiscard]] std::string text() const { return fmt::format("{}.{}", major, minor); }
     };
 
     /// Throws Error, with the fix, if the library cannot be found.
     explicit Nvrtc(const Toolkit& toolkit);
 
-    [[nodiscard]] std::string version() const;
-    /// Ascending, as in 75, 80, 86.
-    [[nodiscard]] std::vector<int> architectures() const;
+    [[nodiscard]] Version version() const { return version_; }
+    /// The newest that it knows, up to `architecture`, which is 86 for compute capability 8.6. Throws Error if none is.
+    [[nodiscard]] int nearest_architecture(int architecture) const;
     [[nodiscard]] Result compile(const std::string& source, const std::vector<Header>& headers,
                                  const std::vector<std::string>& options) const;
 
 private:
+    /// Returns the status.
+    template <class... Arguments>
+    int call(const char* function, Arguments... arguments) const;
+    template <class... Arguments>
+    void require(const char* function, Arguments... arguments) const;
+    [[nodiscard]] std::string fetch(const std::string& output, void* program) const;
+
     SharedLibrary library_;
+    Version version_;
+    std::optional<SharedLibrary> builtins_;
 };
 
 }  // namespace easel::compile

@@ -1,16 +1,23 @@
 #pragma once
 
+#include <climits>
+#include <vector>
+
 #include "core/files.h"
 
 namespace easel::compile {
 
-/// The CUDA Toolkit on this machine. A part that is missing is empty.
+/// The parts of a CUDA Toolkit that compile plugins. A part that is missing is empty.
 struct Toolkit {
+    fs::path nvrtc;  ///< A bare name is left to the loader.
+    std::vector<fs::path> include_folders;
     fs::path nvcc;
-    fs::path root;
+    fs::path host_compiler;   ///< For nvcc, where the default one does not suit it.
+    std::string passed_over;  ///< Why NVRTC is not from the toolkit that the environment names, if it is not.
 };
 
-/// Looks under $CUDA_HOME and $CUDA_PATH, on PATH, in /usr/local/cuda, and where the toolkit was at build time.
-[[nodiscard]] Toolkit find_toolkit();
+/// Takes each part from the first toolkit that has it, of CUDA 12 up to `newest_major`: under $CUDA_HOME or $CUDA_PATH,
+/// around an nvcc on PATH, in /usr/local/cuda, or where the toolkit was at build time.
+[[nodiscard]] Toolkit find_toolkit(int newest_major = INT_MAX);
 
 }  // namespace easel::compile

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "backend/absent_gpu.h"
 #include "control/preset.h"
 #include "core/text.h"
 #include "engine/gallery.h"
@@ -40,6 +41,13 @@ void apply_flags(const Options& options, Launch& launch) {
     for (const std::string& assignment : options.sets) apply_set(assignment, launch.plugin->plan, launch.input);
 }
 
+backend::Opened open_for_architecture(const Options& options, plugin::Language language) {
+    if (options.backend != backend::Kind::automatic && options.backend != backend::Kind::cuda)
+        fail<UsageError>("--arch names an NVIDIA GPU, so it needs --backend cuda");
+    if (language != plugin::Language::cuda) fail<UsageError>("--arch is for CUDA C++, and this plugin is OpenCL C");
+    return {backend::open_absent_gpu(*options.architecture), ""};
+}
+
 }  // namespace
 
 std::vector<std::string> Unfinished::apply(const plugin::Plan& plan, engine::FrameInput& input) const {
@@ -59,7 +67,8 @@ std::vector<std::string> Unfinished::apply(const plugin::Plan& plan, engine::Fra
 Launch open(const Options& options, plugin::Audience audience, std::optional<plugin::Language> language) {
     Launch launch{.request = {engine::find_plugin(options.plugin), options.overrides, audience}};
     launch.language = language ? *language : engine::read_settings(launch.request).code.language;
-    launch.opened = backend::open_device(options.backend, launch.language, options.device);
+    launch.opened = options.architecture ? open_for_architecture(options, launch.language)
+                                         : backend::open_device(options.backend, launch.language, options.device);
     launch.loader = std::make_unique<engine::Loader>(launch.request, launch.opened.device->compiler());
     launch.input.time = launch.start_time = options.time.value_or(0);
     launch.input.dt = 1 / options.fps;

@@ -9,6 +9,7 @@ struct Options {
     std::string plugin = "wave";
     backend::Kind backend = backend::Kind::automatic;
     int device = 0;
+    std::optional<int> architecture;  ///< Of a GPU to compile for, in place of a device.
     plugin::Overrides overrides;
     std::string preset;
     std::string save_preset;

@@ -6,6 +6,11 @@
 
 namespace easel::cu {
 
+/// What stopped a kernel that ended with cudaErrorLaunchTimeout, and what to do.
+inline constexpr std::string_view watchdog_advice =
+    "the driver's watchdog, which allows a launch only a few seconds on a GPU that drives a screen. Split the work "
+    "over more launches or frames, lower the size, or use a GPU that drives no screen";
+
 /// Why CUDA cannot run here, with the fix; empty if it can.
 [[nodiscard]] std::string why_unavailable();
 

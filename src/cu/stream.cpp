@@ -16,8 +16,9 @@ void check_cuda(cudaError_t status, std::string_view call, std::source_location 
         if (!why.empty()) throw CudaError("CUDA cannot be used: " + why, status);
     }
     const std::string_view file = where.file_name();
-    throw CudaError(fmt::format("{}: {} ({}, at {}:{})", call, cudaGetErrorString(status), cudaGetErrorName(status),
-                                file.substr(file.rfind('/') + 1), where.line()),
+    const std::string advice = status == cudaErrorLaunchTimeout ? fmt::format(". That is {}", cu::watchdog_advice) : "";
+    throw CudaError(fmt::format("{}: {} ({}, at {}:{}){}", call, cudaGetErrorString(status), cudaGetErrorName(status),
+                                file.substr(file.rfind('/') + 1), where.line(), advice),
                     status);
 }
 

@@ -26,7 +26,7 @@ def modules_reached(path, seen):
         if name.startswith("easel/") and name not in seen:
             seen.add(name)
             yield from modules_reached(ROOT / "include" / name, seen)
-        elif name in owners and not (name == "cuda_runtime_api.h" and path.name == "nvrtc.cpp"):
+        elif name in owners:
             yield owners[name]
         elif (ROOT / "src" / name).is_file():
             yield name.split("/")[0]

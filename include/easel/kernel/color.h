@@ -5,20 +5,18 @@
 
 namespace easel {
 
+namespace detail {
+__host__ __device__ inline float3 as_float3(Rgb color) { return {color.r, color.g, color.b}; }
+}  // namespace detail
+
 /// Colour maps, from t in 0..1: the same ones as the `colormap` setting.
 namespace colormap {
-#define EASEL_COLORMAP(name)                          \
-    __host__ __device__ inline float3 name(float t) { \
-        const detail::Rgb color = detail::name(t);    \
-        return {color.r, color.g, color.b};           \
-    }
-EASEL_COLORMAP(viridis)
-EASEL_COLORMAP(magma)
-EASEL_COLORMAP(inferno)
-EASEL_COLORMAP(plasma)
-EASEL_COLORMAP(turbo)
-EASEL_COLORMAP(coolwarm)
-#undef EASEL_COLORMAP
+__host__ __device__ inline float3 viridis(float t) { return detail::as_float3(detail::viridis(t)); }
+__host__ __device__ inline float3 magma(float t) { return detail::as_float3(detail::magma(t)); }
+__host__ __device__ inline float3 inferno(float t) { return detail::as_float3(detail::inferno(t)); }
+__host__ __device__ inline float3 plasma(float t) { return detail::as_float3(detail::plasma(t)); }
+__host__ __device__ inline float3 turbo(float t) { return detail::as_float3(detail::turbo(t)); }
+__host__ __device__ inline float3 coolwarm(float t) { return detail::as_float3(detail::coolwarm(t)); }
 }  // namespace colormap
 
 /// RGB from a hue in turns (0 is red, and it repeats after 1), and a saturation and value in 0..1.

@@ -32,28 +32,74 @@ __host__ __device__ constexpr V splat(detail::Part<V> value) {
     return detail::each(V{}, V{}, [value](auto, auto) { return value; });
 }
 
-#define EASEL_OPERATOR(op)                                                \
-    template <detail::Vector V>                                           \
-    __host__ __device__ constexpr V operator op(V a, V b) {               \
-        return detail::each(a, b, [](auto x, auto y) { return x op y; }); \
-    }                                                                     \
-    template <detail::Vector V>                                           \
-    __host__ __device__ constexpr V operator op(V a, detail::Part<V> b) { \
-        return a op splat<V>(b);                                          \
-    }                                                                     \
-    template <detail::Vector V>                                           \
-    __host__ __device__ constexpr V operator op(detail::Part<V> a, V b) { \
-        return splat<V>(a) op b;                                          \
-    }                                                                     \
-    template <detail::Vector V, class Other>                              \
-    __host__ __device__ constexpr V& operator op##=(V & a, Other b) {     \
-        return a = a op b;                                                \
-    }
-EASEL_OPERATOR(+)
-EASEL_OPERATOR(-)
-EASEL_OPERATOR(*)
-EASEL_OPERATOR(/)
-#undef EASEL_OPERATOR
+// These are written out, as NVRTC before 12.8 cannot debug functions that a macro defines.
+template <detail::Vector V>
+__host__ __device__ constexpr V operator+(V a, V b) {
+    return detail::each(a, b, [](auto x, auto y) { return x + y; });
+}
+template <detail::Vector V>
+__host__ __device__ constexpr V operator+(V a, detail::Part<V> b) {
+    return a + splat<V>(b);
+}
+template <detail::Vector V>
+__host__ __device__ constexpr V operator+(detail::Part<V> a, V b) {
+    return splat<V>(a) + b;
+}
+template <detail::Vector V, class Other>
+__host__ __device__ constexpr V& operator+=(V& a, Other b) {
+    return a = a + b;
+}
+
+template <detail::Vector V>
+__host__ __device__ constexpr V operator-(V a, V b) {
+    return detail::each(a, b, [](auto x, auto y) { return x - y; });
+}
+template <detail::Vector V>
+__host__ __device__ constexpr V operator-(V a, detail::Part<V> b) {
+    return a - splat<V>(b);
+}
+template <detail::Vector V>
+__host__ __device__ constexpr V operator-(detail::Part<V> a, V b) {
+    return splat<V>(a) - b;
+}
+template <detail::Vector V, class Other>
+__host__ __device__ constexpr V& operator-=(V& a, Other b) {
+    return a = a - b;
+}
+
+template <detail::Vector V>
+__host__ __device__ constexpr V operator*(V a, V b) {
+    return detail::each(a, b, [](auto x, auto y) { return x * y; });
+}
+template <detail::Vector V>
+__host__ __device__ constexpr V operator*(V a, detail::Part<V> b) {
+    return a * splat<V>(b);
+}
+template <detail::Vector V>
+__host__ __device__ constexpr V operator*(detail::Part<V> a, V b) {
+    return splat<V>(a) * b;
+}
+template <detail::Vector V, class Other>
+__host__ __device__ constexpr V& operator*=(V& a, Other b) {
+    return a = a * b;
+}
+
+template <detail::Vector V>
+__host__ __device__ constexpr V operator/(V a, V b) {
+    return detail::each(a, b, [](auto x, auto y) { return x / y; });
+}
+template <detail::Vector V>
+__host__ __device__ constexpr V operator/(V a, detail::Part<V> b) {
+    return a / splat<V>(b);
+}
+template <detail::Vector V>
+__host__ __device__ constexpr V operator/(detail::Part<V> a, V b) {
+    return splat<V>(a) / b;
+}
+template <detail::Vector V, class Other>
+__host__ __device__ constexpr V& operator/=(V& a, Other b) {
+    return a = a / b;
+}
 
 template <detail::Vector V>
 __host__ __device__ constexpr V operator-(V v) {
