@@ -64,6 +64,8 @@ install(FILES ${PROJECT_BINARY_DIR}/package/EaselConfig.cmake ${PROJECT_BINARY_D
 install(DIRECTORY include/easel TYPE INCLUDE PATTERN ".*" EXCLUDE)
 
 install(TARGETS easel)
+# Whoever has built the program can install.
+add_dependencies(easel ${library_targets})
 install(DIRECTORY assets/gallery DESTINATION ${CMAKE_INSTALL_DATADIR}/easel PATTERN ".*" EXCLUDE)
 install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DATAROOTDIR}/doc/easel)
 install(FILES README.md LICENSE DESTINATION ${CMAKE_INSTALL_DATAROOTDIR}/doc/easel)
