@@ -65,6 +65,16 @@ float Window::content_scale() const {
     return scale > 0 ? scale : 1;
 }
 
+float Window::pixel_density() const {
+    int units = 0;
+    int pixels = 0;
+    glfwGetWindowSize(window_, &units, nullptr);
+    glfwGetFramebufferSize(window_, &pixels, nullptr);
+    if (units <= 0 || pixels <= 0 || units == pixels) return 1;
+    // The ratio itself would change with every size, as a fractional scale is rounded to whole pixels.
+    return content_scale();
+}
+
 void Window::set_vsync(bool enabled) { glfwSwapInterval(enabled ? 1 : 0); }
 
 void Window::swap() { glfwSwapBuffers(window_); }

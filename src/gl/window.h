@@ -26,6 +26,8 @@ public:
     [[nodiscard]] Extent framebuffer_size() const;
     /// Pixels per typographic pixel: 2 on most HiDPI screens.
     [[nodiscard]] float content_scale() const;
+    /// Pixels in each unit of the window's size and the pointer's place: 1 on X11, and the screen's scale on Wayland.
+    [[nodiscard]] float pixel_density() const;
 
     void set_vsync(bool enabled);
     void swap();

@@ -13,13 +13,16 @@ std::span<const EmbeddedFile> font_files();
 namespace easel::gui {
 namespace {
 
+constexpr float font_size = 16;
+
 void paint(ImU32 color, std::initializer_list<ImGuiCol> parts) {
     for (const ImGuiCol part : parts) ImGui::GetStyle().Colors[part] = ImGui::ColorConvertU32ToFloat4(color);
 }
 
 void apply_theme(float scale) {
-    ImGui::StyleColorsDark();
     ImGuiStyle& style = ImGui::GetStyle();
+    style = ImGuiStyle();
+    ImGui::StyleColorsDark();
     style.WindowPadding = {16, 14};
     style.FramePadding = {8, 5};
     style.ItemSpacing = {8, 7};
@@ -58,13 +61,34 @@ void load_font(float size_pixels) {
 
 }  // namespace
 
-Gui::Gui(const gl::Window& window) : scale_(window.content_scale()) {
+Gui::Gui(const gl::Window& window) : window_(window) {
     ImGui::CreateContext();
     ImGui::GetIO().IniFilename = nullptr;
-    apply_theme(scale_);
-    load_font(16 * scale_);
     ImGui_ImplGlfw_InitForOpenGL(window.native(), true);
     ImGui_ImplOpenGL3_Init("#version 330 core");
+    rescale();
+}
+
+void Gui::rescale() {
+    const float density = window_.pixel_density();
+    const float scale = window_.content_scale() / density;
+    if (scale == scale_ && density == density_) return;
+    scale_ = scale;
+    density_ = density;
+    apply_theme(scale);
+    ImGuiIO& io = ImGui::GetIO();
+#if IMGUI_VERSION_NUM >= 19200
+    // These releases draw a font at any size and density.
+    if (io.Fonts->Fonts.empty()) load_font(font_size);
+    ImGui::GetStyle().FontSizeBase = font_size;
+    ImGui::GetStyle().FontScaleDpi = scale;
+#else
+    // The next frame makes the font's texture again.
+    ImGui_ImplOpenGL3_DestroyDeviceObjects();
+    io.Fonts->Clear();
+    load_font(font_size * scale * density);
+    io.FontGlobalScale = 1 / density;
+#endif
 }
 
 Gui::~Gui() {
@@ -74,6 +98,7 @@ Gui::~Gui() {
 }
 
 void Gui::begin_frame() {
+    rescale();
     ImGui_ImplOpenGL3_NewFrame();
     ImGui_ImplGlfw_NewFrame();
     ImGui::NewFrame();

@@ -17,11 +17,16 @@ public:
     void begin_frame();
     void end_frame();
 
-    /// What sizes in the layout are multiplied by, on a HiDPI screen.
+    /// What sizes in the layout are multiplied by to give the window's units, on a HiDPI screen.
     [[nodiscard]] float scale() const { return scale_; }
 
 private:
-    float scale_;
+    /// Follows the screen that the window is on.
+    void rescale();
+
+    const gl::Window& window_;
+    float scale_ = 0;
+    float density_ = 0;
 };
 
 }  // namespace easel::gui

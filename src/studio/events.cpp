@@ -21,6 +21,8 @@ Events::Events(const gl::Window& window) {
     glfwSetMouseButtonCallback(window.native(), stir);
     glfwSetScrollCallback(window.native(), stir);
     glfwSetWindowRefreshCallback(window.native(), stir);
+    glfwSetFramebufferSizeCallback(window.native(), stir);
+    glfwSetWindowContentScaleCallback(window.native(), stir);
     glfwSetKeyCallback(window.native(), [](GLFWwindow* source, int key, int scancode, int action, int modifiers) {
         stir(source);
         if (action != GLFW_PRESS) return;

@@ -101,8 +101,9 @@ bool Studio::wait_for_events() {
 }
 
 gl::Rectangle Studio::picture_area(Extent framebuffer) const {
-    const int panel =
-        preferences_.panel ? std::min(framebuffer.width * 2 / 3, static_cast<int>(panel_width * gui_.scale())) : 0;
+    const int panel = preferences_.panel
+                          ? std::min(framebuffer.width * 2 / 3, static_cast<int>(panel_width * window_.content_scale()))
+                          : 0;
     return {panel, 0, framebuffer.width - panel, framebuffer.height};
 }
 
