@@ -20,6 +20,8 @@ void add_words(Command& command, std::string_view words);
 /// A form of the path that cannot be taken for an option or a protocol.
 [[nodiscard]] std::string ffmpeg_url(const std::filesystem::path& file);
 
+/// Whether it logged an error. A loader, a driver or a codec's library may print other things.
+[[nodiscard]] bool ffmpeg_logged_error(const Outcome& outcome);
 /// What it complained of, on one line.
 [[nodiscard]] std::string ffmpeg_complaint(const Outcome& outcome);
 

@@ -47,7 +47,7 @@ Report probe(const fs::path& file, std::string_view entries) {
     const Outcome outcome = ffprobe.wait();
     const std::string complaint = replace_all(ffmpeg_complaint(outcome), ffmpeg_url(file) + ": ", "");
     if (outcome.exit_code != 0) fail("{}: it cannot be read as a video: {}", shown_path(file), complaint);
-    if (!outcome.output.empty()) report.complaint = complaint;
+    if (ffmpeg_logged_error(outcome)) report.complaint = complaint;
     return report;
 }
 

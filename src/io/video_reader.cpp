@@ -39,9 +39,9 @@ void VideoReader::start_at(std::int64_t frame) {
     add_video_input(command, index_.file);
     const auto& [extent, dimensions, format] = index_.layout;
     add_words(command,
-              fmt::format("-map 0:V:0 -vsync passthrough -vf select='{}',scale={}:{},settb=1,setpts=N -pix_fmt {} "
+              fmt::format("-map 0:V:0 {} passthrough -vf select='{}',scale={}:{},settb=1,setpts=N -pix_fmt {} "
                           "-f rawvideo pipe:1",
-                          selection, extent.width, extent.height, format == rgba8 ? "rgba" : "rgba64le"));
+                          timing_flag_, selection, extent.width, extent.height, format == rgba8 ? "rgba" : "rgba64le"));
     Pipe pipe = make_pipe();
     command.output = pipe.writing.get();
     ffmpeg_.emplace(command);
@@ -74,7 +74,9 @@ const HostArray& VideoReader::read(std::int64_t frame, const std::stop_token& st
         frames_ = {};
         const Outcome outcome = ffmpeg_->wait();
         ffmpeg_.reset();
-        if (sought_) {
+        if (contains(outcome.output, "Unrecognized option 'fps_mode'") && timing_flag_ != "-vsync") {
+            timing_flag_ = "-vsync";
+        } else if (sought_) {
             seeks_ = false;
         } else {
             damage_.emplace(next_,

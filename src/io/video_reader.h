@@ -26,6 +26,8 @@ private:
 
     VideoIndex index_;
     bool seeks_;
+    /// ffmpeg 5.1 added this name for -vsync, and 9 dropped the old one.
+    std::string_view timing_flag_ = "-fps_mode";
     HostArray pixels_;
     Descriptor frames_;
     std::optional<Process> ffmpeg_;

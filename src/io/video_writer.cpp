@@ -1,5 +1,9 @@
 #include "io/video_writer.h"
 
+#include <algorithm>
+#include <map>
+#include <mutex>
+
 #include "core/fail.h"
 #include "core/text.h"
 #include "io/ffmpeg.h"
@@ -12,10 +16,38 @@ constexpr double fastest_gif_fps = 50;
 
 /// Without full_chroma_inp, the last column of an odd width takes half its colour from outside the picture.
 constexpr std::string_view to_bt709 =
-    "scale=out_color_matrix=bt709:out_range=tv:flags=bicubic+accurate_rnd+full_chroma_inp";
-/// Says in the file how its colours were encoded, so that players need not guess from the size.
+    "scale=out_color_matrix=bt709:out_range=tv:flags=bicubic+accurate_rnd+full_chroma_inp,"
+    "setparams=colorspace=bt709:color_primaries=bt709:color_trc=iec61966-2-1:range=tv";
+/// Says in the file how its colours were encoded, so that players need not guess from the size. Newer releases of
+/// ffmpeg take that from `setparams` alone.
 constexpr std::string_view bt709_tags =
     "-colorspace bt709 -color_primaries bt709 -color_trc iec61966-2-1 -color_range tv";
+
+/// The best that this ffmpeg has. Some distributions leave libx264 out, and list a libopenh264 that cannot start.
+std::string_view mp4_encoder() {
+    const std::string ffmpeg = find_program("ffmpeg");
+    static std::mutex mutex;
+    static std::map<std::string, std::string_view> known{{"", "libx264"}};
+    const std::lock_guard lock(mutex);
+    if (known.contains(ffmpeg)) return known[ffmpeg];
+    for (const std::string_view encoder : {"libx264", "libopenh264", "mpeg4"}) {
+        Command trial = ffmpeg_command(ffmpeg);
+        add_words(trial,
+                  fmt::format("-f rawvideo -video_size 64x64 -i /dev/zero -frames:v 1 -c:v {} -f null -", encoder));
+        if (run(trial).exit_code == 0) return known[ffmpeg] = encoder;
+    }
+    // Something else is wrong, and the real run will say what.
+    return "libx264";
+}
+
+std::string mp4_encoder_words(const VideoOptions& options, Extent extent) {
+    const std::string_view encoder = mp4_encoder();
+    if (encoder == "libx264") return fmt::format("libx264 -crf 18 -preset {}", options.live ? "superfast" : "medium");
+    if (encoder == "mpeg4") return "mpeg4 -q:v 2";
+    // It has no constant quality, so it gets half a bit for each pixel.
+    const double bits_per_s = std::clamp(0.5 * static_cast<double>(extent.count()) * options.fps, 1e6, 2e8);
+    return fmt::format("libopenh264 -b:v {:.0f}", bits_per_s);
+}
 
 std::string encoding_words(const VideoOptions& options, Extent extent) {
     switch (options.type) {
@@ -26,9 +58,8 @@ std::string encoding_words(const VideoOptions& options, Extent extent) {
                 right + bottom == 0
                     ? ""
                     : fmt::format("pad=iw+{0}:ih+{1},fillborders=right={0}:bottom={1}:mode=smear,", right, bottom);
-            return fmt::format(
-                "-vf {}{} -pix_fmt yuv420p {} -c:v libx264 -crf 18 -preset {} -movflags +faststart -f mp4", padding,
-                to_bt709, bt709_tags, options.live ? "superfast" : "medium");
+            return fmt::format("-vf {}{} -pix_fmt yuv420p {} -c:v {} -movflags +faststart -f mp4", padding, to_bt709,
+                               bt709_tags, mp4_encoder_words(options, extent));
         }
         case VideoType::webm:
             return fmt::format("-vf {} -pix_fmt {} {} -c:v libvpx-vp9 -crf 22 -b:v 0 -row-mt 1 -cpu-used 4 -f webm",
@@ -64,6 +95,10 @@ std::vector<std::string> check_video(const VideoOptions& options, Extent extent)
             fmt::format("MP4 needs even sides, so the edge of {} is repeated to make {}; .webm keeps the size",
                         to_string(extent), to_string(even)));
     }
+    if (options.type == VideoType::mp4 && mp4_encoder() == "mpeg4")
+        notes.emplace_back(
+            "this ffmpeg cannot encode H.264, so the MP4 holds MPEG-4 Part 2, which browsers do not play; they play "
+            ".webm");
     if (options.type == VideoType::gif && options.fps > fastest_gif_fps) {
         notes.push_back(
             fmt::format("a GIF plays {0} frames a second at most, so this one is slowed from {1}; use --fps {0}",
@@ -103,7 +138,8 @@ void VideoWriter::write(ArrayView frame) {
 PendingFile& VideoWriter::finish() {
     frames_ = {};
     // Some releases exit with 0 after they have failed to write the end of the file.
-    if (const Outcome outcome = ffmpeg_->wait(); outcome.exit_code != 0 || !outcome.output.empty()) fail_with(outcome);
+    if (const Outcome outcome = ffmpeg_->wait(); outcome.exit_code != 0 || ffmpeg_logged_error(outcome))
+        fail_with(outcome);
     return file_;
 }
 
