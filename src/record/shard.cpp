@@ -38,12 +38,15 @@ Shard from_scheduler() {
     if (auto shard =
             from_variables("Open MPI", "OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_SIZE", "OMPI_COMM_WORLD_LOCAL_RANK"))
         return *shard;
+    // srun sets these too, when it speaks PMI, but then the local rank is only in its own.
+    const char* local_rank = std::getenv("MPI_LOCALRANKID") != nullptr ? "MPI_LOCALRANKID" : "SLURM_LOCALID";
+    if (auto shard = from_variables("MPI", "PMI_RANK", "PMI_SIZE", local_rank)) return *shard;
     if (auto shard = from_variables("Slurm", "SLURM_PROCID", "SLURM_STEP_NUM_TASKS", "SLURM_LOCALID")) return *shard;
     std::optional<Shard> shard = from_variables("Slurm", "SLURM_PROCID", "SLURM_NTASKS", "SLURM_LOCALID");
     if (!shard) {
         fail<UsageError>(
-            "--shard auto: neither OMPI_COMM_WORLD_RANK nor SLURM_PROCID is set, with its count; start it with mpirun "
-            "or srun, or give I/N");
+            "--shard auto: none of OMPI_COMM_WORLD_RANK, PMI_RANK and SLURM_PROCID is set, with its count; start it "
+            "with mpirun or srun, or give I/N");
     }
     if (shard->count > 1 && std::getenv("SLURM_STEP_ID") == nullptr)
         shard->warning = "this is not a Slurm step, so the other shards may never run; start it with srun";
@@ -62,7 +65,7 @@ Shard parse_shard(const std::string& text) {
 }
 
 bool is_one_of_several_ranks() {
-    return std::ranges::any_of(std::array{"OMPI_COMM_WORLD_RANK", "SLURM_PROCID"}, [](const char* name) {
+    return std::ranges::any_of(std::array{"OMPI_COMM_WORLD_RANK", "PMI_RANK", "SLURM_PROCID"}, [](const char* name) {
         const char* rank = std::getenv(name);
         return rank != nullptr && io::parse_count(rank).value_or(0) > 0;
     });

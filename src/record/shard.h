@@ -18,7 +18,7 @@ struct Shard {
     [[nodiscard]] bool has(std::int64_t frame) const { return frame % count == index; }
 };
 
-/// Reads `I/N`; or for `auto`, Open MPI's or Slurm's variables. Throws UsageError.
+/// Reads `I/N`; or for `auto`, the variables of Open MPI, MPICH, Intel MPI or Slurm. Throws UsageError.
 [[nodiscard]] Shard parse_shard(const std::string& text);
 
 /// Whether mpirun or srun started this process as any but its first rank.
