@@ -62,7 +62,10 @@ private:
 
     [[nodiscard]] Output compile(const std::string& unit, const Sources& sources, Purpose purpose) const override {
         Strings options{"-std=c++20", fmt::format("-arch=sm_{}", architecture_), "-w"};
-        options.emplace_back(purpose == Purpose::probe || sources.code.debug ? "-G" : "-lineinfo");
+        const bool debug = purpose == Purpose::probe || sources.code.debug;
+        if (debug) options.emplace_back("-G");
+        // 12.0 follows the lines of inlined calls in a circle until its stack runs out.
+        if (!debug && nvrtc_.version() >= Nvrtc::Version{12, 1}) options.emplace_back("-lineinfo");
         if (sources.code.fast_math) options.emplace_back("--use_fast_math");
         std::vector<fs::path> folders = sources.code.include_folders;
         folders.push_back(assets() / "include");
