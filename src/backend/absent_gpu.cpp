@@ -13,10 +13,10 @@ struct Architecture {
     std::size_t block_shared_kib;  ///< The most that one block may ask for.
 };
 
-constexpr std::array<Architecture, 21> architectures{
-    {{50, 48},  {52, 48},   {53, 48},   {60, 48},   {61, 48},   {62, 48},  {70, 96},
-     {72, 96},  {75, 64},   {80, 163},  {86, 99},   {87, 163},  {88, 99},  {89, 99},
-     {90, 227}, {100, 227}, {101, 227}, {103, 227}, {110, 227}, {120, 99}, {121, 99}}};
+constexpr std::array<Architecture, 22> architectures{
+    {{50, 48},   {52, 48},   {53, 48},   {60, 48},   {61, 48},  {62, 48}, {70, 96},  {72, 96},
+     {75, 64},   {80, 163},  {86, 99},   {87, 163},  {88, 99},  {89, 99}, {90, 227}, {100, 227},
+     {101, 227}, {103, 227}, {107, 227}, {110, 227}, {120, 99}, {121, 99}}};
 
 [[noreturn]] void refuse_to_run() { fail("a GPU named with --arch is not there, so nothing can run on it"); }
 

@@ -1,6 +1,8 @@
 """Runs the built program as a user would."""
 
 import os
+import re
+import shutil
 import subprocess
 import textwrap
 from pathlib import Path
@@ -11,13 +13,37 @@ from PIL import Image
 ROOT = Path(__file__).resolve().parents[2]
 BIN = Path(os.environ.get("EASEL_BIN", ROOT / "build/bin"))
 
+BUILD = BIN.resolve().parent
+# Read before the tests make it a private one.
+USER_CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
+
 
 def channels(*planes):
     return np.stack(np.broadcast_arrays(*planes), axis=-1)
 
 
+def cached(name, build=BUILD):
+    """A value from CMake's cache, or nothing."""
+    file = build / "CMakeCache.txt"
+    found = file.is_file() and re.search(rf"^{name}:\w+=(.*)$", file.read_text(), re.MULTILINE)
+    return found[1] if found else ""
+
+
 def read_picture(path):
     return np.asarray(Image.open(path)).astype(int)
+
+
+def write_script(path, text):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(f"#!/bin/sh\n{text}\n")
+    path.chmod(0o755)
+    return path
+
+
+def wrapped(folder, program, first):
+    """A PATH on which `program` runs the shell commands `first`, and then the real one."""
+    write_script(folder / "wrappers" / program, f'{first}\nexec {shutil.which(program)} "$@"')
+    return f"{folder / 'wrappers'}:{os.environ['PATH']}"
 
 
 class Easel:

@@ -108,7 +108,8 @@ def folder(easel, name):
 def decoded(path, height, width):
     # ffmpeg's own VP9 decoder drops alpha.
     decoder = ["-c:v", "libvpx-vp9"] if b"V_VP9" in path.read_bytes() else []
-    command = ["ffmpeg", "-v", "error", *decoder, "-i", path, "-vsync", "0", "-pix_fmt", "rgba", "-f", "rawvideo", "-"]
+    output = "-fps_mode passthrough -pix_fmt rgba -f rawvideo -"
+    command = ["ffmpeg", "-v", "error", *decoder, "-i", path, *output.split()]
     raw = subprocess.run(command, capture_output=True, check=True).stdout
     return np.frombuffer(raw, np.uint8).reshape(-1, height, width, 4).astype(int)
 
@@ -366,12 +367,16 @@ def test_a_shard_past_the_frames_has_nothing_to_do(cpu):
     assert not files(cpu.folder, "*.png")
 
 
-def test_shard_auto_reads_slurm_and_puts_open_mpi_first(easel):
+def test_shard_auto_reads_slurm_and_puts_mpi_first(easel):
     slurm = {"SLURM_PROCID": "5", "SLURM_NTASKS": "16", "SLURM_STEP_NUM_TASKS": "8", "SLURM_LOCALID": "5"}
     assert "shard 5/8, from Slurm" in render(easel, "ramp", "-o s%d.png --frames 16 --shard auto", **slurm)
     assert set(files(easel.folder, "*.png")) == {"s5.png", "s13.png"}
     mpi = {"OMPI_COMM_WORLD_RANK": "1", "OMPI_COMM_WORLD_SIZE": "2", **slurm}
     assert "shard 1/2, from Open MPI" in render(easel, "ramp", "-o m%d.png --shard auto", **mpi)
+    for rank in (0, 1):
+        mpich = {"PMI_RANK": str(rank), "PMI_SIZE": "2", "MPI_LOCALRANKID": str(rank), **slurm}
+        assert f"shard {rank}/2, from MPI" in render(easel, "ramp", "-o p%d.png --frames 2 --shard auto", **mpich)
+        assert (easel.folder / f"p{rank}.png").exists()
     assert "start it with srun" in render(easel, "ramp", "-o b%d.png --shard auto", SLURM_PROCID="0", SLURM_NTASKS="4")
 
 
@@ -379,11 +384,12 @@ def test_shard_auto_reads_slurm_and_puts_open_mpi_first(easel):
 def test_mpirun_gives_the_bytes_of_one_run(cpu):
     whole, parts = folder(cpu, "whole"), folder(cpu, "parts")
     render(cpu, "sum", "-o whole/%03d.exr --frames 11")
-    launcher = ["mpirun", "--allow-run-as-root", "--oversubscribe", "-n", "3", BIN / "easel"]
+    is_open_mpi = "Open" in subprocess.check_output(["mpirun", "--version"], text=True).splitlines()[0]
+    launcher = ["mpirun", *["--allow-run-as-root", "--oversubscribe"] * is_open_mpi, "-n", "3", BIN / "easel"]
     job = arguments(cpu, "sum", "-o parts/%03d.exr --frames 11 --shard auto")
     result = subprocess.run([*launcher, *job], cwd=cpu.folder, capture_output=True, text=True, timeout=120)
     assert result.returncode == 0, result.stderr
-    assert sorted(re.findall(r"shard (\d)/3, from Open MPI", result.stderr)) == ["0", "1", "2"]
+    assert sorted(re.findall(r"shard (\d)/3, from (?:Open )?MPI", result.stderr)) == ["0", "1", "2"]
     assert files(parts) == files(whole)
 
 

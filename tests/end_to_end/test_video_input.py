@@ -66,7 +66,7 @@ def test_ten_bits_are_kept_and_a_turned_video_is_upright(cpu):
 
 
 def test_what_is_odd_about_a_video_is_reported(cpu):
-    make_clip(cpu, "uneven.mkv", "-vf setpts=N*N+N -vsync 0")
+    make_clip(cpu, "uneven.mkv", "-vf setpts=N*N+N -fps_mode passthrough")
     play(cpu, player(cpu, "uneven.mkv"), 1, "")
     assert "uneven.mkv: its frames are unevenly spaced" in cpu.stderr
     whole = make_clip(cpu, "a.mkv", "-c:v ffv1").read_bytes()

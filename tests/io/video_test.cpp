@@ -25,7 +25,7 @@ protected:
     }
 
     io::VideoIndex adopt(const std::string& name) {
-        ffmpeg(fmt::format("-i {} -vsync 0 -pix_fmt rgba -f rawvideo -y reference", name));
+        ffmpeg(fmt::format("-i {} -fps_mode passthrough -pix_fmt rgba -f rawvideo -y reference", name));
         reference_ = read_file(folder_ / "reference");
         return io::index_video(folder_ / name);
     }

@@ -11,6 +11,10 @@ namespace {
 
 using detail::pack_rows;
 
+TEST(CheckCuda, TheWatchdogGetsAdvice) {
+    EXPECT_FAILS_WITH("Split the work", check_cuda(cudaErrorLaunchTimeout, "cudaStreamSynchronize"));
+}
+
 TEST(HostMatrix, EitherOrderAndAnyStrideGiveTheSameRows) {
     const std::vector<int> rows{1, 2, 3, 4, 5, 6};
     const std::vector<int> padded_rows{1, 2, 3, 0, 4, 5, 6};
