@@ -12,9 +12,11 @@ namespace easel {
 namespace {
 
 constexpr std::array fatal_signals{SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGABRT};
+constexpr unsigned report_seconds = 5;
 
 // A signal handler can reach nothing but globals.
 std::atomic<const CrashHandler::Report*> current_report = nullptr;
+std::atomic_flag reporting;
 thread_local const char* stated_cause = nullptr;
 thread_local bool prepared = false;
 
@@ -26,14 +28,13 @@ std::string_view cause_of(int signal) {
 }
 
 void handle(int signal) {
-    static std::atomic_flag reporting;
     const CrashHandler::Report* report = current_report;
     // An OpenCL driver runs kernels on threads of its own.
     if (report != nullptr && (prepared || gettid() != getpid())) {
         // Every worker usually hits the same bug at once; the first one speaks.
         while (reporting.test_and_set()) pause();
         // The crashed thread may hold a lock that the report needs.
-        alarm(5);
+        alarm(report_seconds);
         (*report)(cause_of(signal));
     }
     std::signal(signal, SIG_DFL);
@@ -69,6 +70,10 @@ CrashHandler::CrashHandler(Report report) : report_(std::move(report)) {
 }
 
 CrashHandler::~CrashHandler() { current_report = nullptr; }
+
+void prolong_crash_report(std::chrono::seconds time) {
+    if (reporting.test()) alarm(report_seconds + static_cast<unsigned>(time.count()));
+}
 
 void prepare_thread_for_crash() {
     thread_local const SignalStack stack;

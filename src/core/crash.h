@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <functional>
 #include <string_view>
 
@@ -19,6 +20,9 @@ public:
 private:
     Report report_;
 };
+
+/// A report that takes more than a few seconds is taken to be stuck, and the process ends. This gives it `time` more.
+void prolong_crash_report(std::chrono::seconds time);
 
 /// Marks this thread as one that runs users' code, and gives it a stack on which to report even a stack overflow.
 void prepare_thread_for_crash();

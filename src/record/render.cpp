@@ -6,6 +6,7 @@
 #include <cstring>
 
 #include "control/preset.h"
+#include "core/crash.h"
 #include "core/text.h"
 #include "io/ffmpeg.h"
 #include "present/stage.h"
@@ -113,6 +114,7 @@ public:
             return kept_text(pipeline.wait(patience));
         };
         const auto end_process = [&](const std::string& message) {
+            prolong_crash_report(patience_after_fault);
             faults.end_process(message + wind_up(patience_after_fault));
         };
         const auto abandon_kernel = [&] {

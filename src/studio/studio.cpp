@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <cstdlib>
 
+#include "core/crash.h"
 #include "core/files.h"
 #include "core/text.h"
 #include "easel/io.h"
@@ -33,7 +34,10 @@ control::SessionOptions connected(gl::Window& window, Recording& recording, cont
     options.notify = [&window] { window.wake(); };
     if (!options.faults.end_process) return options;
     options.faults.end_process = [&recording, end = options.faults.end_process](const std::string& message) {
-        const std::string outcome = recording.conclude(std::chrono::seconds(4));
+        // On a busy machine or a cold disk, ffmpeg can take many seconds just to start.
+        constexpr std::chrono::seconds patience(60);
+        prolong_crash_report(patience);
+        const std::string outcome = recording.conclude(patience);
         end(outcome.empty() ? message : message + "\n" + outcome);
     };
     return options;

@@ -4,7 +4,7 @@ import subprocess
 
 import numpy as np
 import pytest
-from driver import read_picture
+from driver import read_picture, wrapped
 from window import eventually
 
 pytestmark = pytest.mark.window
@@ -35,7 +35,9 @@ def test_it_records_a_video(cpu, open_window):
     assert frames[:, 20, :, 1].max() < 30
 
 
-def test_a_fault_keeps_the_video(cpu, open_window):
+@pytest.mark.parametrize("delay", [0, 8])
+def test_a_fault_keeps_the_video_however_slow_ffmpeg_is(cpu, open_window, monkeypatch, delay):
+    monkeypatch.setenv("PATH", wrapped(cpu.folder, "ffmpeg", f'case "$*" in *faststart*) sleep {delay};; esac'))
     window = open_window(cpu, cpu.write("a.cu", COUNTER), "--size", "64x32")
     window.press("Record")
     window.widget("Stop")
