@@ -13,3 +13,13 @@ else()
   set(built_with EASEL_BUILD_NVCC="" EASEL_BUILD_CUDA_MAJOR=12 EASEL_BUILD_HOST_COMPILER="")
 endif()
 set_source_files_properties(toolkit.cpp PROPERTIES COMPILE_DEFINITIONS "${built_with}")
+
+# Compiled plugins stay cached through any change to Easel but one in these files.
+file(GLOB compiling_code CONFIGURE_DEPENDS *.cpp *.h ../core/*.cpp ../core/*.h)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${compiling_code})
+set(hash "")
+foreach(file IN LISTS compiling_code)
+  file(SHA1 ${file} part)
+  string(SHA1 hash "${hash}${part}")
+endforeach()
+set_source_files_properties(cache.cpp PROPERTIES COMPILE_DEFINITIONS EASEL_COMPILING_CODE_HASH="${hash}")

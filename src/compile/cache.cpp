@@ -8,6 +8,8 @@
 
 namespace easel::compile {
 
+std::string_view compiling_code_hash() { return EASEL_COMPILING_CODE_HASH; }
+
 // An entry is the hash of its body, then the body: for each part its length, a newline and its bytes.
 constexpr std::size_t checksum_length = 32;
 

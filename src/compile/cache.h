@@ -7,6 +7,9 @@
 
 namespace easel::compile {
 
+/// Of Easel's own code that takes part in a compile. With other code, the same text may come out differently.
+[[nodiscard]] std::string_view compiling_code_hash();
+
 /// Compiler output on disk. Several processes may share one folder: entries appear whole and carry a checksum, so a
 /// damaged one is only a miss. Past `limit_bytes`, the least recently used go.
 class Cache {

@@ -1,7 +1,5 @@
 #include "compile/cpp_compiler.h"
 
-#include <sys/stat.h>
-
 #include <algorithm>
 
 #include "compile/assets.h"
@@ -32,13 +30,6 @@ bool needs_lerp_renamed(const Sources& sources, std::string_view ending) {
     return declared && !contains(ending, "::lerp");
 }
 
-/// Another build of this program may compile the same text differently.
-std::string program_identity() {
-    struct stat status{};
-    stat("/proc/self/exe", &status);
-    return fmt::format("{} {}", status.st_size, status.st_mtim.tv_sec);
-}
-
 }  // namespace
 
 CppCompiler::CppCompiler(const std::string& runtime_header)
@@ -55,7 +46,7 @@ std::string CppCompiler::unit(const Sources& sources, const std::string& ending)
 CppCompiler::Output CppCompiler::compile_cached(const Sources& sources, const std::string& ending, Purpose purpose,
                                                 const std::function<Output()>& make) const {
     const plugin::Code& code = sources.code;
-    std::string key = fmt::format("{} {}\n{} {} {} {}\n{}", program_identity(), identity(), sources.fingerprint,
+    std::string key = fmt::format("{} {}\n{} {} {} {}\n{}", compiling_code_hash(), identity(), sources.fingerprint,
                                   static_cast<int>(purpose), code.fast_math, code.debug, unit(sources, ending));
     for (const fs::path& folder : code.include_folders) key += "\n" + folder.string();
     const bool cacheable = !sources.fingerprint.empty();
