@@ -30,13 +30,17 @@ target_link_libraries(easel-tests PRIVATE easel_io BZip2::BZip2 JPEG::JPEG OpenE
 gtest_discover_tests(easel-tests TEST_FILTER -*Gpu* DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES)
 gtest_discover_tests(easel-tests TEST_FILTER *Gpu* DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPERTIES LABELS gpu)
 
-# The end-to-end tests drive the built programs. Each file is one CTest test, and another if it has GPU cases.
+# The end-to-end tests drive the built programs. Each file is one CTest test, and the GPU cases of them all are another.
+set(pytest ${EASEL_PYTHON} -m pytest -q -rs)
+set(environment EASEL_BIN=${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
+add_test(NAME end_to_end.gpu COMMAND ${pytest} -m gpu ${CMAKE_CURRENT_SOURCE_DIR}/end_to_end)
+set_tests_properties(end_to_end.gpu PROPERTIES ENVIRONMENT "${environment}" LABELS gpu SKIP_RETURN_CODE 5 TIMEOUT 7200)
 file(GLOB scripts CONFIGURE_DEPENDS end_to_end/test_*.py)
 foreach(script IN LISTS scripts)
   cmake_path(GET script STEM stem)
   string(REPLACE test_ end_to_end. name ${stem})
-  add_test(NAME ${name} COMMAND ${EASEL_PYTHON} -m pytest -q -rs -m "not gpu" ${script})
-  add_test(NAME ${name}.gpu COMMAND ${EASEL_PYTHON} -m pytest -q -rs -m gpu ${script})
-  set_tests_properties(${name} ${name}.gpu PROPERTIES ENVIRONMENT EASEL_BIN=${CMAKE_RUNTIME_OUTPUT_DIRECTORY} TIMEOUT 1500)
-  set_tests_properties(${name}.gpu PROPERTIES LABELS gpu RESOURCE_LOCK display SKIP_RETURN_CODE 5)
+  add_test(NAME ${name} COMMAND ${pytest} -m "not gpu" ${script})
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT "${environment}" SKIP_RETURN_CODE 5 TIMEOUT 1500)
 endforeach()
+# The longest start first, so that none runs alone at the end.
+set_tests_properties(end_to_end.package end_to_end.studio end_to_end.toolkits end_to_end.gallery PROPERTIES COST 1000)

@@ -1,7 +1,10 @@
+import fcntl
 import os
+import shutil
 import subprocess
 import sys
 from functools import cache
+from pathlib import Path
 
 import pytest
 from driver import BIN, ROOT, Easel
@@ -10,19 +13,40 @@ from window import Window, virtual_display
 sys.path.append(str(ROOT / "scripts"))
 from serve_client import Server  # noqa: E402
 
+KEPT_CACHE = os.environ.get("EASEL_TEST_CACHE")
+
 
 @cache
 def why_no_gpu():
-    report = subprocess.run(
-        [BIN / "easel", "doctor"], capture_output=True, text=True, env={**os.environ, "DISPLAY": ""}
-    )
-    line = next(line for line in report.stdout.splitlines() if "backend cuda" in line)
-    return None if line.startswith("ok") else line.split("backend cuda", 1)[1].strip()
+    result = subprocess.run([BIN / "easel", "info", "gradient", "--backend", "cuda"], capture_output=True, text=True)
+    # Any other failure is for the tests to show.
+    return result.stderr.strip() if "--backend cuda cannot work" in result.stderr else None
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_configure(config):
+    """With a cache that outlives the run, the tests' files get the same paths each time, as those are in its keys."""
+    if not KEPT_CACHE or config.option.basetemp:
+        return
+    folder = Path(KEPT_CACHE, "files", Path(config.args[0].split("::")[0]).stem)
+    folder.parent.mkdir(parents=True, exist_ok=True)
+    lock = os.open(folder.with_suffix(".lock"), os.O_CREAT | os.O_WRONLY)
+    fcntl.flock(lock, fcntl.LOCK_EX)
+    config.option.basetemp = folder
+
+
+def pytest_runtest_logreport(report):
+    """A test that failed in a compile must not pass next time by skipping it."""
+    if report.failed and KEPT_CACHE:
+        shutil.rmtree(Path(KEPT_CACHE, "easel/kernels"), ignore_errors=True)
 
 
 @pytest.fixture(scope="session", autouse=True)
 def private_cache(tmp_path_factory):
-    os.environ["XDG_CACHE_HOME"] = str(tmp_path_factory.mktemp("cache"))
+    """One for all the processes of a run, so that a plugin is compiled once."""
+    own = tmp_path_factory.getbasetemp()
+    shared = own.parent if "PYTEST_XDIST_WORKER" in os.environ else own
+    os.environ["XDG_CACHE_HOME"] = KEPT_CACHE or str(shared / "cache")
 
 
 @pytest.fixture(autouse=True)

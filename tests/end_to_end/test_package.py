@@ -10,11 +10,9 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from driver import BIN, ROOT, channels, read_picture
+from driver import BIN, BUILD, ROOT, USER_CACHE, cached, channels, read_picture
 
-BUILD = BIN.resolve().parent
 NO_TOOLKIT = "-DCMAKE_DISABLE_FIND_PACKAGE_CUDAToolkit=ON"
-NO_GPU = "easel::Error: "
 
 
 def run(*command, cwd=None, status=0):
@@ -42,11 +40,6 @@ def outside(*command, cwd, hide=(), status=0):
     return run("unshare", "--map-root-user", "--mount", *shell, *command, cwd=cwd, status=status)
 
 
-def cached(name, build=BUILD):
-    found = re.search(rf"^{name}:\w+=(.*)$", (build / "CMakeCache.txt").read_text(), re.MULTILINE)
-    return found[1] if found else ""
-
-
 def has_cuda():
     return cached("EASEL_HAS_CUDA") == "ON"
 
@@ -63,15 +56,34 @@ def files_under(folder):
     return {path.relative_to(folder): path.read_bytes() for path in paths}
 
 
+@cache
+def expected_of_cuda(success):
+    """All that a program may print: `success` on a GPU, and elsewhere the reason that `easel` itself gives."""
+    said = subprocess.run([BIN / "easel", "info", "gradient", "--backend", "cuda"], capture_output=True, text=True)
+    if said.returncode == 0:
+        return success + "\n"
+    reason = re.search(r"((there is no NVIDIA driver|the NVIDIA driver|no CUDA-capable).*)\. --backend", said.stderr)
+    assert reason, said.stderr
+    return f"easel::Error: CUDA cannot be used: {reason[1]}\n"
+
+
 class Consumer:
     def __init__(self, folder):
         self.folder = folder
         self.build = folder / "build"
         shutil.copytree(ROOT / "tests/package", folder / "source")
 
+    def launchers(self):
+        """With these, ccache finds what an earlier run compiled in another folder."""
+        if not shutil.which("ccache"):
+            return []
+        store = os.environ.get("CCACHE_DIR", USER_CACHE / "ccache")
+        launcher = f"env;CCACHE_DIR={store};CCACHE_BASEDIR={self.folder.parent};ccache"
+        return [f"-DCMAKE_{language}_COMPILER_LAUNCHER={launcher}" for language in ("CXX", "CUDA")]
+
     def configure(self, *options, status=0):
         """Returns CMake's output on one line, as it wraps messages."""
-        command = ["cmake", "-S", "source", "-B", "build", "-G", "Ninja", *options]
+        command = ["cmake", "-S", "source", "-B", "build", "-G", "Ninja", *self.launchers(), *options]
         return " ".join(outside(*command, cwd=self.folder, status=status).split())
 
     def find(self, prefix, *options, status=0):
@@ -84,7 +96,7 @@ class Consumer:
     def check(self, with_cuda):
         self.make()
         said = outside("build/consumer", cwd=self.folder)
-        assert said.startswith((NO_GPU, "made a stream") if with_cuda else "built without CUDA")
+        assert said == (expected_of_cuda("made a stream") if with_cuda else "built without CUDA\n")
         assert (self.build / "has_cuda").read_text() == ("ON" if with_cuda else "OFF")
         np.testing.assert_array_equal(read_picture(self.folder / "ramp.png"), 10 * np.arange(24).reshape(2, 3, 4))
 
@@ -151,6 +163,15 @@ def test_installed_program_lists_and_renders_its_gallery(prefix, tmp_path):
     check_program(prefix / "bin/easel", tmp_path)
 
 
+def test_building_the_program_builds_all_that_is_installed(prefix):
+    if cached("CMAKE_GENERATOR") != "Ninja":
+        pytest.skip("the build does not use Ninja")
+    commands = run("ninja", "-C", BUILD, "-t", "commands", "easel")
+    libraries = {path.name for path in prefix.glob("lib*/**/*.a")}
+    assert "libeasel_core.a" in libraries
+    assert libraries <= set(re.findall(r" qc \S*/(\S+\.a) ", commands))
+
+
 def test_headers_gallery_and_manual_are_installed_whole(prefix):
     copies = {"include/easel": "include/easel", "assets/gallery": "share/easel/gallery", "docs": "share/doc/easel/docs"}
     for source, copy in copies.items():
@@ -174,7 +195,7 @@ def test_cpp_project_finds_the_package_without_what_only_the_program_needs(prefi
 def test_cuda_project_compiles_its_own_kernel_against_the_package(prefix, consumer):
     consumer.find(prefix, "-DOWN_KERNEL=before", *toolkit_options())
     consumer.make("own_kernel")
-    assert outside("build/own_kernel", cwd=consumer.folder).startswith((NO_GPU, "the product is 42"))
+    assert outside("build/own_kernel", cwd=consumer.folder) == expected_of_cuda("the product is 42")
 
 
 def test_package_names_everything_that_is_missing(prefix, consumer):
