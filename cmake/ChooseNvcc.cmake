@@ -87,6 +87,7 @@ function(easel_choose_nvcc chosen objections)
         # FindCUDAToolkit may have cached an older toolkit's files.
         unset(CUDAToolkit_BIN_DIR CACHE)
         unset(CUDA_CUDART CACHE)
+        unset(CUDA_cudart_static_LIBRARY CACHE)
         set(CUDAToolkit_NVCC_EXECUTABLE ${nvcc} CACHE FILEPATH "The CUDA Toolkit's compiler" FORCE)
         set(CMAKE_CUDA_COMPILER ${nvcc} CACHE FILEPATH "CUDA compiler" FORCE)
         if(NOT host STREQUAL default)

@@ -17,6 +17,11 @@ if(EASEL_CUDA)
       set(CMAKE_CUDA_ARCHITECTURES all-major CACHE STRING "GPUs that the built-in kernels are compiled for")
     endif()
     enable_language(CUDA)
+    # Only nvcc's own folders are searched. Otherwise CMake prefers the runtime of any toolkit in the system's folders,
+    # and links with the libstdc++ of nvcc's GCC, which may be older than the C++ compiler's.
+    set(CMAKE_CUDA_IMPLICIT_LINK_DIRECTORIES ${CMAKE_CUDA_HOST_IMPLICIT_LINK_DIRECTORIES})
+    find_library(CUDA_CUDART cudart PATHS ${CMAKE_CUDA_IMPLICIT_LINK_DIRECTORIES} NO_DEFAULT_PATH)
+    find_library(CUDA_cudart_static_LIBRARY cudart_static PATHS ${CMAKE_CUDA_IMPLICIT_LINK_DIRECTORIES} NO_DEFAULT_PATH)
     find_package(CUDAToolkit 12.0 QUIET)
   endif()
   if(has_compiler AND CUDAToolkit_FOUND)

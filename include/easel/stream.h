@@ -20,9 +20,20 @@ private:
     cudaError_t status_;
 };
 
+namespace detail {
+void check_cuda_at(cudaError_t status, std::string_view call, std::string_view file, unsigned line);
+}  // namespace detail
+
 /// Throws CudaError, naming `call` and the caller's line, unless `status` is success.
+#if defined(__NVCC__) && __CUDACC_VER_MAJOR__ == 12 && __CUDACC_VER_MINOR__ < 2  // These lack std::source_location.
+inline void check_cuda(cudaError_t status, std::string_view call, const char* file = __builtin_FILE(),
+                       unsigned line = __builtin_LINE()) {
+    detail::check_cuda_at(status, call, file, line);
+}
+#else
 void check_cuda(cudaError_t status, std::string_view call,
                 std::source_location where = std::source_location::current());
+#endif
 
 /// A stream on the current device that does not synchronize with the default stream.
 class Stream {

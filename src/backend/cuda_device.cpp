@@ -1,4 +1,7 @@
+// conda and some distributions package NVTX apart from nvcc.
+#if __has_include(<nvtx3/nvToolsExt.h>)
 #include <nvtx3/nvToolsExt.h>
+#endif
 
 #include <algorithm>
 #include <map>
@@ -70,11 +73,17 @@ plugin::Dim3 attributes(cudaDeviceAttr x, cudaDeviceAttr y, cudaDeviceAttr z) {
             static_cast<unsigned>(cu::attribute(z))};
 }
 
+#ifdef NVTX_VERSION
 class ProfilerRange : Pinned {
 public:
     explicit ProfilerRange(const std::string& name) { nvtxRangePushA(name.c_str()); }
     ~ProfilerRange() override { nvtxRangePop(); }
 };
+#else
+struct ProfilerRange {
+    explicit ProfilerRange(const std::string& /*name*/) {}
+};
+#endif
 
 class CudaProgram final : public Program {
 public:

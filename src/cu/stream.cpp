@@ -8,6 +8,10 @@
 namespace easel {
 
 void check_cuda(cudaError_t status, std::string_view call, std::source_location where) {
+    detail::check_cuda_at(status, call, where.file_name(), where.line());
+}
+
+void detail::check_cuda_at(cudaError_t status, std::string_view call, std::string_view file, unsigned line) {
     if (status == cudaSuccess) return;
     // Otherwise the next launch check would report this error again.
     cudaGetLastError();
@@ -15,10 +19,9 @@ void check_cuda(cudaError_t status, std::string_view call, std::source_location 
         const std::string why = cu::why_unavailable();
         if (!why.empty()) throw CudaError("CUDA cannot be used: " + why, status);
     }
-    const std::string_view file = where.file_name();
     const std::string advice = status == cudaErrorLaunchTimeout ? fmt::format(". That is {}", cu::watchdog_advice) : "";
     throw CudaError(fmt::format("{}: {} ({}, at {}:{}){}", call, cudaGetErrorString(status), cudaGetErrorName(status),
-                                file.substr(file.rfind('/') + 1), where.line(), advice),
+                                file.substr(file.rfind('/') + 1), line, advice),
                     status);
 }
 

@@ -38,13 +38,11 @@ std::string renderer_name() {
     return fmt::format("{} (OpenGL {})", text(GL_RENDERER), text(GL_VERSION));
 }
 
-void check(std::string_view action, std::source_location where) {
+void check(std::string_view action, std::string_view file, unsigned line) {
     const GLenum error = glGetError();
     if (error == GL_OUT_OF_MEMORY) fail("{}: OpenGL is out of memory", action);
-    if (error != GL_NO_ERROR) {
-        const std::string_view file = where.file_name();
-        fail("{}: OpenGL error {:#06x} ({}:{})", action, error, file.substr(file.rfind('/') + 1), where.line());
-    }
+    if (error != GL_NO_ERROR)
+        fail("{}: OpenGL error {:#06x} ({}:{})", action, error, file.substr(file.rfind('/') + 1), line);
 }
 
 void forget_errors() {

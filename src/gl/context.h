@@ -1,6 +1,5 @@
 #pragma once
 
-#include <source_location>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -17,8 +16,8 @@ void load_functions();
 /// The current context's renderer and version.
 [[nodiscard]] std::string renderer_name();
 
-/// Throws Error if GL has an error waiting.
-void check(std::string_view action, std::source_location where = std::source_location::current());
+/// Throws Error if GL has an error waiting. The defaults stand for std::source_location, which nvcc lacks before 12.2.
+void check(std::string_view action, std::string_view file = __builtin_FILE(), unsigned line = __builtin_LINE());
 
 /// Forgets waiting errors, so that `check` does not blame the library for those of the program around it.
 void forget_errors();

@@ -118,7 +118,7 @@ void copy_number(const Header& header, const char* from, std::byte* to) {
 /// Copies the items in C order, whichever order the file has.
 void copy_items(const Header& header, std::byte* to) {
     std::array<std::size_t, 4> sides{1, 1, 1, 1};
-    std::ranges::copy_backward(header.shape, sides.end());
+    for (std::size_t i = 0; i < header.shape.size(); ++i) sides.at(4 - header.shape.size() + i) = header.shape[i];
     std::array<std::size_t, 4> strides{};
     std::size_t stride = header.type.number_bytes * header.type.numbers;
     for (std::size_t i = 0; i < 4; ++i) {

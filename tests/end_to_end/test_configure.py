@@ -50,6 +50,16 @@ def test_an_old_nvcc_is_passed_over_and_a_picky_one_gets_a_gcc_that_it_takes(tmp
     assert [cached(name, tmp_path / "build") for name in names] == ["ON", str(picky), str(gcc)]
 
 
+def test_the_runtime_is_that_of_nvcc_though_another_is_nearer(tmp_path):
+    (tmp_path / "other/lib").mkdir(parents=True)
+    for name in ("libcudart.so", "libcudart_static.a"):
+        (tmp_path / "other/lib" / name).touch()
+    build(tmp_path, f"-DCMAKE_CUDA_COMPILER={NVCC} -DCMAKE_PREFIX_PATH={tmp_path / 'other'}")
+    assert os.path.samefile(
+        cached("CUDA_cudart_static_LIBRARY", tmp_path / "build"), cached("CUDA_cudart_static_LIBRARY")
+    )
+
+
 def test_an_nvcc_that_takes_no_gcc_here_leaves_a_cpu_build_until_it_is_replaced(tmp_path):
     nvcc = picky_nvcc(tmp_path / "toolkit/nvcc", "g++-3")
     said = build(tmp_path, f"-DCMAKE_CUDA_COMPILER={nvcc}")

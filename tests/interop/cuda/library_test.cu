@@ -71,6 +71,12 @@ TEST_F(GpuLibrary, SmallIntegersAreFilteredAsFractions) {
     EXPECT_EQ(sample(shorts.normalized_sampler(), {0.5f, 1.5f}), (Floats{-1, 1}));
 }
 
+TEST(CheckCuda, NamesTheCallersLineInAFileThatNvccCompiles) {
+    const std::string place = "at library_test.cu:" + std::to_string(__LINE__ + 1) + ")";
+    const auto fail = [] { check_cuda(cudaErrorInvalidValue, "call"); };
+    EXPECT_FAILS_WITH(place, fail());
+}
+
 __global__ void stray(Surface<float, 2> surface) {
     surface.write(9, 2, 0);
     surface.write(9, 0, -1);
