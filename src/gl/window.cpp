@@ -19,17 +19,21 @@ namespace {
     fail("cannot open a window: {}. `easel render` needs no display", reason);
 }
 
-}  // namespace
-
-bool has_display() {
-    const auto is_set = [](const char* name) {
-        const char* value = std::getenv(name);
-        return value != nullptr && *value != '\0';
-    };
-    return is_set("DISPLAY") || is_set("WAYLAND_DISPLAY");
+bool is_set(const char* name) {
+    const char* value = std::getenv(name);
+    return value != nullptr && *value != '\0';
 }
 
+}  // namespace
+
+bool has_display() { return is_set("DISPLAY") || is_set("WAYLAND_DISPLAY"); }
+
 Window::Window(const std::string& title, Extent size) {
+#ifdef GLFW_PLATFORM
+    // Otherwise it tries Wayland first, whose library prints an error where there is none.
+    const bool only_x11 = !is_set("WAYLAND_DISPLAY") && glfwPlatformSupported(GLFW_PLATFORM_X11) == GLFW_TRUE;
+    glfwInitHint(GLFW_PLATFORM, only_x11 && is_set("DISPLAY") ? GLFW_PLATFORM_X11 : GLFW_ANY_PLATFORM);
+#endif
     if (glfwInit() == GLFW_FALSE) fail_to_open();
     glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
     glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);

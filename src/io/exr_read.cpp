@@ -22,10 +22,12 @@ class MemoryStream : public Imf::IStream {
 public:
     explicit MemoryStream(std::string_view bytes) : Imf::IStream("EXR"), bytes_(bytes) {}
 
+    /// Whether the last read passed the end. From 3.3, the library drops the message of what `read` throws.
+    [[nodiscard]] bool ran_out() const { return ran_out_; }
+
     bool read(char* to, int size) override {
-        if (size < 0 || at_ > bytes_.size() || std::cmp_greater(size, bytes_.size() - at_)) {
-            throw Iex::InputExc("It is cut short.");
-        }
+        ran_out_ = size < 0 || at_ > bytes_.size() || std::cmp_greater(size, bytes_.size() - at_);
+        if (ran_out_) throw Iex::InputExc("It is cut short.");
         at_ += bytes_.copy(to, size, at_);
         return at_ < bytes_.size();
     }
@@ -35,6 +37,7 @@ public:
 private:
     std::string_view bytes_;
     std::uint64_t at_ = 0;
+    bool ran_out_ = false;
 };
 
 /// The library makes room for an attribute before reading it. Each is a name, a type, a length and a value.
@@ -110,7 +113,7 @@ HostArray read_luminance_chroma(const Input& input, const Layout& layout) {
     return halves.converted(rgba32f);
 }
 
-HostArray read_image(Input& input) {
+HostArray read_image(Input& input, MemoryStream& stream) {
     const Imf::Header header = read_header(input);
     const Imath::Box2i& window = header.dataWindow();
     const auto side = [](std::int64_t first, std::int64_t last) {
@@ -123,7 +126,6 @@ HostArray read_image(Input& input) {
                    window.min.x, window.min.y);
     }
     const std::array<std::string, 4> channels = choose_channels(input, header.channels());
-    MemoryStream stream(input.bytes);
     Imf::InputFile file(stream, 0);
     if (!file.isComplete())
         input.refuse("it is cut short: some of its {} pixels are missing", to_string(layout.extent));
@@ -143,12 +145,13 @@ HostArray read_image(Input& input) {
 }  // namespace
 
 HostArray decode_exr(Input& input) {
+    MemoryStream stream(input.bytes);
     try {
-        return read_image(input);
+        return read_image(input, stream);
     } catch (const Error&) {
         throw;
     } catch (const std::exception& error) {
-        input.refuse("it cannot be read as an EXR: {}", error.what());
+        input.refuse("it cannot be read as an EXR: {}", stream.ran_out() ? "It is cut short." : error.what());
     }
 }
 

@@ -137,7 +137,7 @@ class Window:
         def aim():
             # A popup or a new row may still be finding its place.
             point = self.widget(name).centre
-            self.move(*point)
+            self.approach(*point)
             return self.widget(name).centre == point
 
         eventually(aim, f"{name} at rest")
@@ -184,11 +184,16 @@ class Window:
     def move(self, x, y):
         self.act("mousemove", "--window", self.id, x, y)
 
+    def approach(self, x, y):
+        """GLFW reports no move for a jump back to the very pixel from which the pointer left the window."""
+        self.xdotool("mousemove", "--window", self.id, x, y + 1)
+        self.move(x, y)
+
     def click(self, point, button=1):
         self.drag(point, point, button)
 
     def drag(self, start, end, button=1):
-        self.move(*start)
+        self.approach(*start)
         self.act("mousedown", button)
         if end != start:
             self.move(*end)

@@ -36,6 +36,8 @@ target_link_libraries(consumer PRIVATE Easel::Easel)
 
 if(OWN_KERNEL)
   enable_language(CUDA)
+  # As the manual advises where nvcc has an older GCC than the C++ compiler.
+  set(CMAKE_CUDA_IMPLICIT_LINK_DIRECTORIES ${CMAKE_CUDA_HOST_IMPLICIT_LINK_DIRECTORIES})
   add_executable(own_kernel own_kernel.cu)
   target_link_libraries(own_kernel PRIVATE Easel::Easel)
 endif()
