@@ -134,8 +134,9 @@ void add_video_input(Command& command, const fs::path& file) {
 }
 
 VideoIndex index_video(const fs::path& file) {
+    // The side data holds the rotation, which ffprobe 4 cannot be asked for alone.
     const Report report = probe(file,
-                                "packet=pts,flags:format=format_name:stream_side_data=rotation:"
+                                "packet=pts,flags:format=format_name:stream_side_data_list:"
                                 "stream=codec_name,width,height,pix_fmt,r_frame_rate,avg_frame_rate,time_base");
     std::map<std::string_view, std::string_view> facts;
     report.for_each([&](std::string_view key, std::string_view value) { facts[key] = value; });

@@ -40,13 +40,11 @@ std::string_view mp4_encoder() {
     return "libx264";
 }
 
-std::string mp4_encoder_words(const VideoOptions& options, Extent extent) {
+std::string mp4_encoder_words(const VideoOptions& options) {
     const std::string_view encoder = mp4_encoder();
     if (encoder == "libx264") return fmt::format("libx264 -crf 18 -preset {}", options.live ? "superfast" : "medium");
-    if (encoder == "mpeg4") return "mpeg4 -q:v 2";
-    // It has no constant quality, so it gets half a bit for each pixel.
-    const double bits_per_s = std::clamp(0.5 * static_cast<double>(extent.count()) * options.fps, 1e6, 2e8);
-    return fmt::format("libopenh264 -b:v {:.0f}", bits_per_s);
+    // Away from a key frame, OpenH264 takes a change in colour alone for a still background, and drops it.
+    return encoder == "mpeg4" ? "mpeg4 -q:v 2" : "libopenh264 -qmin 18 -qmax 18 -g 2";
 }
 
 std::string encoding_words(const VideoOptions& options, Extent extent) {
@@ -59,7 +57,7 @@ std::string encoding_words(const VideoOptions& options, Extent extent) {
                     ? ""
                     : fmt::format("pad=iw+{0}:ih+{1},fillborders=right={0}:bottom={1}:mode=smear,", right, bottom);
             return fmt::format("-vf {}{} -pix_fmt yuv420p {} -c:v {} -movflags +faststart -f mp4", padding, to_bt709,
-                               bt709_tags, mp4_encoder_words(options, extent));
+                               bt709_tags, mp4_encoder_words(options));
         }
         case VideoType::webm:
             return fmt::format("-vf {} -pix_fmt {} {} -c:v libvpx-vp9 -crf 22 -b:v 0 -row-mt 1 -cpu-used 4 -f webm",
