@@ -103,7 +103,12 @@ function(easel_choose_nvcc chosen objections)
         set(first_complaint "${complaint}")
       endif()
     endforeach()
-    string(APPEND text "${nvcc} was passed over: it works with no GCC here.\n  ${first_complaint}\n"
+    if(NOT "default" IN_LIST hosts)
+      string(APPEND text "${nvcc} was passed over: it fails with ${hosts}, which CUDAHOSTCXX or "
+        "CMAKE_CUDA_HOST_COMPILER names.\n  ${first_complaint}\n  Name another GCC, or none.\n")
+      continue()
+    endif()
+    string(APPEND text "${nvcc} was passed over: it fails with every GCC here.\n  ${first_complaint}\n"
       "  If that is about the GCC's version, install an older one, such as g++-12, or name one in CUDAHOSTCXX. If it is "
       "about a system header, install a newer CUDA Toolkit.\n")
   endforeach()

@@ -73,7 +73,9 @@ private:
 class CpuDevice final : public Device {
 public:
     [[nodiscard]] Kind kind() const override { return Kind::cpu; }
-    [[nodiscard]] std::string name() const override { return fmt::format("CPU, {} threads", loop_threads()); }
+    [[nodiscard]] std::string name() const override {
+        return fmt::format("CPU, {} thread{}", loop_threads(), loop_threads() == 1 ? "" : "s");
+    }
     [[nodiscard]] const compile::Compiler& compiler() const override { return *compiler_; }
 
     [[nodiscard]] std::unique_ptr<Memory> allocate(std::size_t size_bytes) override {

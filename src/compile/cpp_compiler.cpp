@@ -76,8 +76,9 @@ CppCompiler::Output CppCompiler::compile_program(const Sources& sources, const s
             "the host code" + (device->headers.empty() ? "" : " and its headers (" + join(device->headers) + ")");
         try {
             Output output = compile(unit(device->sources, ending), device->sources, purpose);
-            output.guess = fmt::format("the kernels are taken not to need {}, left out because of: {}", left_out,
-                                       replace_all(replace_all(first, "fatal ", ""), "error: ", ""));
+            output.guess = fmt::format("the kernels are taken not to need {}, left out because of: {}{}", left_out,
+                                       replace_all(replace_all(first, "fatal ", ""), "error: ", ""),
+                                       output.guess.empty() ? "" : "; " + output.guess);
             return output;
         } catch (const Error& error) {
             if (contains(error.what(), first)) throw;

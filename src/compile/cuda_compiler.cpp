@@ -2,6 +2,7 @@
 
 #include "compile/cpp_compiler.h"
 #include "compile/diagnostics.h"
+#include "compile/dwarf.h"
 #include "compile/expand.h"
 #include "compile/generate.h"
 #include "compile/nvrtc.h"
@@ -29,6 +30,22 @@ bool may_need_runtime_types(const Sources& sources) {
     return std::ranges::any_of(sources.files, [](const SourceFile& file) {
         return std::ranges::any_of(std::array{"cuda", "CUtex", "CUsurf", "<cu", "<coop", "<thrust", "<mma"},
                                    [&](const char* word) { return contains(file.text, word); });
+    });
+}
+
+/// Whether a kernel, or a function that the probe names, has arguments that the debug information leaves out.
+bool lost_arguments(const Nvrtc::Result& probe) {
+    const Assembly assembly = Assembly::from_ptx(probe.ptx);
+    Strings named;
+    for (const std::string_view line : split(probe.ptx, '\n')) {
+        if (line.starts_with(".") && contains(line, " easel_named_")) named.emplace_back(line);
+    }
+    const DebugInfo info = read_debug_info(probe.cubin, [&](const std::string& symbol) {
+        const auto points_to_it = [&](const std::string& line) { return contains(line, symbol); };
+        return assembly.is_ptx_kernel(symbol) || std::ranges::any_of(named, points_to_it);
+    });
+    return std::ranges::any_of(info.functions, [&](const auto& function) {
+        return function.second.arguments.size() < assembly.parameter_sizes(function.first).size();
     });
 }
 
@@ -70,27 +87,27 @@ private:
         std::vector<fs::path> folders = sources.code.include_folders;
         folders.push_back(assets() / "include");
 
-        Nvrtc::Result result = run_nvrtc(unit, sources, options, folders);
+        Nvrtc::Result result = run_nvrtc(unit, sources, purpose, options, folders);
         Output output{std::move(result.cubin), std::move(result.ptx)};
         if (!result.succeeded) {
             const std::string log = tidy_log(result.log);
             if (is_syntax_error(log)) fail("{}", log);
             if (toolkit_.nvcc.empty() && result.broke_on_macros) {
                 fail(
-                    "NVRTC {} loses its debug information when a function that a macro defines calls another. Write "
-                    "the function out, install g++ or nvcc, or use CUDA 12.8 or later",
+                    "NVRTC {} loses the debug information of a function that a macro defines. Write the function out, "
+                    "install g++ or nvcc, or use CUDA 12.8 or later",
                     nvrtc_.version().text());
             }
             if (toolkit_.nvcc.empty())
                 fail("{}\nA file with host code needs nvcc, which was not found; set CUDA_HOME to the toolkit.", log);
-            output = run_nvcc(unit, options, folders);
+            output = run_nvcc(unit, options, folders, toolkit_.nvcc_is_from_another ? why_nvcc(log) : "");
         }
         if (needs_ptx_ && purpose == Purpose::run) output.image = output.assembly;
         return output;
     }
 
-    [[nodiscard]] Nvrtc::Result run_nvrtc(const std::string& unit, const Sources& sources, Strings options,
-                                          std::vector<fs::path> folders) const {
+    [[nodiscard]] Nvrtc::Result run_nvrtc(const std::string& unit, const Sources& sources, Purpose purpose,
+                                          Strings options, std::vector<fs::path> folders) const {
         std::vector<Nvrtc::Header> headers;
         headers.reserve(standard_headers.size());
         for (const std::string_view name : standard_headers) {
@@ -121,6 +138,8 @@ private:
         // The driver's cache would only repeat ours, at the cost of its own locking and writing.
         if (nvrtc_.version() >= Nvrtc::Version{12, 9}) options.emplace_back("-no-cache");
         Nvrtc::Result result = nvrtc_.compile(unit, headers, options);
+        if (result.succeeded && purpose == Purpose::probe && nvrtc_.has_macro_fault() && lost_arguments(result))
+            result = {.broke_on_macros = true};
         if (!result.broke_on_macros) return result;
         const std::optional<std::string> expanded = expand_for_nvrtc(unit, headers, options, nvrtc_.version());
         if (!expanded) return result;
@@ -128,8 +147,15 @@ private:
         return again.succeeded ? again : result;
     }
 
-    [[nodiscard]] Output run_nvcc(const std::string& unit, Strings arguments,
-                                  const std::vector<fs::path>& folders) const {
+    [[nodiscard]] std::string why_nvcc(const std::string& nvrtc_log) const {
+        const Strings errors = error_lines(nvrtc_log);
+        return fmt::format("the file went to {}, of another toolkit, as NVRTC {} could not compile it{}",
+                           toolkit_.nvcc.string(), nvrtc_.version().text(), errors.empty() ? "" : ": " + errors[0]);
+    }
+
+    /// `note` is told to the user, whether it succeeds or not.
+    [[nodiscard]] Output run_nvcc(const std::string& unit, Strings arguments, const std::vector<fs::path>& folders,
+                                  const std::string& note) const {
         const TemporaryFolder folder;
         write_file(folder / "unit.cu", unit);
         arguments.insert(arguments.begin(), toolkit_.nvcc);
@@ -144,8 +170,8 @@ private:
             paths.push_back(include);
         }
         const Outcome outcome = run({arguments, {"LC_ALL=C", "CPATH=" + join(paths, ":")}, folder.path()});
-        if (outcome.exit_code != 0) fail("{}", tidy_log(outcome.output));
-        return {read_file(folder / "unit.cubin"), read_file(folder / "unit.ptx", std::size_t{1} << 30U)};
+        if (outcome.exit_code != 0) fail("{}{}", tidy_log(outcome.output), note.empty() ? "" : "\nnote: " + note);
+        return {read_file(folder / "unit.cubin"), read_file(folder / "unit.ptx", std::size_t{1} << 30U), note};
     }
 
     Toolkit toolkit_;

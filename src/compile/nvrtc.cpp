@@ -16,7 +16,6 @@ namespace easel::compile {
 namespace {
 
 constexpr int library_flags = RTLD_LAZY | RTLD_NODELETE;
-constexpr Nvrtc::Version first_sound_version{12, 8};
 
 SharedLibrary open_nvrtc(const Toolkit& toolkit) {
     try {
@@ -117,7 +116,7 @@ Nvrtc::Result Nvrtc::compile(const std::string& source, const std::vector<Header
         return call("nvrtcCompileProgram", program, static_cast<int>(flags.size()), flags.data());
     };
     // The fault also prints pages of LLVM's own text.
-    const bool is_faulty = version_ < first_sound_version;
+    const bool is_faulty = has_macro_fault();
     Result result;
     result.succeeded = (is_faulty ? without_standard_error(run_compiler) : run_compiler()) == 0;
     result.log = without_terminator(fetch("ProgramLog", program));

@@ -17,8 +17,8 @@ public:
     };
     struct Result {
         bool succeeded = false;
-        /// It met the fault that NVRTC has before 12.8: debug information breaks where a function that a macro defines
-        /// calls another.
+        /// It met the fault that NVRTC has before 12.8: a function that a macro defines has no arguments in the
+        /// debug information, and breaks it altogether if it calls another.
         bool broke_on_macros = false;
         std::string log;
         std::string ptx;
@@ -36,6 +36,7 @@ public:
     explicit Nvrtc(const Toolkit& toolkit);
 
     [[nodiscard]] Version version() const { return version_; }
+    [[nodiscard]] bool has_macro_fault() const { return version_ < Version{12, 8}; }
     /// The newest that it knows, up to `architecture`, which is 86 for compute capability 8.6. Throws Error if none is.
     [[nodiscard]] int nearest_architecture(int architecture) const;
     [[nodiscard]] Result compile(const std::string& source, const std::vector<Header>& headers,

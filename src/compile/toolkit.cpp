@@ -98,8 +98,10 @@ Toolkit find_toolkit(int newest_major) {
                                                     : fmt::format("CUDA {}, too {}", nvrtc.major,
                                                                   nvrtc.major < oldest_major ? "old" : "new"));
         }
-        if (toolkit.nvcc.empty() && (fits || nvrtc.major == 0) && !find_program(root / "bin/nvcc").empty())
+        if (toolkit.nvcc.empty() && (fits || nvrtc.major == 0) && !find_program(root / "bin/nvcc").empty()) {
             toolkit.nvcc = fs::canonical(root / "bin/nvcc");
+            toolkit.nvcc_is_from_another = fits && !fs::equivalent(nvrtc.file, toolkit.nvrtc);
+        }
         if (!toolkit.nvrtc.empty() && !toolkit.nvcc.empty()) break;
     }
     if (toolkit.nvrtc.empty()) {

@@ -12,8 +12,9 @@ struct Toolkit {
     fs::path nvrtc;  ///< A bare name is left to the loader.
     std::vector<fs::path> include_folders;
     fs::path nvcc;
-    fs::path host_compiler;   ///< For nvcc, where the default one does not suit it.
-    std::string passed_over;  ///< Why NVRTC is not from the toolkit that the environment names, if it is not.
+    bool nvcc_is_from_another = false;  ///< Than the toolkit that NVRTC is from.
+    fs::path host_compiler;             ///< For nvcc, where the default one does not suit it.
+    std::string passed_over;            ///< Why NVRTC is not from the toolkit that the environment names, if it is not.
 };
 
 /// Takes each part from the first toolkit that has it, of CUDA 12 up to `newest_major`: under $CUDA_HOME or $CUDA_PATH,

@@ -23,7 +23,9 @@ Log::Log(std::function<void()> notify) : notify_(std::move(notify)) {
     std::array<int, 2> ends{};
     if (pipe2(ends.data(), O_CLOEXEC) != 0) fail("cannot capture standard output: {}", std::strerror(errno));
     std::fflush(stdout);
-    std::setvbuf(stdout, nullptr, _IOLBF, 0);
+    // On a stream that has been written to, newer glibc heeds the mode only if it comes with a new buffer.
+    static std::array<char, BUFSIZ> buffer;
+    std::setvbuf(stdout, buffer.data(), _IOLBF, buffer.size());
     captured_ = ends[0];
     real_output_ = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 3);
     dup2(ends[1], STDOUT_FILENO);

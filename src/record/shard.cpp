@@ -46,7 +46,7 @@ Shard from_scheduler() {
     if (!shard) {
         fail<UsageError>(
             "--shard auto: none of OMPI_COMM_WORLD_RANK, PMI_RANK and SLURM_PROCID is set, with its count; start it "
-            "with mpirun or srun, or give I/N");
+            "with mpirun, mpiexec or srun, or give I/N");
     }
     if (shard->count > 1 && std::getenv("SLURM_STEP_ID") == nullptr)
         shard->warning = "this is not a Slurm step, so the other shards may never run; start it with srun";

@@ -50,6 +50,11 @@ def test_an_old_nvcc_is_passed_over_and_a_picky_one_gets_a_gcc_that_it_takes(tmp
     assert [cached(name, tmp_path / "build") for name in names] == ["ON", str(picky), str(gcc)]
 
 
+def test_a_host_compiler_that_is_named_and_fails_is_blamed(tmp_path):
+    said = build(tmp_path, f"-DCMAKE_CUDA_COMPILER={NVCC}", CUDAHOSTCXX="/nowhere/g++")
+    assert "it fails with /nowhere/g++, which CUDAHOSTCXX" in said
+
+
 def test_the_runtime_is_that_of_nvcc_though_another_is_nearer(tmp_path):
     (tmp_path / "other/lib").mkdir(parents=True)
     for name in ("libcudart.so", "libcudart_static.a"):

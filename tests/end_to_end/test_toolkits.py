@@ -5,7 +5,7 @@ import os
 import shutil
 
 import pytest
-from driver import ROOT, USER_CACHE, write_script
+from driver import ROOT, USER_CACHE, cached, write_script
 
 # The oldest and the newest GPU that each knows.
 RELEASES = {"12.0": ("sm_50", "sm_90"), "12.6": ("sm_50", "sm_90"), "13.5": ("sm_75", "sm_121")}
@@ -61,6 +61,30 @@ def test_functions_that_a_macro_defines_keep_their_arguments(cpu, release, flags
     found = json.loads(info(cpu, release, cpu.write("a.cu", MACROS), f"--arch sm_86 --json {flags}"))
     assert [(param["name"], param["type"]) for param in found["params"]] == [("gain", "float"), ("steps", "int")]
     assert "LLVM" not in cpu.stderr and "debug" not in cpu.stderr
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "#define K(n) __global__ void n(float* out, float gain) { out[threadIdx.x] = gain; }\nK(paint)",
+        "#define K(n) __global__ void n(float* out, float gain)\nK(paint) { out[threadIdx.x] = gain; }",
+        "#define K(n) __device__ float n(float2 uv, float gain) { return uv.x * gain; }\nK(pixel)",
+    ],
+    ids=["kernel", "signature", "pixel"],
+)
+@pytest.mark.parametrize("release", RELEASES)
+def test_so_do_those_that_call_nothing(cpu, release, code):
+    found = json.loads(info(cpu, release, cpu.write("a.cu", code), "--arch sm_86 --json"))
+    assert [(param["name"], param["type"]) for param in found["params"]] == [("gain", "float")]
+
+
+def test_an_nvcc_of_another_toolkit_is_named_with_the_reason(cpu):
+    nvcc = cached("CUDAToolkit_NVCC_EXECUTABLE")
+    if cached("EASEL_HAS_CUDA") != "ON":
+        pytest.skip("there is no nvcc")
+    plugin = cpu.write("a.cu", f"#include <vector>\n{FLAT}")
+    said = info(cpu, "12.6", plugin, CUDA_PATH=os.path.dirname(os.path.dirname(nvcc)))
+    assert "nvcc, of another toolkit, as NVRTC 12.6 could not compile it" in said and '"vector"' in said
 
 
 def test_with_no_gcc_to_expand_macros_the_file_goes_to_nvcc(cpu):
