@@ -27,7 +27,9 @@ class WaylandWindow(Window):
             red = self.pixels()[..., 0]
             picture = red[:, round(scale * PANEL_WIDTH) :]
             y, x = np.indices(picture.shape)
-            return (picture == (x + y) % 2 * 200).all() and not (red[-2:, : round(scale * PANEL_WIDTH)] == 200).any()
+            # The compositor may draw its pointer over a few.
+            wrong = (picture != (x + y) % 2 * 200).sum()
+            return wrong < 400 and not (red[-2:, : round(scale * PANEL_WIDTH)] == 200).any()
 
         eventually(has_one_check_for_each_pixel, f"the picture beside a panel at scale {scale}")
         for button, then in (("Pause", "Play"), ("Play", "Pause")):
