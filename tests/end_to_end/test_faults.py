@@ -29,6 +29,11 @@ FAULTS = {
 STRAY = pytest.param("a bad address", marks=pytest.mark.stray)
 
 
+def timeout_for(cause):
+    """A busy GPU can take over a second to report a trap."""
+    return "1" if "time limit" in cause else "100"
+
+
 def children_of(process):
     tasks = Path(f"/proc/{process.pid}/task")
     return [int(pid) for task in tasks.iterdir() for pid in (task / "children").read_text().split()]
@@ -42,7 +47,7 @@ def is_alive(pid):
 
 @pytest.mark.parametrize("cause", [STRAY, *list(FAULTS)[1:]])
 def test_render_exits_1_and_names_the_pass(easel, cause):
-    said = easel.refuses(easel.write("a.cu", CODE % FAULTS[cause], SETTINGS), "--timeout 1")
+    said = easel.refuses(easel.write("a.cu", CODE % FAULTS[cause], SETTINGS), f"--timeout {timeout_for(cause)}")
     assert 'a.cu:8: the pass "culprit" was stopped by' in said and cause in said
 
 
@@ -69,7 +74,7 @@ def test_running_out_of_device_memory_is_an_ordinary_error(easel):
 @pytest.mark.parametrize("cause", ["trap", "the time limit of 1 s", STRAY])
 def test_the_window_comes_back_paused_and_runs_on_the_next_save(easel, open_window, cause):
     plugin = easel.write("a.cu", CODE % "", SETTINGS)
-    window = open_window(easel, plugin, "--timeout", "1")
+    window = open_window(easel, plugin, "--timeout", timeout_for(cause))
     x, y = eventually(window.sliders, "the slider")[0]
     window.drag((x, y), (318, y))
     window.wait_for(lambda picture: picture[100, 100, 0] == 255, "the slider's new value")

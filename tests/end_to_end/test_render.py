@@ -199,7 +199,7 @@ def test_what_is_read_is_never_replaced(cpu):
         ("-o - --shard 0/2", "--shard needs a sequence"),
         ("-o %d.png --shard 2/2", "I from 0 to N - 1"),
         ("-o %d.png --shard 1", "I from 0 to N - 1"),
-        ("-o %d.png --shard auto", "mpirun or srun"),
+        ("-o %d.png --shard auto", "mpirun, mpiexec or srun"),
         ("-o a.png --threads 0", "--threads"),
         ("-o a.png --sweep levl=0:1", 'did you mean "level"?'),
         ("-o a.png --sweep level=0:2", "its range is 0 to 1"),
