@@ -138,6 +138,12 @@ private:
         // The driver's cache would only repeat ours, at the cost of its own locking and writing.
         if (nvrtc_.version() >= Nvrtc::Version{12, 9}) options.emplace_back("-no-cache");
         Nvrtc::Result result = nvrtc_.compile(unit, headers, options);
+        // Under NVRTC, libcu++ has another int64_t than Linux. Which of the toolkit's headers bring it varies by
+        // release.
+        if (contains(result.log, "redeclaration of type name \"int64_t\"")) {
+            options.emplace_back("-DEASEL_LIBCUDACXX_INTEGERS");
+            result = nvrtc_.compile(unit, headers, options);
+        }
         if (result.succeeded && purpose == Purpose::probe && nvrtc_.has_macro_fault() && lost_arguments(result))
             result = {.broke_on_macros = true};
         if (!result.broke_on_macros) return result;

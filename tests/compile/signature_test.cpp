@@ -167,6 +167,7 @@ TEST(Nvrtc, BuildsPixelFunctionsWithSinesWithoutFallingBackToNvcc) {
     const TemporaryFolder folder;
     write_file(folder / "k.cu", R"(
         #include <cuda/std/cmath>
+        #include <cuda/std/cstdint>
         #include <curand_kernel.h>
         #include <easel/kernel.h>
         __device__ float2 pixel(float2 uv) { return easel::map(uv, [](float x) { return sinf(x); }); })");

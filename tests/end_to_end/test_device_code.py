@@ -184,6 +184,7 @@ def test_gdb_stops_on_a_kernels_line(cpu):
 
 
 @pytest.mark.gpu
+@pytest.mark.stray
 def test_compute_sanitizer_names_the_line(cuda):
     flags = ["--backend", "cuda", "--size", "9x3", "--set", "offset=30000", "-o", "a.npy"]
     command = ["compute-sanitizer", BIN / "easel", "render", cuda.write("a.cu", STRAY), *flags]

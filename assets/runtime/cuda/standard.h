@@ -9,8 +9,13 @@ using int16_t = short;
 using uint16_t = unsigned short;
 using int32_t = int;
 using uint32_t = unsigned;
+#ifdef EASEL_LIBCUDACXX_INTEGERS
+using int64_t = long long;
+using uint64_t = unsigned long long;
+#else
 using int64_t = long;
 using uint64_t = unsigned long;
+#endif
 
 #define FLT_MAX 3.40282346638528859812e+38f
 #define FLT_MIN 1.17549435082228750797e-38f
