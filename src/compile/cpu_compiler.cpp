@@ -61,13 +61,16 @@ void refuse_toolkit_headers(std::string_view preprocessed) {
         if (!line.starts_with("# 1 \"/")) continue;
         const fs::path header = line.substr(5, line.rfind('"') - 5);
         const fs::path folder = header.parent_path();
-        const bool named_as_cuda = contains(folder.string(), "/cccl/") ||
-                                   header.filename().string().starts_with("cu") || header.filename() == "mma.h";
-        if (named_as_cuda && (contains(folder.string(), "/cccl/") || fs::exists(folder / "cuda_runtime_api.h"))) {
+        const auto is_toolkits = [](const fs::path& includes) { return fs::exists(includes / "cuda_runtime_api.h"); };
+        const bool named_as_cuda = header.filename().string().starts_with("cu") || header.filename() == "mma.h";
+        // Before CUDA 13, CUB and Thrust are not under cccl/.
+        const bool is_library = folder.filename() == "cub" || folder.filename() == "thrust";
+        if (contains(folder.string(), "/cccl/") || (named_as_cuda && is_toolkits(folder)) ||
+            (is_library && is_toolkits(folder.parent_path()))) {
             fail(
                 "{} is one of the CUDA Toolkit's headers, which the CPU back end cannot run; use --backend cuda on an "
                 "NVIDIA GPU",
-                header.filename().string());
+                (is_library ? folder.filename() / header.filename() : header.filename()).string());
         }
     }
 }

@@ -233,7 +233,8 @@ def test_deb_works_and_depends_on_what_running_and_linking_need(consumer, tmp_pa
     assert not {"libcli11-dev", "libtomlplusplus-dev", "libdw-dev"} & names
     link = consumer.make("-t", "commands", "consumer").splitlines()[-1].split()
     libraries = [word for word in link if word.startswith("/usr/lib/") and "/libcu" not in word]
-    owners = {line.split(":")[0] for line in run("dpkg-query", "--search", *libraries).splitlines()}
+    found = run("dpkg-query", "--search", *libraries).splitlines()
+    owners = {line.split(":")[0] for line in found if not line.startswith("diversion by")}
     assert "libpng-dev" in owners
     assert owners <= with_dependencies(names)
 
