@@ -40,7 +40,10 @@ TEST_P(Switching, ThroughTheGalleryTwoHundredTimesLeaksNothing) {
     };
     // The first rounds compile, and fill the drivers' pools.
     const tests::Usage before = visit(3 * items.size());
-    const tests::Usage after = visit((200 + items.size() - 1) / items.size() * items.size());
+    tests::Usage after = visit((200 + items.size() - 1) / items.size() * items.size());
+    // The live session's helper threads and the GL driver's pools come and go by megabytes. A leak only grows.
+    for (int round = 0; round < 4; ++round)
+        after.host_bytes = std::min(after.host_bytes, visit(items.size()).host_bytes);
     after.expect_no_growth_since(before, "200 switches");
 }
 
