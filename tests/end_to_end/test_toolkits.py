@@ -73,7 +73,7 @@ def test_functions_that_a_macro_defines_keep_their_arguments(cpu, release, flags
     ids=["kernel", "signature", "pixel"],
 )
 @pytest.mark.parametrize("release", RELEASES)
-def test_so_do_those_that_call_nothing(cpu, release, code):
+def test_a_macros_function_that_calls_nothing_keeps_its_arguments(cpu, release, code):
     found = json.loads(info(cpu, release, cpu.write("a.cu", code), "--arch sm_86 --json"))
     assert [(param["name"], param["type"]) for param in found["params"]] == [("gain", "float")]
 

@@ -20,9 +20,8 @@ class WaylandWindow(Window):
     def id(self):
         """The compositor's, which the program's window fills. It has no name, and is listed after the root."""
         assert self.process.poll() is None, self.log.read_text()
-        return eventually(lambda: self.xdotool("search", "--onlyvisible", "--name", "").split()[1:], "the compositor")[
-            0
-        ]
+        found = eventually(lambda: self.xdotool("search", "--onlyvisible", "--name", "").split()[1:], "the compositor")
+        return found[0]
 
     def expect_scale(self, scale):
         def has_one_check_for_each_pixel():
