@@ -18,7 +18,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 BUILD = ROOT / "build"
-STAND_INS = BUILD / "tidy"
+STUBS = BUILD / "tidy"
 PASSED = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "easel-tools/tidy"
 TIDY = "clang-tidy-19"
 
@@ -51,7 +51,7 @@ def options_for(file: Path, commands: dict[Path, list[str]]) -> list[str] | None
     if file not in commands:
         if "plugins" in file.parts or "assets" in file.parts:
             # A plugin is read as the CPU back end reads it, which checks that runtime too.
-            prelude = ROOT / "assets/runtime/cpu/prelude.h"
+            prelude = ROOT / "src/runtime/cpu/prelude.h"
             # This one is appended to a gallery plugin before it is compiled.
             before = ["-include", f"{ROOT}/assets/gallery/ripple.cu"] if file.name == "ripple_by_thread.cu" else []
             return [
@@ -69,16 +69,16 @@ def options_for(file: Path, commands: dict[Path, list[str]]) -> list[str] | None
         return options
     toolkit = next(Path(word).resolve().parent.parent for word in commands[file] if word.endswith("nvcc"))
     cuda = ["-xcuda", "--cuda-host-only", f"--cuda-path={toolkit}", "-Wno-unknown-cuda-version", "-nocudalib"]
-    return [*cuda, f"-isystem{STAND_INS}", f"-isystem{toolkit}/include/cccl", *options]
+    return [*cuda, f"-isystem{STUBS}", f"-isystem{toolkit}/include/cccl", *options]
 
 
-def write_stand_ins() -> None:
+def write_stubs() -> None:
     # Clang's CUDA wrapper still includes this header, which CUDA 13 dropped.
     # The wrapper also leaves out the surface functions, so the stand-in declares them.
     names = ("surf2Dread", "surf2Dwrite", "surf3Dread", "surf3Dwrite")
     declarations = "".join(f"template <class... A> __attribute__((device)) void {name}(A...);\n" for name in names)
-    STAND_INS.mkdir(exist_ok=True)
-    (STAND_INS / "texture_fetch_functions.h").write_text(declarations)
+    STUBS.mkdir(exist_ok=True)
+    (STUBS / "texture_fetch_functions.h").write_text(declarations)
 
 
 def digest(text: str) -> str:
@@ -119,7 +119,7 @@ def main() -> int:
     commands = build_commands()
     units = units_by_member(commands)
     files = [Path(name).resolve() for name in sys.argv[1:]]
-    write_stand_ins()
+    write_stubs()
     PASSED.mkdir(parents=True, exist_ok=True)
 
     def check(unit: Path) -> bool:

@@ -5,6 +5,7 @@
 #include "backend/absent_gpu.h"
 #include "commands.h"
 #include "control/preset.h"
+#include "core/option_names.h"
 #include "core/text.h"
 
 namespace easel::app {
@@ -98,6 +99,24 @@ CLI::App& add_command(CLI::App& app, const std::string& name, const std::string&
     CLI::App& command = *app.add_subcommand(name, help);
     command.callback([&line, action] { line.action = action; });
     return command;
+}
+
+std::string_view flag_pattern(Option option) {
+    switch (option) {
+        case Option::arg: return "--arg {}=NAME";
+        case Option::backend: return "--backend {}";
+        case Option::fps: return "--fps";
+        case Option::include: return "-I";
+        case Option::input: return "--input {}=FILE";
+        case Option::kernel: return "--kernel";
+        case Option::listen: return "--listen";
+        case Option::param: return "--set {}=VALUE";
+        case Option::port: return "--port";
+        case Option::present: return "--present {}";
+        case Option::preset: return "--preset";
+        case Option::threads: break;
+    }
+    return "--threads";
 }
 
 constexpr const char* plugin_help = "A .cu, .cl or .toml file, or a name from `easel list`";
@@ -211,6 +230,7 @@ void settle_plugin(CLI::App& command, CommandLine& line) {
 }  // namespace
 
 CommandLine parse_command_line(std::vector<std::string> arguments) {
+    set_option_names(flag_pattern);
     CommandLine line;
     CLI::App app("Kernel Easel shows CUDA and OpenCL kernels' pixels, with their arguments as controls.", "easel");
     app.option_defaults()->take_last();

@@ -31,7 +31,7 @@ control::Options trial_options(backend::Kind kind) {
 /// A small plugin, run once.
 struct Trial {
     explicit Trial(backend::Kind kind)
-        : launch(control::prepare(trial_options(kind), plugin::Audience::values)), engine(*launch.opened.device) {
+        : launch(control::prepare(trial_options(kind), plugin::ScreenStorage::exact)), engine(*launch.opened.device) {
         engine.adopt(launch.plugin, launch.input);
         engine.run(launch.input);
         engine.wait();
@@ -63,7 +63,7 @@ std::string try_nvrtc() {
     const compile::Nvrtc nvrtc(toolkit);
     control::Options options = trial_options(backend::Kind::cuda);
     options.architecture = 75;
-    std::ignore = control::prepare(options, plugin::Audience::values);
+    std::ignore = control::prepare(options, plugin::ScreenStorage::exact);
     return fmt::format("{}, {}", nvrtc.version().text(), toolkit.nvrtc.string());
 }
 
@@ -94,7 +94,7 @@ bool doctor() {
     examine("backend opencl", [] {
         const fs::path plugin = compile::unpack_assets() / "assets/templates/opencl.cl";
         const control::Launch launch =
-            control::prepare({.plugin = plugin, .backend = backend::Kind::opencl}, plugin::Audience::values);
+            control::prepare({.plugin = plugin, .backend = backend::Kind::opencl}, plugin::ScreenStorage::exact);
         return launch.opened.device->name();
     });
     examine("NVRTC", try_nvrtc);

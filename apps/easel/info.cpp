@@ -186,14 +186,14 @@ fs::path output_folder() {
 /// Code that compiles, but cannot run until it has settings, still gets a file to edit.
 control::Launch prepare_or_outline(const control::Options& options) {
     try {
-        return control::prepare(options, plugin::Audience::values);
+        return control::prepare(options, plugin::ScreenStorage::exact);
     } catch (const UsageError&) {
         throw;
     } catch (const Error& error) {
-        const control::Launch launch = control::open(options, plugin::Audience::values);
+        const control::Launch launch = control::open(options, plugin::ScreenStorage::exact);
         const plugin::Settings settings = engine::read_settings(launch.request);
         if (!settings.document.items.empty()) throw;
-        const plugin::Signatures signatures = launch.opened.device->compiler().probe(
+        const plugin::Signatures signatures = launch.opened.device->compiler().read_signatures(
             compile::gather_sources(settings.code), plugin::named_functions(settings));
         fmt::print("{}", outline_text(settings, signatures, output_folder()));
         fail("{}\nThe settings that were written are an outline to complete.", error.what());
@@ -203,8 +203,8 @@ control::Launch prepare_or_outline(const control::Options& options) {
 }  // namespace
 
 void print_info(const control::Options& options, InfoStyle style) {
-    const control::Launch launch =
-        style == InfoStyle::toml ? prepare_or_outline(options) : control::prepare(options, plugin::Audience::values);
+    const control::Launch launch = style == InfoStyle::toml ? prepare_or_outline(options)
+                                                            : control::prepare(options, plugin::ScreenStorage::exact);
     engine::Engine engine(*launch.opened.device);
     engine.adopt(launch.plugin, launch.input);
     if (style == InfoStyle::toml) {

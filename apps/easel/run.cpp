@@ -32,10 +32,10 @@ void show_window(const CommandLine& command, engine::FaultPolicy faults, control
     studio_options.handover = handover;
     // A run of so many frames must end rather than wait for a save.
     const auto start = options.frames ? control::prepare : control::prepare_or_wait;
-    studio::Studio studio(
-        options,
-        fault.empty() ? start(options, plugin::Audience::eyes) : handover->resume(options, plugin::Audience::eyes),
-        {.frames = options.frames, .faults = std::move(faults), .halted_by = fault}, studio_options);
+    studio::Studio studio(options,
+                          fault.empty() ? start(options, plugin::ScreenStorage::display)
+                                        : handover->resume(options, plugin::ScreenStorage::display),
+                          {.frames = options.frames, .faults = std::move(faults), .halted_by = fault}, studio_options);
     catch_requests_to_leave();
     while (studio.update() && !asked_to_leave()) continue;
     studio.finish();

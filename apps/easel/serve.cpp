@@ -11,7 +11,7 @@ int serve(const CommandLine& command) {
     return run_interactively(options, [&](engine::FaultPolicy faults, control::Handover* handover) {
         const std::string fault = handover != nullptr ? handover->fault() : "";
         control::Launch launch =
-            fault.empty() ? control::prepare_or_wait(options, web::audience) : handover->resume(options, web::audience);
+            fault.empty() ? control::prepare_or_wait(options, web::storage) : handover->resume(options, web::storage);
         catch_requests_to_leave();
         fmt::print(stderr, "running on {}\n", launch.opened.device->name());
         // Before the service captures standard output, so that the token stays out of the page's log.

@@ -1,8 +1,7 @@
 easel_module(backend
-  SOURCES absent_gpu.cpp cpu_device.cpp cpu_fibers.cpp cpu_library.cpp cpu_memory.cpp device.cpp moat.cpp
+  SOURCES absent_gpu.cpp cpu_device.cpp cpu_fibers.cpp cpu_library.cpp cpu_memory.cpp device.cpp guarded_memory.cpp
           opencl_compiler.cpp opencl_device.cpp
           opencl_outline.cpp opencl_pixel.cpp opencl_tokens.cpp opencl_types.cpp opencl_unit.cpp
   CUDA_SOURCES cuda_device.cpp
   USES compile cu cl
   LINKS Boost::context OpenCL::OpenCL ${CMAKE_DL_LIBS})
-target_include_directories(easel_backend PRIVATE ${PROJECT_SOURCE_DIR}/assets)

@@ -18,7 +18,7 @@ constexpr std::array<Architecture, 22> architectures{
      {75, 64},   {80, 163},  {86, 99},   {87, 163},  {88, 99},  {89, 99}, {90, 227}, {100, 227},
      {101, 227}, {103, 227}, {107, 227}, {110, 227}, {120, 99}, {121, 99}}};
 
-[[noreturn]] void refuse_to_run() { fail("a GPU named with --arch is not there, so nothing can run on it"); }
+[[noreturn]] void refuse_to_run() { fail("the GPU that this was compiled for is not there, so nothing can run on it"); }
 
 class AbsentMemory final : public Memory {
 public:

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "backend/device.h"
-#include "backend/moat.h"
+#include "backend/guarded_memory.h"
 #include "runtime/cpu/abi.h"
 
 namespace easel::backend {
@@ -18,7 +18,7 @@ public:
     void read(std::ptrdiff_t offset, std::span<std::byte> bytes) override;
 
 private:
-    MoatedMemory memory_;
+    GuardedMemory memory_;
     char* data_ = memory_.data();
     std::vector<easel_cpu::Guard>& guards_;
 };
@@ -27,7 +27,7 @@ class CpuImage final : public Image {
 public:
     CpuImage(const Layout& layout, Sampling sampling);
 
-    [[nodiscard]] std::uint64_t handle(plugin::Holds /*as*/) override {
+    [[nodiscard]] std::uint64_t handle(plugin::MemberKind /*as*/) override {
         return reinterpret_cast<std::uintptr_t>(&image_);
     }
     void copy_from(const Memory& memory) override;

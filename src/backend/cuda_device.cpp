@@ -51,10 +51,10 @@ public:
     CudaImage(const Layout& layout, Sampling sampling, cu::Queue& queue)
         : array_(layout), sampling_(sampling), queue_(queue) {}
 
-    [[nodiscard]] std::uint64_t handle(plugin::Holds as) override {
-        if (as == plugin::Holds::texture && !texture_) texture_ = array_.ref().make_texture(sampling_);
-        if (as == plugin::Holds::surface && !surface_) surface_ = array_.ref().make_surface();
-        return as == plugin::Holds::texture ? texture_.get() : surface_.get();
+    [[nodiscard]] std::uint64_t handle(plugin::MemberKind as) override {
+        if (as == plugin::MemberKind::texture && !texture_) texture_ = array_.ref().make_texture(sampling_);
+        if (as == plugin::MemberKind::surface && !surface_) surface_ = array_.ref().make_surface();
+        return as == plugin::MemberKind::texture ? texture_.get() : surface_.get();
     }
 
     void copy_from(const Memory& memory) override { array_.ref().copy_from(memory.handle(), 0, queue_.stream()); }
@@ -74,7 +74,7 @@ plugin::Dim3 attributes(cudaDeviceAttr x, cudaDeviceAttr y, cudaDeviceAttr z) {
 }
 
 #ifdef NVTX_VERSION
-class ProfilerRange : Pinned {
+class ProfilerRange : NonCopyable {
 public:
     explicit ProfilerRange(const std::string& name) { nvtxRangePushA(name.c_str()); }
     ~ProfilerRange() override { nvtxRangePop(); }

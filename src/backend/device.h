@@ -18,16 +18,16 @@ inline constexpr std::array<std::string_view, 4> kind_names{"auto", "cuda", "ope
 inline constexpr std::ptrdiff_t guard_bytes = 65536;
 
 /// The base of things that are held by pointer and never copied.
-class Pinned {
+class NonCopyable {
 public:
-    Pinned() = default;
-    Pinned(const Pinned&) = delete;
-    Pinned& operator=(const Pinned&) = delete;
-    virtual ~Pinned() = default;
+    NonCopyable() = default;
+    NonCopyable(const NonCopyable&) = delete;
+    NonCopyable& operator=(const NonCopyable&) = delete;
+    virtual ~NonCopyable() = default;
 };
 
 /// Linear memory. Its contents start undefined.
-class Memory : public Pinned {
+class Memory : public NonCopyable {
 public:
     /// The bytes of a pointer argument.
     [[nodiscard]] virtual void* handle() const = 0;
@@ -37,10 +37,10 @@ public:
 };
 
 /// Memory that kernels sample or write as a surface.
-class Image : public Pinned {
+class Image : public NonCopyable {
 public:
     /// The bytes of a texture, surface or sampler argument.
-    [[nodiscard]] virtual std::uint64_t handle(plugin::Holds as) = 0;
+    [[nodiscard]] virtual std::uint64_t handle(plugin::MemberKind as) = 0;
     virtual void copy_from(const Memory& memory) = 0;
     virtual void copy_to(Memory& memory) const = 0;
 };
@@ -52,7 +52,7 @@ struct KernelUsage {
 };
 
 /// Loaded code. Entries and constants are numbered as in the plan's exports.
-class Program : public Pinned {
+class Program : public NonCopyable {
 public:
     [[nodiscard]] virtual plugin::LaunchLimits limits(int entry) const = 0;
     /// The sizes of an entry's arguments as compiled, where the device can tell.
@@ -73,7 +73,7 @@ public:
     virtual void launch(const plugin::Step& step, const plugin::Launch& shape, void** arguments) = 0;
 };
 
-class Device : public Pinned {
+class Device : public NonCopyable {
 public:
     [[nodiscard]] virtual Kind kind() const = 0;
     [[nodiscard]] virtual std::string name() const = 0;

@@ -37,7 +37,7 @@ std::vector<cl::detail::Parameter> declared_parameters(const Definition& definit
 /// Where the driver names a built-in type, the code must have been read as declaring that one.
 void check_numbers(const plugin::Function& function, const cl::detail::Parameter& parameter, const plugin::Type& type) {
     const std::optional<Format> numbers = cl::builtin_numbers(parameter.type.substr(0, parameter.type.find('*')));
-    if (!numbers || type.members.empty() || type.members[0].holds == plugin::Holds::local_memory) return;
+    if (!numbers || type.members.empty() || type.members[0].kind == plugin::MemberKind::local_memory) return;
     const std::vector<plugin::Member>& members =
         type.members[0].pointee ? type.members[0].pointee->members : type.members;
     if (members.empty() || (members[0].scalar == numbers->scalar && std::ssize(members) == numbers->channels)) return;
@@ -148,7 +148,8 @@ std::shared_ptr<const cl::Program> Compiler::compiled(const std::vector<cl::Sour
     }
 }
 
-plugin::Signatures Compiler::probe(const compile::Sources& sources, const std::vector<std::string>& names) const {
+plugin::Signatures Compiler::read_signatures(const compile::Sources& sources,
+                                             const std::vector<std::string>& names) const {
     return {Analysis(*this, sources).functions(names)};
 }
 

@@ -14,8 +14,8 @@ class Compiler final : public compile::Compiler {
 public:
     explicit Compiler(const cl::Context& context) : context_(context) {}
 
-    [[nodiscard]] plugin::Signatures probe(const compile::Sources& sources,
-                                           const std::vector<std::string>& names) const override;
+    [[nodiscard]] plugin::Signatures read_signatures(const compile::Sources& sources,
+                                                     const std::vector<std::string>& names) const override;
     [[nodiscard]] compile::Binary build(const compile::Sources& sources, const plugin::Exports& exports) const override;
 
     /// Returns at once for one of the last few that were built.

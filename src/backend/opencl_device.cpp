@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "backend/moat.h"
+#include "backend/guarded_memory.h"
 #include "backend/opencl_compiler.h"
 #include "cl/kernel_info.h"
 #include "cl/status.h"
@@ -14,7 +14,7 @@ namespace {
 using cl::check;
 using cl::detail::ArgumentKind;
 using cl::detail::Owner;
-using plugin::Holds;
+using plugin::MemberKind;
 
 constexpr std::array<std::size_t, 3> origin{};
 
@@ -27,16 +27,16 @@ Owner<_cl_mem> make_guarded_buffer(const cl::Context& context, std::size_t size_
              context.device().name, most_bytes >> 20U);
     }
     // A driver for the CPU would use this program's heap, which a write past the guard bands would wreck.
-    auto moated = context.device().type == cl::DeviceType::cpu ? std::make_unique<MoatedMemory>(size_bytes) : nullptr;
+    auto guarded = context.device().type == cl::DeviceType::cpu ? std::make_unique<GuardedMemory>(size_bytes) : nullptr;
     cl_int status = CL_SUCCESS;
-    Owner<_cl_mem> buffer(clCreateBuffer(context.get(), CL_MEM_READ_WRITE | (moated ? CL_MEM_USE_HOST_PTR : 0),
-                                         all_bytes, moated ? moated->data() - guard_bytes : nullptr, &status));
+    Owner<_cl_mem> buffer(clCreateBuffer(context.get(), CL_MEM_READ_WRITE | (guarded ? CL_MEM_USE_HOST_PTR : 0),
+                                         all_bytes, guarded ? guarded->data() - guard_bytes : nullptr, &status));
     check(status, "clCreateBuffer");
-    if (!moated) return buffer;
+    if (!guarded) return buffer;
     // Work that is still queued keeps the buffer alive, so only the driver knows when the memory can go.
-    const auto release = [](cl_mem, void* memory) { delete static_cast<MoatedMemory*>(memory); };
-    check(clSetMemObjectDestructorCallback(buffer.get(), release, moated.get()), "clSetMemObjectDestructorCallback");
-    std::ignore = moated.release();
+    const auto release = [](cl_mem, void* memory) { delete static_cast<GuardedMemory*>(memory); };
+    check(clSetMemObjectDestructorCallback(buffer.get(), release, guarded.get()), "clSetMemObjectDestructorCallback");
+    std::ignore = guarded.release();
     return buffer;
 }
 
@@ -84,7 +84,7 @@ public:
     OpenclImage(const cl::Context& context, const Layout& layout, Sampling sampling)
         : image(context, layout), sampler(context, sampling), queue_(context.queue()) {}
 
-    [[nodiscard]] std::uint64_t handle(Holds /*as*/) override { return reinterpret_cast<std::uintptr_t>(this); }
+    [[nodiscard]] std::uint64_t handle(MemberKind /*as*/) override { return reinterpret_cast<std::uintptr_t>(this); }
 
     void copy_from(const Memory& memory) override {
         check(clEnqueueCopyBufferToImage(queue_, static_cast<const OpenclMemory&>(memory).whole(), image.get(),
@@ -108,7 +108,7 @@ private:
 };
 
 /// Host memory that a GPU copies into directly.
-class PinnedBytes : public Pinned {
+class PinnedBytes : public NonCopyable {
 public:
     PinnedBytes(const cl::Context& context, std::size_t size_bytes) : queue_(context.queue()) {
         cl_int status = CL_SUCCESS;
@@ -149,8 +149,8 @@ void check_numbers(const plugin::Argument& argument, Format format) {
 
 const OpenclImage& image_in(void* argument) { return **static_cast<const OpenclImage* const*>(argument); }
 
-bool holds(const plugin::Argument& argument, Holds what) {
-    return argument.type.members.size() == 1 && argument.type.members[0].holds == what;
+bool holds(const plugin::Argument& argument, MemberKind what) {
+    return argument.type.members.size() == 1 && argument.type.members[0].kind == what;
 }
 
 class OpenclProgram final : public Program {
@@ -225,7 +225,7 @@ private:
     [[nodiscard]] const cl::Sampler& sampler_for(const plugin::Step& step, std::size_t index, void** arguments) const {
         const cl::Sampler* found = nullptr;
         for (std::size_t i = 0; i < step.arguments.size() && (i < index || found == nullptr); ++i) {
-            if (holds(step.arguments[i], Holds::texture)) found = &image_in(arguments[i]).sampler;
+            if (holds(step.arguments[i], MemberKind::texture)) found = &image_in(arguments[i]).sampler;
         }
         return found != nullptr ? *found : plain_sampler_;
     }
@@ -233,12 +233,12 @@ private:
     [[nodiscard]] cl::detail::Argument argument_of(const plugin::Step& step, std::size_t index,
                                                    const plugin::Launch& shape, void** arguments) const {
         const plugin::Argument& argument = step.arguments[index];
-        if (holds(argument, Holds::pointer))
+        if (holds(argument, MemberKind::pointer))
             return {.kind = ArgumentKind::buffer, .memory = *static_cast<cl_mem*>(arguments[index])};
-        if (holds(argument, Holds::local_memory))
+        if (holds(argument, MemberKind::local_memory))
             return {.kind = ArgumentKind::local, .size_bytes = shape.shared_bytes};
-        if (holds(argument, Holds::sampler)) return cl::detail::describe(sampler_for(step, index, arguments));
-        if (holds(argument, Holds::texture) || holds(argument, Holds::surface)) {
+        if (holds(argument, MemberKind::sampler)) return cl::detail::describe(sampler_for(step, index, arguments));
+        if (holds(argument, MemberKind::texture) || holds(argument, MemberKind::surface)) {
             const cl::Image& image = image_in(arguments[index]).image;
             check_numbers(argument, image.layout().format);
             return cl::detail::describe(image);

@@ -6,8 +6,8 @@ namespace easel::backend::opencl {
 namespace {
 
 using cl::detail::ArgumentKind;
-using plugin::Holds;
 using plugin::Member;
+using plugin::MemberKind;
 using Members = std::vector<Member>;
 
 /// A type with more numbers than this is only so many bytes.
@@ -53,7 +53,7 @@ std::optional<Members> TypeDescriber::members(const CType& type, const std::stri
         for (std::size_t i = 0; i < size / stride; ++i) append(all, *part, fmt::format("[{}]", i), i * stride);
         return all;
     }
-    if (type.base == "bool") return Members{{.holds = Holds::boolean, .scalar = Scalar::u8}};
+    if (type.base == "bool") return Members{{.kind = MemberKind::boolean, .scalar = Scalar::u8}};
     // An attribute can make a typedef something other than it seems, such as a vector.
     if (const std::optional<Format> numbers = cl::builtin_numbers(type.base))
         return size == cl::padded_bytes(*numbers) ? std::optional(members_of(*numbers)) : std::nullopt;
@@ -84,21 +84,21 @@ plugin::Type TypeDescriber::argument(const CType& type, const cl::detail::Parame
     Member handle{.writable = parameter.writable, .dimensions = cl::image_dimensions(type.base)};
     std::string name = type.spelling + (type.pointers > 0 && !type.spelled_as_pointer ? "*" : "");
     if (type.base == "sampler_t") {
-        handle.holds = Holds::sampler;
+        handle.kind = MemberKind::sampler;
     } else if (parameter.kind == ArgumentKind::value) {
         return value(type);
     } else if (parameter.kind == ArgumentKind::local) {
-        handle.holds = Holds::local_memory;
+        handle.kind = MemberKind::local_memory;
     } else if (parameter.kind == ArgumentKind::image) {
         // Arrays of images and the like have no counterpart among a plugin's buffers.
         if (handle.dimensions == 0) return {name};
-        handle.holds = parameter.writable ? Holds::surface : Holds::texture;
+        handle.kind = parameter.writable ? MemberKind::surface : MemberKind::texture;
     } else {
         CType pointee = type;
         if (type.spelled_as_pointer) pointee.spelling = fmt::format("__typeof__((0, *({})0))", type.spelling);
         if (type.spelled_as_pointer && cl::builtin_numbers(type.base)) pointee.spelling = type.base;
         --(type.pointers > 0 ? pointee.pointers : pointee.array_rank);
-        handle.holds = Holds::pointer;
+        handle.kind = MemberKind::pointer;
         handle.pointee = std::make_shared<plugin::Type>(value(pointee));
     }
     return {std::move(name), sizeof(std::uint64_t), {handle}};

@@ -75,7 +75,7 @@ void measure_export(Group& group) {
     });
     group.row("png", [&] {
         const control::Options options = group.options_for("ripple", Extent{960, 540});
-        group.runs_on(control::open(options, plugin::Audience::eyes).opened.device->name());
+        group.runs_on(control::open(options, plugin::ScreenStorage::display).opened.device->name());
         return Result{measure_png_ms(options, usable_cores()), measure_png_ms(options, 1),
                       fmt::format("{} cores", usable_cores())};
     });

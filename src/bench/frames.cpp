@@ -32,7 +32,7 @@ Figure measure_gl_us(const std::function<void()>& frame, Effort effort = frame_e
 
 Measured measure_easel(const control::Options& options, Extent size, present::Path path) {
     const gl::Framebuffer target(size);
-    ShownSubject subject(control::prepare(options, plugin::Audience::eyes), path);
+    ShownSubject subject(control::prepare(options, plugin::ScreenStorage::display), path);
     const Figure figure = measure_gl_us([&] { subject.show(); });
     return {figure, check_wave(gl::read_framebuffer(size), subject.time())};
 }

@@ -64,18 +64,13 @@ Command show_one_frame(const control::Options& options, const std::string& flag,
             file.parent_path()};
 }
 
-bool has_ended(const Process& process) {
-    siginfo_t info{};
-    return waitid(P_PID, process.id(), &info, WEXITED | WNOHANG | WNOWAIT) != 0 || info.si_pid != 0;
-}
-
 /// The preset is written once the last frame has been shown, and before anything is torn down, so it stops the clock.
 double easel_start_ms(const control::Options& options) {
     const TemporaryFolder folder;
     const fs::path preset = folder / "shown.toml";
     const Stopwatch clock;
     Process process(show_one_frame(options, "--save-preset", preset));
-    while (!has_ended(process) && !fs::exists(preset)) std::this_thread::sleep_for(std::chrono::milliseconds(1));
+    while (!process.has_ended() && !fs::exists(preset)) std::this_thread::sleep_for(std::chrono::milliseconds(1));
     const double elapsed_ms = clock.elapsed_ms();
     if (!fs::exists(preset)) fail("{}", trim(process.wait().output));
     return elapsed_ms;
@@ -88,7 +83,7 @@ void measure_reload(Group& group) {
     const std::string file = folder / "wave.cu";
     const std::string wave = read_file(group.options_for("wave").plugin);
     write_file(file, edited_wave(wave, 0));
-    control::Launch launch = control::prepare(group.options_for(file), plugin::Audience::eyes);
+    control::Launch launch = control::prepare(group.options_for(file), plugin::ScreenStorage::display);
     group.runs_on(launch.opened.device->name());
     const gl::HeadlessContext context(launch.opened.device->cuda_ordinal());
     const gl::Framebuffer target(picture_size);
@@ -154,7 +149,7 @@ void measure_window(Group& group) {
     constexpr int side = 512;
     const TemporaryFolder folder;
     const control::Options options = group.options_for(suite_file("slow.cu"), Extent{side, side});
-    control::Launch launch = control::prepare(options, plugin::Audience::eyes);
+    control::Launch launch = control::prepare(options, plugin::ScreenStorage::display);
     group.runs_on(launch.opened.device->name());
     std::vector<double> times_ms;
     {

@@ -72,7 +72,7 @@ Growth measure_growth(const control::Options& options) {
 
 void measure_memory(Group& group) {
     const control::Options options = group.options_for("wave", wave_size);
-    control::Launch launch = control::prepare(options, plugin::Audience::eyes);
+    control::Launch launch = control::prepare(options, plugin::ScreenStorage::display);
     group.runs_on(launch.opened.device->name());
     const gl::HeadlessContext context(launch.opened.device->cuda_ordinal());
     const gl::Framebuffer target(wave_size);

@@ -70,7 +70,7 @@ private:
 Profile profile(const control::Options& options, engine::FaultPolicy faults) {
     if (options.frames > most_frames)
         fail<UsageError>("--frames is {}; bench times {} at most", *options.frames, most_frames);
-    const control::Launch launch = control::prepare(options, plugin::Audience::eyes);
+    const control::Launch launch = control::prepare(options, plugin::ScreenStorage::display);
     const plugin::Plan& plan = launch.plugin->plan;
     engine::Engine engine(*launch.opened.device);
     const engine::FaultWatch fault_watch(engine, std::move(faults));

@@ -7,7 +7,7 @@
 namespace easel::bench {
 
 Subject::Subject(const control::Options& options)
-    : launch_(control::prepare(options, plugin::Audience::eyes)),
+    : launch_(control::prepare(options, plugin::ScreenStorage::display)),
       engine_(*launch_.opened.device),
       input_(launch_.input) {
     engine_.adopt(launch_.plugin, input_);

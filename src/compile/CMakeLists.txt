@@ -4,8 +4,8 @@ easel_module(compile
           generate.cpp nvrtc.cpp sources.cpp tokens.cpp toolkit.cpp
   USES plugin
   LINKS PkgConfig::EaselDw Threads::Threads ${CMAKE_DL_LIBS})
-easel_embed(easel_compile asset_files assets/*.cu assets/*.cl assets/*.h assets/*.jpg assets/*.png assets/*.npy assets/*.gz
-  include/easel/kernel.h include/easel/kernel/*.h include/easel/detail/colormaps.h)
+easel_embed(easel_compile asset_files assets/*.cu assets/*.cl assets/*.jpg assets/*.png assets/*.npy assets/*.gz
+  src/runtime/*.h include/easel/kernel.h include/easel/kernel/*.h include/easel/detail/colormaps.h)
 if(EASEL_HAS_CUDA)
   set(built_with EASEL_BUILD_NVCC="${CUDAToolkit_NVCC_EXECUTABLE}" EASEL_BUILD_CUDA_MAJOR=${CUDAToolkit_VERSION_MAJOR}
     EASEL_BUILD_HOST_COMPILER="${CMAKE_CUDA_HOST_COMPILER}")

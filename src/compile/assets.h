@@ -4,8 +4,8 @@
 
 namespace easel::compile {
 
-/// A folder in the cache that holds the gallery and the headers built into this program, as `assets/` and `include/`.
-/// Compilers need them as files. Its name changes with their contents, and a damaged file is written again.
+/// A folder in the cache that holds the gallery and the headers built into this program, at their paths in the
+/// project. Compilers need them as files. Its name changes with their contents, and a damaged file is written again.
 [[nodiscard]] fs::path unpack_assets();
 
 }  // namespace easel::compile

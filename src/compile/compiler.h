@@ -30,8 +30,8 @@ public:
     virtual ~Compiler() = default;
 
     /// Describes the kernels, and those of `names` that exist.
-    [[nodiscard]] virtual plugin::Signatures probe(const Sources& sources,
-                                                   const std::vector<std::string>& names) const = 0;
+    [[nodiscard]] virtual plugin::Signatures read_signatures(const Sources& sources,
+                                                             const std::vector<std::string>& names) const = 0;
     [[nodiscard]] virtual Binary build(const Sources& sources, const plugin::Exports& exports) const = 0;
     /// Pays now for whatever makes the first compile of a process slower than the rest.
     virtual void warm_up() const noexcept {}

@@ -34,7 +34,7 @@ bool needs_lerp_renamed(const Sources& sources, std::string_view ending) {
 
 CppCompiler::CppCompiler(const std::string& runtime_header)
     : assets_(unpack_assets()),
-      runtime_header_(assets_ / "assets/runtime" / runtime_header),
+      runtime_header_(assets_ / "src/runtime" / runtime_header),
       cache_(cache_folder() / "kernels") {}
 
 std::string CppCompiler::unit(const Sources& sources, const std::string& ending) const {
@@ -70,7 +70,7 @@ CppCompiler::Output CppCompiler::compile_program(const Sources& sources, const s
         if (first.starts_with("easel_named_")) throw;
         const TemporaryFolder folder;
         const std::optional<DeviceCode> device =
-            extract_device_code(sources, ending, {folder.path(), assets_ / "assets/runtime/stand_ins"});
+            extract_device_code(sources, ending, {folder.path(), assets_ / "src/runtime/stubs"});
         if (!device) throw;
         const std::string left_out =
             "the host code" + (device->headers.empty() ? "" : " and its headers (" + join(device->headers) + ")");
@@ -126,7 +126,7 @@ void CppCompiler::drop_unused_axes(Sources sources, const std::vector<std::strin
     uses.block_axes = optimized.uses.block_axes;
 }
 
-plugin::Signatures CppCompiler::probe(const Sources& sources, const std::vector<std::string>& names) const {
+plugin::Signatures CppCompiler::read_signatures(const Sources& sources, const std::vector<std::string>& names) const {
     const Output output = probe_cached(sources, names, Purpose::probe);
     const Assembly assembly = read_assembly(output.assembly);
     std::multimap<std::string, std::string> named;

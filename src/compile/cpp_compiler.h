@@ -9,7 +9,8 @@ namespace easel::compile {
 /// What the CUDA and CPU compilers share: the generated unit, the cache, and reading signatures from debug information.
 class CppCompiler : public Compiler {
 public:
-    [[nodiscard]] plugin::Signatures probe(const Sources& sources, const std::vector<std::string>& names) const final;
+    [[nodiscard]] plugin::Signatures read_signatures(const Sources& sources,
+                                                     const std::vector<std::string>& names) const final;
     [[nodiscard]] Binary build(const Sources& sources, const plugin::Exports& exports) const final;
 
 protected:
@@ -20,7 +21,7 @@ protected:
         std::string guess;  ///< Says so if host code was left out.
     };
 
-    /// `runtime_header` lies under assets/runtime and precedes the user's code.
+    /// `runtime_header` lies under src/runtime and precedes the user's code.
     explicit CppCompiler(const std::string& runtime_header);
 
     [[nodiscard]] const fs::path& assets() const { return assets_; }

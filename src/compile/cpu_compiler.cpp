@@ -5,6 +5,7 @@
 #include "compile/cpu_rewrite.h"
 #include "compile/diagnostics.h"
 #include "compile/generate.h"
+#include "core/option_names.h"
 #include "core/process.h"
 #include "core/text.h"
 
@@ -68,9 +69,10 @@ void refuse_toolkit_headers(std::string_view preprocessed) {
         if (contains(folder.string(), "/cccl/") || (named_as_cuda && is_toolkits(folder)) ||
             (is_library && is_toolkits(folder.parent_path()))) {
             fail(
-                "{} is one of the CUDA Toolkit's headers, which the CPU back end cannot run; use --backend cuda on an "
+                "{} is one of the CUDA Toolkit's headers, which the CPU back end cannot run; use {} on an "
                 "NVIDIA GPU",
-                (is_library ? folder.filename() / header.filename() : header.filename()).string());
+                (is_library ? folder.filename() / header.filename() : header.filename()).string(),
+                option_text(Option::backend, "cuda"));
         }
     }
 }
@@ -106,8 +108,7 @@ private:
         fs::create_directory(folder / "cuda");
         for (const std::string_view header : covered_headers) write_file(folder / "cuda" / header, "");
         write_file(folder / "unit.cpp", unit);
-        Strings preprocess{"-E", "unit.cpp", "-o", "unit.ii",
-                           "-I", "cuda",     "-I", assets() / "assets/runtime/cpu/include"};
+        Strings preprocess{"-E", "unit.cpp", "-o", "unit.ii", "-I", "cuda", "-I", assets() / "src/runtime/cpu/include"};
         for (const fs::path& include : code.include_folders) preprocess.insert(preprocess.end(), {"-I", include});
         preprocess.insert(preprocess.end(), {"-I", assets() / "include"});
         invoke(folder, options, preprocess);
@@ -159,7 +160,8 @@ private:
         const std::string why = limitation(log);
         fail("{}{}", log.empty() ? fmt::format("{} ended with code {}", program_, outcome.exit_code) : log,
              why.empty() ? ""
-                         : fmt::format("\nThis is the CPU back end: {}. Use --backend cuda on an NVIDIA GPU.", why));
+                         : fmt::format("\nThis is the CPU back end: {}. Use {} on an NVIDIA GPU.", why,
+                                       option_text(Option::backend, "cuda")));
     }
 
     std::string program_;

@@ -26,7 +26,8 @@ std::optional<plugin::Where> line_at(std::uintptr_t address) {
     if (!dwarf || dwarf_addrdie(dwarf.get(), offset, &unit) == nullptr) return std::nullopt;
     Dwarf_Line* line = dwarf_getsrc_die(&unit, offset);
     const char* source = dwarf_linesrc(line, nullptr, nullptr);
-    if (source == nullptr || !fs::exists(source) || contains(source, "/assets/runtime/") ||
+    if (source == nullptr || !fs::exists(source) || contains(source, "/src/runtime/cpu/") ||
+        contains(source, "/src/runtime/pixel.h") || contains(source, "/src/runtime/sine.h") ||
         contains(source, "/include/easel/") || std::string_view(source).starts_with("/usr/")) {
         return std::nullopt;
     }

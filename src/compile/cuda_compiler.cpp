@@ -14,7 +14,7 @@ namespace {
 
 using Strings = std::vector<std::string>;
 
-/// Standard headers that device code includes out of habit. NVRTC has none, and gets assets/runtime/cuda/standard.h.
+/// Standard headers that device code includes out of habit. NVRTC has none, and gets src/runtime/cuda/standard.h.
 constexpr std::array<std::string_view, 14> standard_headers{
     "math.h", "cmath",    "stdint.h", "cstdint",  "float.h",  "cfloat",  "stdio.h",
     "cstdio", "stdlib.h", "stddef.h", "limits.h", "assert.h", "cassert", "cuda_runtime.h"};
@@ -111,8 +111,8 @@ private:
         std::vector<Nvrtc::Header> headers;
         headers.reserve(standard_headers.size());
         for (const std::string_view name : standard_headers) {
-            headers.push_back({std::string(name), fmt::format("#include \"{}\"\n",
-                                                              (assets() / "assets/runtime/cuda/standard.h").string())});
+            headers.push_back({std::string(name),
+                               fmt::format("#include \"{}\"\n", (assets() / "src/runtime/cuda/standard.h").string())});
         }
         for (const SourceFile& file : sources.files) {
             std::erase_if(headers, [&](const Nvrtc::Header& header) {

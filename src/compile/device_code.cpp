@@ -18,7 +18,7 @@ using Words = std::set<std::string>;
 /// Headers that only host code needs, by how their lower-case name starts, from any folder on.
 struct HostLibrary {
     std::string_view starts;
-    std::string_view stand_in;
+    std::string_view stub;
     /// Whether to leave out a project's own copy too. Other names could be those of the project's own headers.
     bool even_if_found = false;
 };
@@ -174,7 +174,7 @@ private:
         for (const Token& token : file.tokens.code) text.append(token.space).append(token.text);
         const char* start = file.tokens.code[0].space.data();
         for (const auto& [directive, library] : std::views::reverse(file.host_includes)) {
-            std::string line = fmt::format("#include \"{}\"", (places_.stand_ins / library->stand_in).string());
+            std::string line = fmt::format("#include \"{}\"", (places_.stubs / library->stub).string());
             line.append(std::ranges::count(directive, '\n'), '\n');
             text.replace(directive.data() - start, directive.size(), line);
         }

@@ -14,8 +14,8 @@ struct DeviceCode {
 };
 
 struct DeviceCodePlaces {
-    std::filesystem::path copy;       ///< An empty folder, which receives the files.
-    std::filesystem::path stand_ins;  ///< assets/runtime/stand_ins.
+    std::filesystem::path copy;   ///< An empty folder, which receives the files.
+    std::filesystem::path stubs;  ///< src/runtime/stubs.
 };
 
 /// Keeps each declaration whose name device code or `ending` mentions, at its file and line. Any header but those of

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "core/files.h"
+#include "core/option_names.h"
 #include "core/text.h"
 
 namespace easel::compile {
@@ -63,8 +64,9 @@ std::string advice_for(std::string_view log) {
                    "A surface becomes a `cudaSurfaceObject_t` argument in the same way.";
         }
         // No folder helps with a header that the CPU back end cannot run.
-        if (contains(line, "No such file or directory") && !contains(log, "--backend cuda"))
-            return "\nIf the header is elsewhere, add its folder with -I or the `include` setting.";
+        if (contains(line, "No such file or directory") && !contains(log, option_text(Option::backend, "cuda")))
+            return "\nIf the header is elsewhere, add its folder with " + option_text(Option::include) +
+                   " or the `include` setting.";
     }
     return "";
 }

@@ -10,8 +10,8 @@
 namespace easel::compile {
 namespace {
 
-using plugin::Holds;
 using plugin::Member;
+using plugin::MemberKind;
 using plugin::Type;
 using OptionalDie = std::optional<Dwarf_Die>;
 
@@ -93,23 +93,23 @@ public:
             return true;
         };
         // Both handles are 64-bit integers; only the typedef tells them apart.
-        if (name == "cudaTextureObject_t" || name == "CUtexObject") return emit({.holds = Holds::texture});
+        if (name == "cudaTextureObject_t" || name == "CUtexObject") return emit({.kind = MemberKind::texture});
         if (name == "cudaSurfaceObject_t" || name == "CUsurfObject")
-            return emit({.holds = Holds::surface, .writable = true});
+            return emit({.kind = MemberKind::surface, .writable = true});
         if (name == "__half") return emit({.scalar = Scalar::f16});
         const OptionalDie inner = referenced(*type, DW_AT_type);
         if (is_transparent(tag)) return add(inner, path, offset);
         if (tag == DW_TAG_pointer_type) {
             // A list node points to its own type, so only the first level is described.
             auto pointee = std::make_shared<const Type>(pointer_depth_ == 0 ? describe(inner, 1) : Type{});
-            return emit({.holds = Holds::pointer, .pointee = std::move(pointee), .writable = !is_const(*type)});
+            return emit({.kind = MemberKind::pointer, .pointee = std::move(pointee), .writable = !is_const(*type)});
         }
         if (tag == DW_TAG_base_type || tag == DW_TAG_enumeration_type) {
             const Dwarf_Word encoding =
                 tag == DW_TAG_base_type ? number_of(*type, DW_AT_encoding).value_or(0) : Dwarf_Word{DW_ATE_signed};
             const std::optional<Scalar> scalar = scalar_of(encoding, size_of(type));
-            return scalar &&
-                   emit({.holds = encoding == DW_ATE_boolean ? Holds::boolean : Holds::number, .scalar = *scalar});
+            return scalar && emit({.kind = encoding == DW_ATE_boolean ? MemberKind::boolean : MemberKind::number,
+                                   .scalar = *scalar});
         }
         if (tag == DW_TAG_array_type) return add_array(inner, children_of(*type), 0, path, offset);
         return (tag == DW_TAG_structure_type || tag == DW_TAG_class_type || tag == DW_TAG_union_type) &&

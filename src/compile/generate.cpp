@@ -4,7 +4,7 @@
 #include "plugin/launch.h"
 
 // The user's macros are in force here, so every name starts with easel_ or EASEL_. The macros and templates are in
-// assets/runtime.
+// src/runtime.
 
 namespace easel::compile {
 namespace {

@@ -58,8 +58,8 @@ void Handover::restore(engine::FrameInput& input) const {
     }
 }
 
-Launch Handover::resume(const Options& options, plugin::Audience audience) const {
-    Launch launch = open(for_language(options, language()), audience, language());
+Launch Handover::resume(const Options& options, plugin::ScreenStorage storage) const {
+    Launch launch = open(for_language(options, language()), storage, language());
     restore(launch.input);
     return launch;
 }

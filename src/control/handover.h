@@ -31,7 +31,7 @@ public:
     [[nodiscard]] Geometry window() const { return state().window; }
     /// A launch with the saved controls. It is not compiled, so that a front end comes back at once, and whether or
     /// not the file still compiles.
-    [[nodiscard]] Launch resume(const Options& options, plugin::Audience audience) const;
+    [[nodiscard]] Launch resume(const Options& options, plugin::ScreenStorage storage) const;
 
 private:
     struct Param {

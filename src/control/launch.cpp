@@ -64,8 +64,8 @@ std::vector<std::string> Unfinished::apply(const plugin::Plan& plan, engine::Fra
     return warnings;
 }
 
-Launch open(const Options& options, plugin::Audience audience, std::optional<plugin::Language> language) {
-    Launch launch{.request = {engine::find_plugin(options.plugin), options.overrides, audience}};
+Launch open(const Options& options, plugin::ScreenStorage storage, std::optional<plugin::Language> language) {
+    Launch launch{.request = {engine::find_plugin(options.plugin), options.overrides, storage}};
     launch.language = language ? *language : engine::read_settings(launch.request).code.language;
     launch.opened = options.architecture ? open_for_architecture(options, launch.language)
                                          : backend::open_device(options.backend, launch.language, options.device);
@@ -75,16 +75,16 @@ Launch open(const Options& options, plugin::Audience audience, std::optional<plu
     return launch;
 }
 
-Launch prepare(const Options& options, plugin::Audience audience) {
-    Launch launch = open(options, audience);
+Launch prepare(const Options& options, plugin::ScreenStorage storage) {
+    Launch launch = open(options, storage);
     launch.tune = options.tune;
     launch.plugin = launch.loader->load();
     apply_flags(options, launch);
     return launch;
 }
 
-Launch prepare_or_wait(const Options& options, plugin::Audience audience) {
-    Launch launch = open(options, audience, language_guess(engine::find_plugin(options.plugin)));
+Launch prepare_or_wait(const Options& options, plugin::ScreenStorage storage) {
+    Launch launch = open(options, storage, language_guess(engine::find_plugin(options.plugin)));
     launch.tune = options.tune;
     try {
         launch.plugin = launch.loader->load();

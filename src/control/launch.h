@@ -39,9 +39,9 @@ struct Launch {
     engine::Request request;
     backend::Opened opened;
     std::unique_ptr<engine::Loader> loader;
-    std::shared_ptr<const engine::Plugin> plugin;  ///< Null until it is compiled.
-    engine::FrameInput input;                      ///< The first frame's.
-    double start_time = 0;                         ///< Where a reset goes back to.
+    std::shared_ptr<const engine::CompiledPlugin> plugin;  ///< Null until it is compiled.
+    engine::FrameInput input;                              ///< The first frame's.
+    double start_time = 0;                                 ///< Where a reset goes back to.
     plugin::Language language = plugin::Language::cuda;
     bool tune = false;
     std::optional<Unfinished> unfinished;
@@ -49,14 +49,14 @@ struct Launch {
 };
 
 /// Finds the plugin and opens a device for code in `language`, or else the plugin's own, but compiles nothing.
-[[nodiscard]] Launch open(const Options& options, plugin::Audience audience,
+[[nodiscard]] Launch open(const Options& options, plugin::ScreenStorage storage,
                           std::optional<plugin::Language> language = std::nullopt);
 
 /// The same, then compiles it and applies `--preset` and `--set`. Throws Error, or UsageError for a bad flag.
-[[nodiscard]] Launch prepare(const Options& options, plugin::Audience audience);
+[[nodiscard]] Launch prepare(const Options& options, plugin::ScreenStorage storage);
 
 /// The same, but a mistake that a save could mend leaves the launch unfinished.
-[[nodiscard]] Launch prepare_or_wait(const Options& options, plugin::Audience audience);
+[[nodiscard]] Launch prepare_or_wait(const Options& options, plugin::ScreenStorage storage);
 
 /// Warnings about the controls that were guessed and have not been set.
 [[nodiscard]] std::vector<std::string> guessed_controls(const plugin::Plan& plan, const engine::ParamValues& values);

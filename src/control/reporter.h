@@ -19,7 +19,7 @@ public:
 
 private:
     Log& log_;
-    std::weak_ptr<const engine::Plugin> plugin_;
+    std::weak_ptr<const engine::CompiledPlugin> plugin_;
     std::vector<std::string> notes_;
     std::shared_ptr<const std::vector<std::string>> tunings_;
     std::string error_;

@@ -34,7 +34,7 @@ void Session::refresh() {
 void Session::deliver(engine::Reloader::Outcome outcome) {
     if (!outcome.plugin) return runner_.report(outcome.error);
     if (const std::optional<Unfinished> flags = std::exchange(unfinished_, std::nullopt)) {
-        auto first = std::make_shared<engine::Plugin>(*outcome.plugin);
+        auto first = std::make_shared<engine::CompiledPlugin>(*outcome.plugin);
         runner_.edit([&](Controls& controls) {
             std::ranges::move(flags->apply(first->plan, controls.input), std::back_inserter(first->plan.warnings));
         });
@@ -90,7 +90,7 @@ void Session::inspect(const std::optional<engine::Inspection>& inspection) {
     if (inspection == controls_.inspection || !reloader_) return;
     // A screen that was only ever shown may have been stored as bytes, and the inspector wants what the code returned.
     if (inspection.has_value() != controls_.inspection.has_value()) {
-        launch_.request.audience = inspection ? plugin::Audience::values : plugin::Audience::eyes;
+        launch_.request.storage = inspection ? plugin::ScreenStorage::exact : plugin::ScreenStorage::display;
         reloader_->reload_as(launch_.request);
     }
     controls_.inspection = inspection;

@@ -43,7 +43,7 @@ void Workspace::open(const std::string& plugin, const std::vector<std::string>& 
     // A file with a mistake in its settings still opens, so that a save can mend it.
     const fs::path file = engine::find_plugin(plugin);
     const plugin::Language language = language_guess(file);
-    Launch launch = control::open(for_language(options, language), plugin::Audience::eyes, language);
+    Launch launch = control::open(for_language(options, language), plugin::ScreenStorage::display, language);
     session_.emplace(std::move(launch), session_options_);
     options_ = options;
     ++generation_;

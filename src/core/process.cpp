@@ -3,8 +3,9 @@
 #include <fcntl.h>
 #include <poll.h>
 #include <sched.h>
+#include <spawn.h>
 #include <sys/mman.h>
-#include <sys/prctl.h>
+#include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -16,12 +17,16 @@
 #include <cstring>
 #include <thread>
 
+#include "core/embedded.h"
 #include "core/fail.h"
 #include "core/files.h"
 #include "core/pipe.h"
 #include "core/text.h"
 
 namespace easel {
+
+std::span<const EmbeddedFile> script_files();
+
 namespace {
 
 bool is_program(const std::string& path) { return access(path.c_str(), X_OK) == 0 && !fs::is_directory(path); }
@@ -45,11 +50,58 @@ std::vector<char*> environment_with(const std::vector<std::string>& changes) {
     return entries;
 }
 
-void block_signals(std::initializer_list<int> signals) {
-    sigset_t set;
-    sigemptyset(&set);
+void add_signals(sigset_t& set, std::initializer_list<int> signals) {
     for (const int signal : signals) sigaddset(&set, signal);
-    pthread_sigmask(SIG_BLOCK, &set, nullptr);
+}
+
+/// The signals that a child starts with blocked. Of this thread's, it keeps those that `survive_failed_writes` blocks.
+sigset_t blocked_in_child(const Command& command) {
+    sigset_t own;
+    pthread_sigmask(SIG_BLOCK, nullptr, &own);
+    sigset_t blocked;
+    sigemptyset(&blocked);
+    add_signals(blocked, {SIGPIPE, SIGXFSZ});
+    sigandset(&blocked, &blocked, &own);
+    if (command.ignores_interrupts) add_signals(blocked, {SIGINT, SIGTERM, SIGHUP});
+    return blocked;
+}
+
+/// Starts run_child.sh with `descriptors` as its 0 to 3. Returns 0 or the cause of the failure.
+int spawn(pid_t& id, const std::string& program, const Command& command, std::array<int, 4> descriptors) {
+    std::vector<std::string> words{"sh", "-c", std::string(contents_of(script_files(), "src/core/run_child.sh")), "sh",
+                                   fs::absolute(program)};
+    words.insert(words.end(), command.arguments.begin() + 1, command.arguments.end());
+    std::vector<char*> arguments = pointers_to(words);
+    arguments.push_back(nullptr);
+    const std::vector<char*> environment = environment_with(command.environment);
+
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    // In a process that has closed its standard streams, one of these may lie where another has to go.
+    std::array<Descriptor, 4> copies;
+    for (int number = 0; number < std::ssize(copies); ++number) {
+        copies[number] = Descriptor(fcntl(descriptors[number], F_DUPFD_CLOEXEC, copies.size()));
+        posix_spawn_file_actions_adddup2(&actions, copies[number].get(), number);
+    }
+    if (!command.folder.empty()) posix_spawn_file_actions_addchdir_np(&actions, command.folder.c_str());
+
+    posix_spawnattr_t attributes;
+    posix_spawnattr_init(&attributes);
+    const sigset_t blocked = blocked_in_child(command);
+    posix_spawnattr_setsigmask(&attributes, &blocked);
+    // Compilers wait for children of their own.
+    sigset_t restored;
+    sigemptyset(&restored);
+    sigaddset(&restored, SIGCHLD);
+    posix_spawnattr_setsigdefault(&attributes, &restored);
+    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF);
+
+    const bool has_all = std::ranges::count(copies, -1, &Descriptor::get) == 0;
+    const int cause =
+        has_all ? posix_spawn(&id, "/bin/sh", &actions, &attributes, arguments.data(), environment.data()) : EMFILE;
+    posix_spawnattr_destroy(&attributes);
+    posix_spawn_file_actions_destroy(&actions);
+    return cause;
 }
 
 }  // namespace
@@ -83,7 +135,12 @@ int write_all(int descriptor, std::span<const std::byte> bytes) {
     return 0;
 }
 
-void survive_failed_writes() { block_signals({SIGPIPE, SIGXFSZ}); }
+void survive_failed_writes() {
+    sigset_t set;
+    sigemptyset(&set);
+    add_signals(set, {SIGPIPE, SIGXFSZ});
+    pthread_sigmask(SIG_BLOCK, &set, nullptr);
+}
 
 std::string find_program(const std::string& name) {
     if (contains(name, "/")) return is_program(name) ? name : "";
@@ -98,45 +155,45 @@ std::string find_program(const std::string& name) {
 Process::Process(const Command& command) {
     const std::string program = find_program(command.arguments.at(0));
     if (program.empty()) fail("cannot run {}: it is not installed, or not on PATH", command.arguments[0]);
-    std::vector<char*> arguments = pointers_to(command.arguments);
-    arguments.push_back(nullptr);
-    const std::vector<char*> environment = environment_with(command.environment);
     // A file, unlike a pipe, never blocks a child that nobody is reading yet.
-    output_ = memfd_create("output", MFD_CLOEXEC);
-    if (output_ >= 0) fcntl(output_, F_SETFL, O_APPEND);
-    id_ = output_ < 0 ? -1 : fork();
-    if (id_ < 0) {
-        const int cause = errno;
-        close(output_);
-        fail("cannot run {}: {}", program, std::strerror(cause));
-    }
-    if (id_ == 0) {
-        prctl(PR_SET_PDEATHSIG, SIGKILL);
-        if (command.ignores_interrupts) block_signals({SIGINT, SIGTERM, SIGHUP});
-        dup2(command.input >= 0 ? command.input : open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
-        // If this process has no standard input, the descriptor may have been 0 already, and would be closed by exec.
-        fcntl(STDIN_FILENO, F_SETFD, 0);
-        dup2(command.output >= 0 ? command.output : output_, STDOUT_FILENO);
-        dup2(output_, STDERR_FILENO);
-        if (command.folder.empty() || chdir(command.folder.c_str()) == 0) {
-            execve(program.c_str(), arguments.data(), environment.data());
-        }
-        _exit(127);
-    }
+    output_ = Descriptor(memfd_create("output", MFD_CLOEXEC));
+    fcntl(output_.get(), F_SETFL, O_APPEND);
+    const Descriptor nothing(open("/dev/null", O_RDONLY | O_CLOEXEC));
+    std::array<int, 2> ends{-1, -1};
+    socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data());
+    socket_ = Descriptor(ends[0]);
+    const Descriptor far_end(ends[1]);
+    const int cause = spawn(id_, program, command,
+                            {command.input >= 0 ? command.input : nothing.get(),
+                             command.output >= 0 ? command.output : output_.get(), output_.get(), far_end.get()});
+    if (cause != 0) fail("cannot run {}: {}", program, std::strerror(cause));
 }
 
 Process::~Process() {
-    if (id_ > 0) {
-        kill(id_, SIGKILL);
-        waitpid(id_, nullptr, 0);
-    }
-    close(output_);
+    if (id_ < 0) return;
+    shutdown(socket_.get(), SHUT_WR);
+    std::ignore = wait_for_exit_code();
+}
+
+bool Process::has_ended() const {
+    pollfd readable{.fd = socket_.get(), .events = POLLIN};
+    return poll(&readable, 1, 0) > 0;
+}
+
+int Process::wait_for_exit_code() {
+    // It fails where the program ignores SIGCHLD or has reaped the child, but not before the child has gone.
+    while (waitpid(id_, nullptr, 0) < 0 && errno == EINTR) continue;
+    id_ = -1;
+    std::array<char, 16> text{};
+    const ssize_t got = recv(socket_.get(), text.data(), text.size() - 1, MSG_DONTWAIT);
+    return got > 0 ? static_cast<int>(std::strtol(text.data(), nullptr, 10)) : 128 + SIGKILL;
 }
 
 std::string Process::output() const {
     std::string text;
     std::array<char, 16384> block{};
-    for (ssize_t got = 0; (got = pread(output_, block.data(), block.size(), static_cast<off_t>(text.size()))) > 0;) {
+    for (ssize_t got = 0;
+         (got = pread(output_.get(), block.data(), block.size(), static_cast<off_t>(text.size()))) > 0;) {
         text.append(block.data(), static_cast<std::size_t>(got));
     }
     return text;
@@ -144,10 +201,8 @@ std::string Process::output() const {
 
 Outcome Process::wait() {
     if (id_ < 0) fail("this process has been waited for already");
-    int status = 0;
-    while (waitpid(id_, &status, 0) < 0 && errno == EINTR) continue;
-    id_ = -1;
-    return {WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status), output()};
+    const int exit_code = wait_for_exit_code();
+    return {exit_code, output()};
 }
 
 }  // namespace easel

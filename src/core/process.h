@@ -5,6 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "core/pipe.h"
+
 namespace easel {
 
 /// The path of an executable, searched on PATH unless `name` has a slash; empty if there is none.
@@ -27,7 +29,8 @@ struct Outcome {
     std::string output;  ///< Standard output and standard error together.
 };
 
-/// A child process. It is killed if it outlives this object or the thread that started it.
+/// A child process. It is killed if it outlives this object or this process. How the program treats SIGCHLD does not
+/// matter to it.
 class Process {
 public:
     explicit Process(const Command& command);
@@ -35,15 +38,18 @@ public:
     Process& operator=(const Process&) = delete;
     ~Process();
 
-    [[nodiscard]] pid_t id() const { return id_; }
+    [[nodiscard]] bool has_ended() const;
     /// What it has printed so far.
     [[nodiscard]] std::string output() const;
     /// Blocks until it ends.
     Outcome wait();
 
 private:
+    int wait_for_exit_code();
+
     pid_t id_ = -1;
-    int output_ = -1;
+    Descriptor output_;
+    Descriptor socket_;
 };
 
 inline Outcome run(const Command& command) { return Process(command).wait(); }

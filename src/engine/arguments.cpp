@@ -33,13 +33,13 @@ void Arguments::fill(const plugin::Argument& argument, std::byte* bytes, std::sp
                      const Stores& stores) const {
     for (const auto& [member, formula] : argument.fields) {
         double value = formula(slots);
-        if (member.holds == plugin::Holds::boolean) value = value != 0 ? 1 : 0;
+        if (member.kind == plugin::MemberKind::boolean) value = value != 0 ? 1 : 0;
         store_scalar(bytes + member.offset, member.scalar, is_float(member.scalar) ? value : plugin::round_up(value));
     }
     for (const plugin::Reference& reference : argument.references) {
         const Sampling sampling = plan_->resources[reference.resource].settings.sampling;
         const std::uint64_t handle =
-            stores[reference.resource]->handle(reference.member.holds, is_swapped_out(reference), sampling);
+            stores[reference.resource]->handle(reference.member.kind, is_swapped_out(reference), sampling);
         std::memcpy(bytes + reference.member.offset, &handle, sizeof handle);
     }
 }
@@ -57,7 +57,7 @@ void Arguments::launch(backend::Program& program, const plugin::Launch& shape, s
     for (const plugin::Argument* argument : all_) {
         for (const plugin::Reference& reference : argument->references) {
             if (reference.member.writable)
-                stores[reference.resource]->note_write(reference.member.holds, is_swapped_out(reference));
+                stores[reference.resource]->note_write(reference.member.kind, is_swapped_out(reference));
         }
     }
 }

@@ -60,7 +60,7 @@ public:
 
     /// Takes a plugin, or a new version of one: buffers of the same name and layout keep their contents.
     /// If this throws, the last plugin is still in place.
-    void adopt(std::shared_ptr<const Plugin> plugin, const FrameInput& input);
+    void adopt(std::shared_ptr<const CompiledPlugin> plugin, const FrameInput& input);
     /// Puts every buffer back as it started.
     void reset();
 
@@ -71,7 +71,7 @@ public:
     void check_guards();
 
     // These need a plugin, and describe the last frame that was waited for.
-    [[nodiscard]] const std::shared_ptr<const Plugin>& plugin() const { return loaded_->plugin; }
+    [[nodiscard]] const std::shared_ptr<const CompiledPlugin>& plugin() const { return loaded_->plugin; }
     /// The screen, with the geometry that is drawn over it.
     [[nodiscard]] Picture picture();
     /// One 2D slice of any resource, with default display settings.
@@ -124,7 +124,7 @@ private:
         bool skipped = false;
     };
     struct Loaded {
-        std::shared_ptr<const Plugin> plugin;
+        std::shared_ptr<const CompiledPlugin> plugin;
         std::unique_ptr<backend::Program> program;
         std::vector<double> slots;
         Stores stores;

@@ -62,7 +62,7 @@ void Engine::StepState::reshape(const Plan& plan, const plugin::Pass& pass, cons
     shape = faster ? *faster : plugin::shape_launch(plan, pass, step, slots, limits);
 }
 
-void Engine::adopt(std::shared_ptr<const Plugin> plugin, const FrameInput& input) {
+void Engine::adopt(std::shared_ptr<const CompiledPlugin> plugin, const FrameInput& input) {
     auto next = std::make_unique<Loaded>();
     next->plugin = std::move(plugin);
     const Plan& plan = next->plugin->plan;
@@ -124,7 +124,7 @@ bool Engine::take_controls(Loaded& loaded, const FrameInput& input) {
     loaded.scene.look_through(camera);
     if (!loaded.sized || !loaded.keeps_resolution) {
         const auto side = [&](int pixels) {
-            return static_cast<double>(plan.snaps ? std::max(16, pixels / 16 * 16) : std::max(1, pixels));
+            return static_cast<double>(plan.rounds_size_down ? std::max(16, pixels / 16 * 16) : std::max(1, pixels));
         };
         assign(loaded.slots, slot::window, std::array{side(input.window.width), side(input.window.height)});
     }

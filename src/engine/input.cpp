@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/option_names.h"
 #include "core/text.h"
 #include "easel/io.h"
 #include "engine/video_feed.h"
@@ -63,9 +64,8 @@ std::string where_options_go(const plugin::ResourceSettings& resource) {
 
 InputContents read_input(const plugin::ResourceSettings& resource) {
     if (resource.file.empty()) {
-        plugin::fail_at(resource.where,
-                        "the input \"{0}\" has no file; use --input {0}=FILE, or add file = \"FILE\" here",
-                        resource.name);
+        plugin::fail_at(resource.where, "the input \"{}\" has no file; use {}, or add file = \"FILE\" here",
+                        resource.name, option_text(Option::input, resource.name));
     }
     const ReadOptions options = options_of(resource);
     try {

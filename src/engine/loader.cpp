@@ -43,18 +43,19 @@ const InputContents& Loader::input_for(const plugin::ResourceSettings& resource)
     return input.contents;
 }
 
-std::shared_ptr<const Plugin> Loader::load() {
+std::shared_ptr<const CompiledPlugin> Loader::load() {
     // If this load fails early, a change to any file of the last one is still worth another try.
     for (auto& [file, stamp] : watched_) stamp = stamp_of(file);
     watch(request_.file);
     plugin::Settings settings = read_settings(request_);
     const compile::Sources sources = watch_sources(settings.code);
 
-    auto loaded = std::make_shared<Plugin>();
+    auto loaded = std::make_shared<CompiledPlugin>();
     std::map<std::string, Layout> layouts;
     std::vector<std::string> notes;
     for (const plugin::ResourceSettings& resource : settings.resources) {
-        if (resource.role != plugin::Role::input && resource.file.empty()) continue;
+        if (resource.bound) layouts[resource.name] = *resource.bound;
+        if (resource.bound || (resource.role != plugin::Role::input && resource.file.empty())) continue;
         const InputContents& input = input_for(resource);
         loaded->files[resource.name] = input.array;
         if (input.feed) loaded->feeds[resource.name] = input.feed;
@@ -70,8 +71,8 @@ std::shared_ptr<const Plugin> Loader::load() {
     if (last_exports_)
         early =
             std::async(std::launch::async, [&, exports = *last_exports_] { return compiler_.build(sources, exports); });
-    const plugin::Signatures signatures = compiler_.probe(sources, plugin::named_functions(settings));
-    loaded->plan = plugin::make_plan(std::move(settings), signatures, layouts, request_.audience);
+    const plugin::Signatures signatures = compiler_.read_signatures(sources, plugin::named_functions(settings));
+    loaded->plan = plugin::make_plan(std::move(settings), signatures, layouts, request_.storage);
     loaded->plan.warnings.insert(loaded->plan.warnings.end(), notes.begin(), notes.end());
     loaded->binary =
         last_exports_ == loaded->plan.exports ? early.get() : compiler_.build(sources, loaded->plan.exports);

@@ -10,11 +10,11 @@ namespace easel::engine {
 struct Request {
     std::filesystem::path file;
     plugin::Overrides overrides;
-    plugin::Audience audience = plugin::Audience::values;
+    plugin::ScreenStorage storage = plugin::ScreenStorage::exact;
 };
 
 /// A compiled plugin, ready for an Engine. It never changes.
-struct Plugin {
+struct CompiledPlugin {
     plugin::Plan plan;
     compile::Binary binary;
     /// The contents of inputs, and of buffers that start from a file.
@@ -32,7 +32,7 @@ public:
     Loader(Request request, const compile::Compiler& compiler) : request_(std::move(request)), compiler_(compiler) {}
 
     /// Reads, binds and compiles. Blocks, and throws Error. An input that has not changed is the same object as before.
-    [[nodiscard]] std::shared_ptr<const Plugin> load();
+    [[nodiscard]] std::shared_ptr<const CompiledPlugin> load();
 
     /// Whether a file that the last load read, or looked for, has been written, replaced, made or removed since.
     [[nodiscard]] bool is_stale() const;

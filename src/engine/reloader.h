@@ -12,7 +12,7 @@ namespace easel::engine {
 class Reloader {
 public:
     struct Outcome {
-        std::shared_ptr<const Plugin> plugin;  ///< Null if the load failed.
+        std::shared_ptr<const CompiledPlugin> plugin;  ///< Null if the load failed.
         std::string error;
         bool after_save = true;  ///< False for the first load, and for one that was asked for.
     };

@@ -18,7 +18,7 @@ Runner::~Runner() {
     device_.attach();
 }
 
-void Runner::offer(std::shared_ptr<const Plugin> plugin) {
+void Runner::offer(std::shared_ptr<const CompiledPlugin> plugin) {
     edit([&](Controls&) {
         offered_ = std::move(plugin);
         status_.compiling = false;
@@ -145,7 +145,7 @@ Runner::Work Runner::next_work() {
     return work;
 }
 
-void Runner::adopt(const std::shared_ptr<const Plugin>& plugin) {
+void Runner::adopt(const std::shared_ptr<const CompiledPlugin>& plugin) {
     engine_.adopt(plugin, running_);
     const std::lock_guard lock(mutex_);
     snapshot_.reset();

@@ -37,7 +37,7 @@ struct PassProfile {
 
 /// What a front end shows.
 struct Status {
-    std::shared_ptr<const Plugin> plugin;  ///< Null until one has been adopted.
+    std::shared_ptr<const CompiledPlugin> plugin;  ///< Null until one has been adopted.
     Layout screen;
     double kernel_ms = 0;
     /// Why the newest version is not the one that runs.
@@ -71,7 +71,7 @@ public:
     ~Runner();
 
     /// Swaps a plugin in between frames. If it cannot run, the last one carries on and the status says why.
-    void offer(std::shared_ptr<const Plugin> plugin);
+    void offer(std::shared_ptr<const CompiledPlugin> plugin);
 
     /// Says in the status that a new version is on its way, until it or the reason for its failure comes.
     void expect_offer();
@@ -97,7 +97,7 @@ public:
 
 private:
     struct Work {
-        std::shared_ptr<const Plugin> plugin;
+        std::shared_ptr<const CompiledPlugin> plugin;
         bool reset = false;
         bool tune = false;
         std::optional<Run> run;
@@ -112,7 +112,7 @@ private:
     Picture inspect(const Work& work);
     void profile();
     void run_tuner();
-    void adopt(const std::shared_ptr<const Plugin>& plugin);
+    void adopt(const std::shared_ptr<const CompiledPlugin>& plugin);
     void loop();
 
     backend::Device& device_;
@@ -128,7 +128,7 @@ private:
     std::condition_variable changed_;
     Controls controls_;
     Status status_;
-    std::shared_ptr<const Plugin> offered_;
+    std::shared_ptr<const CompiledPlugin> offered_;
     std::optional<Picture> picture_;
     Stopwatch wall_clock_;
     int steps_ = 0;

@@ -6,7 +6,7 @@ namespace easel::engine {
 namespace {
 
 using backend::guard_bytes;
-using plugin::Holds;
+using plugin::MemberKind;
 
 constexpr std::byte guard_pattern{0xA5};
 
@@ -39,17 +39,17 @@ void Store::restore_initial() {
     if (initial_) sides_[0].memory->write(initial_->bytes());
     if (!sides_[1].memory) return;
     sides_[1].memory->fill(0, layout_.size_bytes(), std::byte{0});
-    note_write(Holds::pointer, true);
+    note_write(MemberKind::pointer, true);
 }
 
 void Store::clear() {
     sides_[0].memory->fill(0, layout_.size_bytes(), std::byte{0});
-    note_write(Holds::pointer, false);
+    note_write(MemberKind::pointer, false);
 }
 
 void Store::write(const HostArray& contents) {
     sides_[0].memory->write(contents.bytes());
-    note_write(Holds::pointer, false);
+    note_write(MemberKind::pointer, false);
 }
 
 void Store::swap() {
@@ -63,9 +63,9 @@ void Store::swap() {
     sides_[0].image_stale = !sides_[0].image;
 }
 
-std::uint64_t Store::handle(Holds as, bool previous, Sampling sampling) {
+std::uint64_t Store::handle(MemberKind as, bool previous, Sampling sampling) {
     Side& side = sides_[previous ? 1 : 0];
-    if (as == Holds::pointer) return reinterpret_cast<std::uintptr_t>(up_to_date_memory(side).handle());
+    if (as == MemberKind::pointer) return reinterpret_cast<std::uintptr_t>(up_to_date_memory(side).handle());
     if (!side.image || side.sampling != sampling) {
         up_to_date_memory(side);
         side.image = device_.make_image(image_layout(layout_), sampling);
@@ -92,10 +92,10 @@ void Store::update_image(Side& side) {
     side.image_stale = false;
 }
 
-void Store::note_write(Holds as, bool previous) {
+void Store::note_write(MemberKind as, bool previous) {
     Side& side = sides_[previous ? 1 : 0];
-    side.image_stale = as == Holds::pointer;
-    side.memory_stale = as != Holds::pointer;
+    side.image_stale = as == MemberKind::pointer;
+    side.memory_stale = as != MemberKind::pointer;
 }
 
 backend::Memory& Store::up_to_date_memory(Side& side) {

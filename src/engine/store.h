@@ -23,9 +23,9 @@ public:
     void swap();
 
     /// The bytes of an argument that gets the current or the previous contents.
-    [[nodiscard]] std::uint64_t handle(plugin::Holds as, bool previous, Sampling sampling);
+    [[nodiscard]] std::uint64_t handle(plugin::MemberKind as, bool previous, Sampling sampling);
     /// Call after every handle of a launch has been taken, for those that it may write through.
-    void note_write(plugin::Holds as, bool previous);
+    void note_write(plugin::MemberKind as, bool previous);
 
     /// The current contents.
     [[nodiscard]] backend::Memory& memory() { return up_to_date_memory(sides_[0]); }

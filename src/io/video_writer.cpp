@@ -5,6 +5,7 @@
 #include <mutex>
 
 #include "core/fail.h"
+#include "core/option_names.h"
 #include "core/text.h"
 #include "io/ffmpeg.h"
 
@@ -85,7 +86,8 @@ std::vector<std::string> check_video(const VideoOptions& options, Extent extent)
         fail("a video's side may be {} at most, and this is {}; save a sequence", longest_side, to_string(extent));
     constexpr double fastest_webm_fps = 1000;
     if (options.type == VideoType::webm && options.fps > fastest_webm_fps)
-        fail("WebM holds {} frames a second at most, not {}; lower --fps, or use .mp4", fastest_webm_fps, options.fps);
+        fail("WebM holds {} frames a second at most, not {}; lower {}, or use .mp4", fastest_webm_fps, options.fps,
+             option_text(Option::fps));
     std::vector<std::string> notes;
     const Extent even{extent.width + extent.width % 2, extent.height + extent.height % 2};
     if (options.type == VideoType::mp4 && even != extent) {
@@ -99,8 +101,8 @@ std::vector<std::string> check_video(const VideoOptions& options, Extent extent)
             ".webm");
     if (options.type == VideoType::gif && options.fps > fastest_gif_fps) {
         notes.push_back(
-            fmt::format("a GIF plays {0} frames a second at most, so this one is slowed from {1}; use --fps {0}",
-                        fastest_gif_fps, options.fps));
+            fmt::format("a GIF plays {0} frames a second at most, so this one is slowed from {1}; use {2} {0}",
+                        fastest_gif_fps, options.fps, option_text(Option::fps)));
     }
     if (options.alpha && options.type != VideoType::webm) notes.emplace_back("alpha is dropped; .webm keeps it");
     return notes;

@@ -84,7 +84,7 @@ std::vector<Argument> Binder::pixel_arguments() const {
                 function_.name, target().settings.name);
     }
     const Member pointer{
-        .holds = Holds::pointer, .pointee = std::make_shared<Type>(function_.result), .writable = true};
+        .kind = MemberKind::pointer, .pointee = std::make_shared<Type>(function_.result), .writable = true};
     std::vector<Argument> arguments{{.name = "(result)",
                                      .type = {function_.result.name, sizeof(void*), {pointer}},
                                      .references = {{pointer, target_}},
@@ -137,15 +137,15 @@ void Binder::bind_leftover(Argument& argument, bool& target_is_bound) {
         argument.reason = "the target";
         plan_.guesses.push_back(fmt::format("{}: \"{}\" is taken as its target, {}", function_.name, argument.name,
                                             target().settings.name));
-    } else if (only != nullptr && (only->holds == Holds::sampler || only->holds == Holds::local_memory)) {
-        argument.reason = only->holds == Holds::sampler ? "the settings of the image before it" : "shared_bytes";
+    } else if (only != nullptr && (only->kind == MemberKind::sampler || only->kind == MemberKind::local_memory)) {
+        argument.reason = only->kind == MemberKind::sampler ? "the settings of the image before it" : "shared_bytes";
     } else if (const std::optional<Format> format = argument.type.vector_format()) {
         if (plan_.find_param(argument.name) == nullptr) {
             scope_.declare({.name = argument.name,
                             .where = function_.where,
                             .initial = Numbers(format->channels, 1.0),
                             .scalar = format->scalar,
-                            .is_bool = argument.type.members[0].holds == Holds::boolean,
+                            .is_bool = argument.type.members[0].kind == MemberKind::boolean,
                             .guessed = true});
         }
         bind_numbers(argument, argument.type.members, scope_.use(*plan_.find_param(argument.name)), function_.where);
@@ -197,10 +197,10 @@ void Binder::bind_value(Argument& argument, std::span<const Member> members, std
         bind_fields(argument, members, path_start, value);
     } else if (members.size() == 1 && members[0].is_resource()) {
         bind_resource(argument, members[0], value);
-    } else if (members[0].holds == Holds::sampler || members[0].holds == Holds::local_memory) {
+    } else if (members[0].kind == MemberKind::sampler || members[0].kind == MemberKind::local_memory) {
         fail_at(value.where, "\"{}\" cannot be bound: {}", argument.name,
-                members[0].holds == Holds::sampler ? "a sampler takes the settings of the image before it"
-                                                   : "local memory starts empty, and is sized by shared_bytes");
+                members[0].kind == MemberKind::sampler ? "a sampler takes the settings of the image before it"
+                                                       : "local memory starts empty, and is sized by shared_bytes");
     } else if (!std::ranges::all_of(members, &Member::is_numeric)) {
         fail_at(value.where, "\"{}\" ({}) holds more than numbers; bind a struct by field, with a table", argument.name,
                 argument.type.name);
@@ -243,7 +243,7 @@ void Binder::bind_fields(Argument& argument, std::span<const Member> members, st
 }
 
 void Binder::bind_resource(Argument& argument, const Member& member, const Value& value) {
-    if (member.holds == Holds::pointer && value.kind == Value::Kind::integer && value.number == 0) return;
+    if (member.kind == MemberKind::pointer && value.kind == Value::Kind::integer && value.number == 0) return;
     constexpr std::string_view suffix = ".previous";
     const bool previous = value.text.ends_with(suffix);
     const std::string name = value.text.substr(0, value.text.size() - (previous ? suffix.size() : 0));

@@ -58,7 +58,7 @@ bool fits(const Builtin& builtin, const Variable& argument, const Resource& targ
     const Type& type = argument.type;
     if (builtin.fits == Fits::camera) return type.name.ends_with("Camera") && type.members.size() == 17;
     const std::optional<Format> format = type.vector_format();
-    if (!format || type.members[0].holds != Holds::number) return false;
+    if (!format || type.members[0].kind != MemberKind::number) return false;
     const bool real = is_float(format->scalar);
     if (builtin.fits == Fits::vector) {
         return format->channels == builtin.count || (builtin.name == "size" && format->channels == 3);

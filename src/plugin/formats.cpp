@@ -47,7 +47,7 @@ Format natural_format(const Type& type) {
     const std::size_t channels = vector ? type.size_bytes / size_bytes(vector->scalar) : 0;
     if (!vector || channels > 4) return {Scalar::u8, static_cast<int>(type.size_bytes)};
     const bool normalized =
-        type.members[0].holds == Holds::number && (vector->scalar == Scalar::u8 || vector->scalar == Scalar::u16);
+        type.members[0].kind == MemberKind::number && (vector->scalar == Scalar::u8 || vector->scalar == Scalar::u16);
     return {vector->scalar, static_cast<int>(channels), normalized ? Encoding::normalized : Encoding::plain};
 }
 
@@ -65,7 +65,7 @@ bool is_whole_element(const Type& type, Format format) {
 
 /// Whether a use leaves the format open, so that only a guess can settle it.
 bool is_vague(const Use& use, Role role) {
-    if (use.member().holds != Holds::pointer || use.member().pointee->size_bytes == 0) return true;
+    if (use.member().kind != MemberKind::pointer || use.member().pointee->size_bytes == 0) return true;
     const std::optional<Format> format = use.member().pointee->vector_format();
     const bool bytes = format == Format{Scalar::u8, 1} && !use.is_result();
     return role == Role::screen && (bytes || format == Format{Scalar::u32, 1});
@@ -127,12 +127,12 @@ void check_image(const Use& use, const Resource& resource) {
     const Format format = resource.format;
     const ResourceSettings& settings = resource.settings;
     if (format.channels > 4 || size_bytes(format.scalar) > 4 ||
-        (format.channels == 3 && use.member().holds == Holds::surface)) {
+        (format.channels == 3 && use.member().kind == MemberKind::surface)) {
         fail_at(use.where(), "{} cannot take \"{}\", which is {}; use 1, 2 or 4 channels of up to 32 bits", use.text(),
                 settings.name, format.name());
     }
     const bool reads_floats = is_float(format.scalar) || format.encoding != Encoding::plain;
-    if (use.member().holds == Holds::texture && settings.sampling.filter == Filter::linear && !reads_floats) {
+    if (use.member().kind == MemberKind::texture && settings.sampling.filter == Filter::linear && !reads_floats) {
         fail_at(settings.where, "\"{}\" is {}, and whole numbers cannot be filtered; use filter = \"nearest\"",
                 settings.name, format.name());
     }
@@ -151,9 +151,9 @@ void check_fetches(const Plan& plan, const Step& step) {
     for (const Use& use : uses_in(step)) {
         const Resource& resource = plan.resources[use.reference->resource];
         const Format format = resource.format;
-        if (use.member().holds == Holds::pointer) continue;
+        if (use.member().kind == MemberKind::pointer) continue;
         images.push_back(fmt::format("\"{}\" is {}D {}", resource.settings.name, resource.size.size(), format.name()));
-        if (use.member().holds == Holds::surface) {
+        if (use.member().kind == MemberKind::surface) {
             offered.surface_bytes |= static_cast<unsigned>(format.element_bytes());
             surface_format_given = surface_format_given || resource.settings.format;
         } else {
@@ -195,7 +195,7 @@ bool can_store_display_format(const Plan& plan, const std::vector<Use>& uses) {
 
 }  // namespace
 
-void settle_formats(Plan& plan, const std::map<std::string, Layout>& files, Audience audience) {
+void settle_formats(Plan& plan, const std::map<std::string, Layout>& files, ScreenStorage storage) {
     for (std::size_t index = 0; index < plan.resources.size(); ++index) {
         Resource& resource = plan.resources[index];
         const std::vector<Use> uses = uses_of(plan, static_cast<int>(index));
@@ -204,12 +204,12 @@ void settle_formats(Plan& plan, const std::map<std::string, Layout>& files, Audi
         } else {
             resource.format = resource.settings.format ? *resource.settings.format : infer_format(plan, resource, uses);
         }
-        const bool direct = index == 0 && audience == Audience::eyes && can_store_display_format(plan, uses);
+        const bool direct = index == 0 && storage == ScreenStorage::display && can_store_display_format(plan, uses);
         if (direct) resource.format = rgba8;
         for (const Use& use : uses) {
             if (use.is_result()) {
                 settle_result(plan, use, resource, direct || resource.settings.format);
-            } else if (use.member().holds == Holds::pointer) {
+            } else if (use.member().kind == MemberKind::pointer) {
                 check_pointer(plan, use, resource);
             } else {
                 check_image(use, resource);

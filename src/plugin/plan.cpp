@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/option_names.h"
 #include "core/text.h"
 #include "plugin/binder.h"
 #include "plugin/draws.h"
@@ -47,12 +48,12 @@ const Function& default_entry_point(const Signatures& signatures, const Where& w
     if (kernel == nullptr) {
         fail_at(where,
                 "there is no function named \"pixel\" and no kernel; name a device function or a template instance "
-                "with --kernel, or with kernel = \"NAME\" under [[passes]]");
+                "with {}, or with kernel = \"NAME\" under [[passes]]",
+                option_text(Option::kernel));
     }
     if (kernels.size() > 1) {
-        fail_at(where,
-                "there are several kernels ({}); choose one with --kernel, or with kernel = \"NAME\" under [[passes]]",
-                join(kernels));
+        fail_at(where, "there are several kernels ({}); choose one with {}, or with kernel = \"NAME\" under [[passes]]",
+                join(kernels), option_text(Option::kernel));
     }
     return *kernel;
 }
@@ -118,7 +119,7 @@ void adopt_type(Param& param, const std::vector<NamedPass>& passes) {
             if (adopted && is_float(format->scalar)) continue;
             adopted = true;
             param.scalar = format->scalar;
-            param.is_bool = param.is_bool || variable.type.members[0].holds == Holds::boolean;
+            param.is_bool = param.is_bool || variable.type.members[0].kind == MemberKind::boolean;
             if (param.initial.size() == 1) param.initial.assign(format->channels, double{param.initial[0]});
         }
     }
@@ -155,7 +156,7 @@ void settle_launch(Plan& plan, const PassSettings& settings, Step& step) {
     }
     step.index = settings.index == Index::automatic ? default_index(function.uses) : settings.index;
     if (!settings.grid) {
-        plan.snaps = true;
+        plan.rounds_size_down = true;
         if (settings.index == Index::automatic && step.index == Index::one_d) {
             plan.guesses.push_back(
                 fmt::format("{}: it uses only the x index, so it gets one thread per element along x", function.name));
@@ -289,7 +290,7 @@ std::vector<std::string> named_functions(const Settings& settings) {
 }
 
 Plan make_plan(Settings settings, const Signatures& signatures, const std::map<std::string, Layout>& files,
-               Audience audience) {
+               ScreenStorage storage) {
     Plan plan{.settings = std::move(settings)};
     const std::vector<NamedPass> passes = name_passes(plan.settings, signatures);
     plan.guesses = signatures.guesses;
@@ -307,7 +308,7 @@ Plan make_plan(Settings settings, const Signatures& signatures, const std::map<s
     for (const DrawSettings& draw : plan.settings.draws) plan.draws.push_back(make_draw(plan, scope, draw));
     check_all_params_used(plan, scope, passes);
     warn_of_blank_constants(plan);
-    settle_formats(plan, files, audience);
+    settle_formats(plan, files, storage);
     settle_draws(plan);
 
     const Format shown = plan.resources[0].format;

@@ -140,7 +140,7 @@ struct Plan {
     int slot_count = slot::first_free;
     bool auto_range = false;
     /// A size that follows the window snaps down to a multiple of 16, for kernels that may not check bounds.
-    bool snaps = false;
+    bool rounds_size_down = false;
     std::vector<std::string> guesses;
     std::vector<std::string> warnings;
 
@@ -157,10 +157,10 @@ struct Plan {
     [[nodiscard]] std::vector<std::string> resource_names() const;
 };
 
-/// Who looks at the screen.
-enum class Audience : std::uint8_t {
-    values,  ///< Its stored values matter.
-    eyes,    ///< It is only shown, so pixel functions may write RGBA8 directly where that looks the same.
+/// How the screen is stored.
+enum class ScreenStorage : std::uint8_t {
+    exact,    ///< As the code returns it.
+    display,  ///< It is only shown, so pixel functions may write RGBA8 directly where that looks the same.
 };
 
 /// The functions that the settings name, for the compiler to describe.
@@ -169,6 +169,6 @@ enum class Audience : std::uint8_t {
 /// Binds the settings to the code. `files` has the layout of each resource that is read from a file.
 /// Throws Error, with the place and the setting to add, for anything that does not fit.
 [[nodiscard]] Plan make_plan(Settings settings, const Signatures& signatures,
-                             const std::map<std::string, Layout>& files, Audience audience = Audience::values);
+                             const std::map<std::string, Layout>& files, ScreenStorage storage = ScreenStorage::exact);
 
 }  // namespace easel::plugin

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/files.h"
+#include "core/option_names.h"
 #include "core/text.h"
 #include "plugin/draws.h"
 #include "plugin/toml_table.h"
@@ -197,7 +198,7 @@ Value read_document(const fs::path& file) {
         fail_at({name}, "it is saved as UTF-16; save it as UTF-8");
     Value document = is_toml ? parse_toml(as_utf8(without_bom(text)), name) : read_comment(without_bom(text), name);
     if (std::ranges::count(document.items, "easel_preset", &Value::key) > 0)
-        fail_at({name}, "this is a preset; name a plugin, and give this to --preset");
+        fail_at({name}, "this is a preset; name a plugin, and give this to {}", option_text(Option::preset));
     // A newer format may have keys that are unknown here, so its version is the thing to report.
     if (const auto version = std::ranges::find(document.items, "version", &Value::key);
         version != document.items.end()) {

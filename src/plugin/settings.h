@@ -50,6 +50,8 @@ struct ResourceSettings {
     bool clear = false;
     Sampling sampling;
     std::filesystem::path file;
+    /// Of the array that the program gives an input in place of a file, in the format that kernels get.
+    std::optional<Layout> bound;
     std::optional<char> delimiter;
     std::optional<int> skip_rows;
     std::optional<int> skip_columns;

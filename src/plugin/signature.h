@@ -13,7 +13,7 @@ namespace easel::plugin {
 struct Type;
 
 /// What one member of an argument holds.
-enum class Holds : std::uint8_t {
+enum class MemberKind : std::uint8_t {
     number,
     boolean,
     pointer,
@@ -27,15 +27,15 @@ enum class Holds : std::uint8_t {
 struct Member {
     std::string path;  ///< As in `.origin.x` or `[2]`; empty for a whole argument.
     std::size_t offset = 0;
-    Holds holds = Holds::number;
+    MemberKind kind = MemberKind::number;
     Scalar scalar = Scalar::u64;
     std::shared_ptr<const Type> pointee;
     bool writable = false;
     int dimensions = 0;  ///< An OpenCL image's; otherwise 0.
 
-    [[nodiscard]] bool is_numeric() const { return holds == Holds::number || holds == Holds::boolean; }
+    [[nodiscard]] bool is_numeric() const { return kind == MemberKind::number || kind == MemberKind::boolean; }
     [[nodiscard]] bool is_resource() const {
-        return holds == Holds::pointer || holds == Holds::texture || holds == Holds::surface;
+        return kind == MemberKind::pointer || kind == MemberKind::texture || kind == MemberKind::surface;
     }
 };
 

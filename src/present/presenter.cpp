@@ -3,6 +3,7 @@
 #include <cstring>
 
 #include "core/fail.h"
+#include "core/option_names.h"
 
 namespace easel::present {
 namespace {
@@ -50,7 +51,8 @@ Presenter::Presenter(Path wanted, std::optional<int> cuda_device) : path_(wanted
     if (wanted != Path::automatic) {
         const std::string why = why_not(wanted, cuda_device);
         if (wanted != Path::copy && !why.empty()) {
-            fail("--present {} cannot work: {}. --present copy works everywhere", name_of(wanted), why);
+            fail("{} cannot work: {}. {} works everywhere", option_text(Option::present, name_of(wanted)), why,
+                 option_text(Option::present, "copy"));
         }
         return;
     }

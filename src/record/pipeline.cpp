@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/option_names.h"
 #include "core/process.h"
 
 namespace easel::record {
@@ -81,7 +82,8 @@ bool Pipeline::attempt(std::unique_lock<std::mutex>& lock, Action action) {
     } catch (const std::exception& error) {
         lock.lock();
         const bool no_memory = dynamic_cast<const std::bad_alloc*>(&error) != nullptr;
-        if (status_.error.empty()) status_.error = no_memory ? "out of host memory; lower --threads" : error.what();
+        if (status_.error.empty())
+            status_.error = no_memory ? "out of host memory; lower " + option_text(Option::threads) : error.what();
         ending_ = Ending::early;
         // A stream must have no gap, while files are worth a try each.
         if (sink_->is_ordered()) queue_.clear();

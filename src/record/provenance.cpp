@@ -41,7 +41,7 @@ std::string video_hash(const fs::path& path) {
     return hash_hex(hashes);
 }
 
-std::string input_hash(const engine::Plugin& plugin, const plugin::ResourceSettings& resource) {
+std::string input_hash(const engine::CompiledPlugin& plugin, const plugin::ResourceSettings& resource) {
     if (plugin.feeds.contains(resource.name)) return video_hash(resource.file);
     const HostArray& array = *plugin.files.at(resource.name);
     return hash_hex(to_string(array.extent(), 3) + array.format().name() +

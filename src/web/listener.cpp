@@ -13,6 +13,7 @@
 #include <memory>
 
 #include "core/fail.h"
+#include "core/option_names.h"
 #include "core/text.h"
 
 namespace easel::web {
@@ -75,17 +76,19 @@ std::string random_word() {
 Listener::Listener(const ServeOptions& options) : token_(random_word()) {
     const std::string wanted = options.listen == "localhost" ? "127.0.0.1" : without_brackets(options.listen);
     if (!parse_address(wanted))
-        fail<UsageError>("--listen: \"{}\" is not an IP address, such as 127.0.0.1, ::1 or 0.0.0.0", options.listen);
+        fail<UsageError>("{}: \"{}\" is not an IP address, such as 127.0.0.1, ::1 or 0.0.0.0",
+                         option_text(Option::listen), options.listen);
     const int first = options.port < 0 ? first_port : options.port;
     const int last = options.port < 0 ? first_port + ports_tried - 1 : options.port;
     for (int port = first; descriptor_ < 0; ++port) {
         const Address address = parse_address(wanted, port);
         descriptor_ = listen_at(*address);
         const int reason = descriptor_ < 0 ? errno : 0;
-        if (reason == EADDRNOTAVAIL) fail<UsageError>("--listen: {} is not an address of this machine", wanted);
+        if (reason == EADDRNOTAVAIL)
+            fail<UsageError>("{}: {} is not an address of this machine", option_text(Option::listen), wanted);
         if (reason != 0 && (reason != EADDRINUSE || port == last)) {
-            fail("cannot listen on port {} of {}: {}; choose another with --port, or --port 0 for any", port, wanted,
-                 std::strerror(reason));
+            fail("cannot listen on port {} of {}: {}; choose another with {}, or 0 for any", port, wanted,
+                 std::strerror(reason), option_text(Option::port));
         }
     }
     sockaddr_storage bound{};

@@ -13,7 +13,7 @@
 namespace easel::web {
 
 /// The value under the pointer is what the code returned, so the screen is never narrowed to bytes.
-inline constexpr plugin::Audience audience = plugin::Audience::values;
+inline constexpr plugin::ScreenStorage storage = plugin::ScreenStorage::exact;
 
 /// One plugin, shown to every browser that connects. All of them see, and may change, the same session.
 /// It belongs to the main thread.

@@ -92,7 +92,7 @@ plugin::Function probed(const Context& context, const std::string& code) {
     const TemporaryFolder folder;
     write_file(folder / "a.cl", code);
     const compile::Sources sources = compile::gather_sources({.files = {folder / "a.cl"}});
-    return backend::opencl::Compiler(context).probe(sources, {}).functions.at(0);
+    return backend::opencl::Compiler(context).read_signatures(sources, {}).functions.at(0);
 }
 
 TEST_P(Executing, APluginsHashAndUsesFollowOnlyWhatItsKernelReaches) {

@@ -8,21 +8,22 @@ namespace easel::compile {
 namespace {
 
 using plugin::Function;
-using plugin::Holds;
+using plugin::MemberKind;
 
 /// No GPU is needed to compile for one, so each test runs on every compiler in the build.
 class Signatures : public testing::TestWithParam<const char*> {
 protected:
-    plugin::Signatures probe(const std::string& code, const std::vector<std::string>& names = {}) {
+    plugin::Signatures read_signatures(const std::string& code, const std::vector<std::string>& names = {}) {
         write_file(folder_ / "k.cu", code + (is("nvcc") ? "\n#include <vector>\nint main() { return 0; }\n" : ""));
-        return compiler()->probe(sources(), names);
+        return compiler()->read_signatures(sources(), names);
     }
 
     Binary build(const std::string& code) {
-        probe(code);
+        read_signatures(code);
         const plugin::Settings settings = plugin::read_settings(folder_ / "k.cu");
-        const plugin::Signatures found = compiler()->probe(sources(), plugin::named_functions(settings));
-        return compiler()->build(sources(), plugin::make_plan(settings, found, {}, plugin::Audience::eyes).exports);
+        const plugin::Signatures found = compiler()->read_signatures(sources(), plugin::named_functions(settings));
+        return compiler()->build(sources(),
+                                 plugin::make_plan(settings, found, {}, plugin::ScreenStorage::display).exports);
     }
 
 private:
@@ -41,7 +42,7 @@ private:
 };
 
 TEST_P(Signatures, ComeThroughMacrosTypedefsAndNamespaces) {
-    const plugin::Signatures found = probe(R"(// __global__ void decoy(int* in_a_comment);
+    const plugin::Signatures found = read_signatures(R"(// __global__ void decoy(int* in_a_comment);
         #define KERNEL static __global__ void __launch_bounds__(64)
         typedef uchar4 Pixel;
         struct Light { float3 at; int steps[2]; bool on; };
@@ -64,12 +65,12 @@ TEST_P(Signatures, ComeThroughMacrosTypedefsAndNamespaces) {
     EXPECT_TRUE(shade.arguments[0].type.members.at(0).writable);
     EXPECT_EQ(shade.arguments[0].type.members.at(0).pointee->vector_format(), (Format{Scalar::u8, 4}));
     EXPECT_FALSE(shade.arguments[1].type.members.at(0).writable);
-    EXPECT_EQ(shade.arguments[2].type.members.at(0).holds, Holds::texture);
+    EXPECT_EQ(shade.arguments[2].type.members.at(0).kind, MemberKind::texture);
     const plugin::Type& light = shade.arguments[3].type;
     EXPECT_EQ(light.size_bytes, 24U);
     EXPECT_EQ(light.members.at(4).path, ".steps[1]");
     EXPECT_EQ(light.members.at(4).offset, 16U);
-    EXPECT_EQ(light.members.at(5).holds, Holds::boolean);
+    EXPECT_EQ(light.members.at(5).kind, MemberKind::boolean);
 
     EXPECT_EQ(shade.uses.thread_axes, 0b010U);
     EXPECT_EQ(shade.uses.block_axes, 0b001U);
@@ -80,10 +81,10 @@ TEST_P(Signatures, ComeThroughMacrosTypedefsAndNamespaces) {
 }
 
 TEST_P(Signatures, IncludeInlineFunctionsAndTemplatesThatAreNamed) {
-    const plugin::Signatures found = probe(R"(
+    const plugin::Signatures found = read_signatures(R"(
         __device__ __forceinline__ float3 pixel(int2 at, const float2& c) { return {c.x, c.y, float(at.x)}; }
         template <class T, int N> __global__ void fill(T* out) { extern __shared__ int s[]; out[threadIdx.x] = N + s[0]; })",
-                                           {"pixel", "missing", "fill<short, 3>"});
+                                                     {"pixel", "missing", "fill<short, 3>"});
     ASSERT_EQ(found.functions.size(), 2U);
     EXPECT_FALSE(found.functions[0].is_kernel);
     EXPECT_EQ(found.functions[0].result.vector_format(), (Format{Scalar::f32, 3}));
@@ -97,7 +98,7 @@ TEST_P(Signatures, CodeHashFollowsCallsAndIgnoresOtherFunctions) {
         const std::string code = "__device__ float other(float x) { " + other +
                                  " }\n__device__ float seed(int i) { return i > 2 ? i * " + seed +
                                  " : 0; }\n__device__ float start(int at) { return at % 7 ? seed(at) : sinf(at); }";
-        return probe(code, {"other", "start"}).functions.at(1).code_hash;
+        return read_signatures(code, {"other", "start"}).functions.at(1).code_hash;
     };
     const std::string original = hash("return x;", "1.5f");
     EXPECT_EQ(hash("\n\nif (x > 3.25f) return sinf(x);\nreturn 7.5f;", "1.5f"), original);
@@ -138,7 +139,7 @@ TEST_P(Signatures, SingleOutAKernelFromStalePrototypes) {
 }
 
 TEST_P(Signatures, ListTheConstantsThatAreReadButHaveNoValue) {
-    const plugin::Signatures found = probe(R"(
+    const plugin::Signatures found = read_signatures(R"(
         __constant__ float table[4], filled[4] = {0, 0, 3}, unused;
         static __constant__ int hidden;
         __device__ float look_up(int i) { return table[i] + filled[i]; }
@@ -147,7 +148,7 @@ TEST_P(Signatures, ListTheConstantsThatAreReadButHaveNoValue) {
 }
 
 TEST_P(Signatures, ErrorsCarryTheUsersLineNumber) {
-    EXPECT_FAILS_WITH("k.cu:3", probe("\n\n__global__ void k() { oops(); }"));
+    EXPECT_FAILS_WITH("k.cu:3", read_signatures("\n\n__global__ void k() { oops(); }"));
 }
 
 #if EASEL_HAS_CUDA
@@ -158,8 +159,8 @@ TEST(Nvrtc, TakesTheKernelHeaderWithoutFallingBackToNvcc) {
     const std::unique_ptr<Compiler> compiler = make_cuda_compiler(80);
     // nvcc cannot run without a temporary folder.
     setenv("TMPDIR", (folder / "missing").c_str(), 1);
-    EXPECT_NO_THROW(
-        EXPECT_EQ(compiler->probe(gather_sources({.files = {folder / "k.cu"}}), {"pixel"}).functions.size(), 1U));
+    EXPECT_NO_THROW(EXPECT_EQ(
+        compiler->read_signatures(gather_sources({.files = {folder / "k.cu"}}), {"pixel"}).functions.size(), 1U));
     unsetenv("TMPDIR");
 }
 
@@ -174,7 +175,7 @@ TEST(Nvrtc, BuildsPixelFunctionsWithSinesWithoutFallingBackToNvcc) {
     const std::unique_ptr<Compiler> compiler = make_cuda_compiler(80);
     const Sources sources = gather_sources({.files = {folder / "k.cu"}});
     const plugin::Plan plan =
-        plugin::make_plan(plugin::read_settings(folder / "k.cu"), compiler->probe(sources, {"pixel"}), {});
+        plugin::make_plan(plugin::read_settings(folder / "k.cu"), compiler->read_signatures(sources, {"pixel"}), {});
     setenv("TMPDIR", (folder / "missing").c_str(), 1);
     EXPECT_NO_THROW(EXPECT_NE(compiler->build(sources, plan.exports).image.find("large_sine"), std::string::npos));
     unsetenv("TMPDIR");

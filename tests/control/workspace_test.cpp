@@ -18,7 +18,7 @@ TEST_P(Switching, ThroughTheGalleryTwoHundredTimesLeaksNothing) {
     constexpr Extent size{32, 32};
     const gl::Framebuffer target(size);
     const Options options{.backend = GetParam()};
-    Workspace workspace(options, prepare(options, plugin::Audience::eyes), {.frames = 1});
+    Workspace workspace(options, prepare(options, plugin::ScreenStorage::display), {.frames = 1});
     std::vector<engine::GalleryItem> items = engine::gallery();
     // On the CPU the heavier demos take seconds a frame.
     if (GetParam() == backend::Kind::cpu)

@@ -1,5 +1,8 @@
 #include <cmath>
 
+#include <csignal>
+#include <thread>
+
 #include "core/display.h"
 #include "core/files.h"
 #include "core/numbers.h"
@@ -56,6 +59,33 @@ TEST(Files, WritesThroughALinkAndLeavesNothingElse) {
     EXPECT_EQ(std::distance(fs::directory_iterator(folder.path()), {}), 2);
     EXPECT_FAILS_WITH("No space left", write_file("/dev/full", "text"));
     EXPECT_FAILS_WITH("the limit is 2", std::ignore = read_file(folder / "real", 2));
+}
+
+TEST(Process, GivesItsExitCodeWhereSigchldIsIgnored) {
+    const auto before = std::signal(SIGCHLD, SIG_IGN);
+    EXPECT_EQ(run({{"sh", "-c", "exit 3"}}).exit_code, 3);
+    EXPECT_EQ(run({{"sh", "-c", "kill -SEGV $$"}}).exit_code, 128 + SIGSEGV);
+    EXPECT_EQ(run({{"true"}}).exit_code, 0);
+    std::signal(SIGCHLD, before);
+}
+
+TEST(Process, BlocksInterruptsOnlyIfAsked) {
+    const auto blocked = [](bool asked) {
+        return run({.arguments = {"grep", "SigBlk", "/proc/self/status"}, .ignores_interrupts = asked}).output;
+    };
+    EXPECT_EQ(blocked(false), "SigBlk:\t0000000000000000\n");
+    EXPECT_EQ(blocked(true), "SigBlk:\t0000000000004003\n");
+}
+
+TEST(Process, IsEndedWithItsOwner) {
+    pid_t id = 0;
+    {
+        const Process sleeper({{"sh", "-c", "echo $$; exec sleep 1000"}});
+        while (!sleeper.output().ends_with('\n')) std::this_thread::yield();
+        id = std::stoi(sleeper.output());
+        EXPECT_FALSE(sleeper.has_ended());
+    }
+    EXPECT_NE(kill(id, 0), 0);
 }
 
 TEST(Process, PassesArgumentsAsText) {

@@ -36,5 +36,5 @@ def test_every_module_includes_only_what_it_may_use():
     allowed = allowed_modules()
     assert set(allowed) == {folder.name for folder in (ROOT / "src").iterdir() if folder.is_dir()}
     for module, may_use in allowed.items():
-        for path in (ROOT / "src" / module).iterdir():
+        for path in (ROOT / "src" / module).rglob("*.*"):
             assert set(modules_reached(path, set())) <= may_use, path

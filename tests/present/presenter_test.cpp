@@ -27,8 +27,8 @@ protected:
 
     void start(const std::string& code) {
         write_file(folder_ / "k.cu", code);
-        control::Launch launch =
-            control::prepare({.plugin = folder_ / "k.cu", .backend = GetParam().backend}, plugin::Audience::eyes);
+        control::Launch launch = control::prepare({.plugin = folder_ / "k.cu", .backend = GetParam().backend},
+                                                  plugin::ScreenStorage::display);
         presenter_.emplace(GetParam().path, launch.opened.device->cuda_ordinal());
         session_.emplace(std::move(launch), control::SessionOptions{});
     }

@@ -1,4 +1,4 @@
-#include "backend/moat.h"
+#include "backend/guarded_memory.h"
 
 #include <sys/mman.h>
 #include <unistd.h>
@@ -8,20 +8,20 @@
 namespace easel::backend {
 namespace {
 
-constexpr std::size_t moat_bytes = std::size_t{64} << 20U;
+constexpr std::size_t guard_page_bytes = std::size_t{64} << 20U;
 
 }  // namespace
 
-MoatedMemory::MoatedMemory(std::size_t size_bytes) {
+GuardedMemory::GuardedMemory(std::size_t size_bytes) {
     // Linux would grant more than there is, and kill the process when it was touched.
     const std::size_t installed_bytes = static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGESIZE);
     const std::size_t usable_bytes = size_bytes + 2 * guard_bytes;
-    const std::size_t reserved_bytes = usable_bytes + 2 * moat_bytes;
+    const std::size_t reserved_bytes = usable_bytes + 2 * guard_page_bytes;
     void* const start = size_bytes <= installed_bytes / 2
                             ? mmap(nullptr, reserved_bytes, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0)
                             : MAP_FAILED;
     if (start == MAP_FAILED ||
-        mprotect(static_cast<char*>(start) + moat_bytes, usable_bytes, PROT_READ | PROT_WRITE) != 0) {
+        mprotect(static_cast<char*>(start) + guard_page_bytes, usable_bytes, PROT_READ | PROT_WRITE) != 0) {
         if (start != MAP_FAILED) munmap(start, reserved_bytes);
         fail("out of device memory: {} MiB were asked for, and one buffer may take half of this machine's {} MiB",
              size_bytes >> 20U, installed_bytes >> 20U);
@@ -29,8 +29,8 @@ MoatedMemory::MoatedMemory(std::size_t size_bytes) {
     reserved_ = {static_cast<char*>(start), reserved_bytes};
 }
 
-MoatedMemory::~MoatedMemory() { munmap(reserved_.data(), reserved_.size()); }
+GuardedMemory::~GuardedMemory() { munmap(reserved_.data(), reserved_.size()); }
 
-char* MoatedMemory::data() const { return reserved_.data() + moat_bytes + guard_bytes; }
+char* GuardedMemory::data() const { return reserved_.data() + guard_page_bytes + guard_bytes; }
 
 }  // namespace easel::backend

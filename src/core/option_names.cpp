@@ -1,0 +1,37 @@
+#include "core/option_names.h"
+
+#include "core/text.h"
+
+namespace easel {
+namespace {
+
+std::string_view library_pattern(Option option) {
+    switch (option) {
+        case Option::arg: return "args = { {} = \"NAME\" } under [[passes]]";
+        case Option::backend: return "Backend::{}";
+        case Option::fps: return "the frame rate";
+        case Option::include: return "PluginOptions::include_folders";
+        case Option::input: return "PluginOptions::inputs[\"{}\"]";
+        case Option::kernel: return "PluginOptions::kernel";
+        case Option::listen: return "ViewerOptions::listen";
+        case Option::param: return "Plugin::set(\"{}\", VALUE)";
+        case Option::port: return "ViewerOptions::port";
+        case Option::present: return "presenting by {}";
+        case Option::preset: return "Plugin::load_preset";
+        case Option::threads: break;
+    }
+    return "the number of threads";
+}
+
+// Global, as it says which program this is.
+std::string_view (*option_pattern)(Option) = library_pattern;
+
+}  // namespace
+
+std::string option_text(Option option, std::string_view name) {
+    return replace_all(option_pattern(option), "{}", name);
+}
+
+void set_option_names(std::string_view (*pattern)(Option)) { option_pattern = pattern; }
+
+}  // namespace easel

@@ -1,0 +1,31 @@
+// Advice in a message names what to change, and C++, a command line and a script each have their own word for that.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+namespace easel {
+
+enum class Option : std::uint8_t {
+    arg,      ///< Takes the argument's name.
+    backend,  ///< Takes the back end's.
+    fps,
+    include,
+    input,  ///< Takes the input's name.
+    kernel,
+    listen,
+    param,  ///< Takes the parameter's name.
+    port,
+    present,  ///< Takes the path's name.
+    preset,
+    threads,
+};
+
+/// How this program's users write the option: as the C++ library does, unless `main` has said otherwise.
+[[nodiscard]] std::string option_text(Option option, std::string_view name = "");
+
+/// For `main`, before it starts a thread. `pattern` gives each option's text, with `{}` for the name that it takes.
+void set_option_names(std::string_view (*pattern)(Option));
+
+}  // namespace easel
