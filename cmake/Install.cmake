@@ -63,9 +63,9 @@ install(FILES ${PROJECT_BINARY_DIR}/package/EaselConfig.cmake ${PROJECT_BINARY_D
         DESTINATION ${package_folder})
 install(DIRECTORY include/easel TYPE INCLUDE PATTERN ".*" EXCLUDE)
 
-install(TARGETS easel)
+install(TARGETS easel easel-bench)
 # Whoever has built the program can install.
-add_dependencies(easel ${library_targets})
+add_dependencies(easel easel-bench ${library_targets})
 install(DIRECTORY assets/gallery DESTINATION ${CMAKE_INSTALL_DATADIR}/easel PATTERN ".*" EXCLUDE)
 install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DATAROOTDIR}/doc/easel)
 install(FILES README.md LICENSE DESTINATION ${CMAKE_INSTALL_DATAROOTDIR}/doc/easel)

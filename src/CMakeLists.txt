@@ -8,7 +8,7 @@ endforeach()
 # What programs link: the modules behind include/easel.
 add_library(easel_library INTERFACE)
 add_library(Easel::Easel ALIAS easel_library)
-foreach(module core io cl cu interop window)
+foreach(module core io cl cu interop window api)
   target_link_libraries(easel_library INTERFACE $<TARGET_NAME_IF_EXISTS:easel_${module}>)
 endforeach()
 target_compile_features(easel_library INTERFACE cxx_std_20)

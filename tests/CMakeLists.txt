@@ -10,7 +10,7 @@ include(GoogleTest)
 
 # One program, from a folder for each module. Files in a cuda/ folder need the toolkit.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp *.cu)
-list(FILTER sources EXCLUDE REGEX "/tests/(end_to_end|package)/")
+list(FILTER sources EXCLUDE REGEX "/tests/(end_to_end|package|programs)/")
 if(NOT EASEL_HAS_CUDA)
   list(FILTER sources EXCLUDE REGEX "/tests/.*cuda/")
 endif()
@@ -24,11 +24,17 @@ set_source_files_properties(${sources} PROPERTIES UNITY_GROUP modules)
 set_source_files_properties(${format_sources} PROPERTIES UNITY_GROUP formats)
 target_include_directories(easel-tests PRIVATE .)
 target_compile_options(easel-tests PRIVATE $<IF:$<COMPILE_LANGUAGE:CUDA>,-Xcompiler=-O0,-O0>)
-target_link_libraries(easel-tests PRIVATE easel_studio easel_record easel_window GTest::gmock rapidcheck Eigen3::Eigen)
+target_link_libraries(easel-tests PRIVATE easel_commands easel_window GTest::gmock rapidcheck Eigen3::Eigen)
 # The tests of the readers write their files with the formats' own libraries.
 target_link_libraries(easel-tests PRIVATE easel_io BZip2::BZip2 JPEG::JPEG OpenEXR::OpenEXR ZLIB::ZLIB)
 gtest_discover_tests(easel-tests TEST_FILTER -*Gpu* DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES)
 gtest_discover_tests(easel-tests TEST_FILTER *Gpu* DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPERTIES LABELS gpu)
+
+# A user's program, which the end-to-end tests of the Viewer drive.
+add_executable(easel-test-viewer programs/viewer.cpp)
+easel_configure(easel-test-viewer)
+target_compile_options(easel-test-viewer PRIVATE -O0)
+target_link_libraries(easel-test-viewer PRIVATE Easel::Easel)
 
 # The end-to-end tests drive the built programs. Each file is one CTest test, and the GPU cases of them all are another.
 set(pytest ${EASEL_PYTHON} -m pytest -q -rs)

@@ -4,9 +4,9 @@
 
 #include "backend/absent_gpu.h"
 #include "commands.h"
-#include "control/preset.h"
 #include "core/option_names.h"
 #include "core/text.h"
+#include "source/preset.h"
 
 namespace easel::app {
 namespace {
@@ -43,8 +43,8 @@ CLI::Validator between(double low, double high, bool whole) {
     return {check, ""};
 }
 
-void add_shared_flags(CLI::App& command, control::Options& options) {
-    plugin::Overrides& overrides = options.overrides;
+void add_shared_flags(CLI::App& command, Flags& options) {
+    SettingFlags& overrides = options.overrides;
     add_choice(command, "--backend", options.backend, backend::kind_names,
                "What runs the kernels; auto takes CUDA, else the CPU");
     command.add_option("--device", options.device, "The device's number")
@@ -81,7 +81,7 @@ void add_shared_flags(CLI::App& command, control::Options& options) {
         ->option_text("N");
 }
 
-void add_running_flags(CLI::App& command, control::Options& options, const std::string& default_timeout) {
+void add_running_flags(CLI::App& command, Flags& options, const std::string& default_timeout) {
     add_shared_flags(command, options);
     command.add_flag("--tune", options.tune, "Time the legal block shapes first, and remember the fastest");
     command.add_option("--save-preset", options.save_preset, "Save the parameters, as they are at the end")
@@ -99,6 +99,14 @@ CLI::App& add_command(CLI::App& app, const std::string& name, const std::string&
     CLI::App& command = *app.add_subcommand(name, help);
     command.callback([&line, action] { line.action = action; });
     return command;
+}
+
+int parse_architecture(const std::string& name) {
+    try {
+        return backend::parse_architecture(name);
+    } catch (const Error& error) {
+        fail<UsageError>("--arch: {}", error.what());
+    }
 }
 
 std::string_view flag_pattern(Option option) {
@@ -123,7 +131,7 @@ constexpr const char* plugin_help = "A .cu, .cl or .toml file, or a name from `e
 
 void add_render(CLI::App& app, CommandLine& line) {
     CLI::App& render = add_command(app, "render", "Save pictures or a video, with no window", Action::render, line);
-    record::RenderOptions& options = line.render;
+    RenderOptions& options = line.render;
     render.add_option("PLUGIN", line.options.plugin, plugin_help);
     render
         .add_option("-o,--output", options.output,
@@ -200,7 +208,7 @@ void add_commands(CLI::App& app, CommandLine& line) {
         ->excludes(json);
     add_shared_flags(info, line.options);
     info.add_option_function<std::string>(
-            "--arch", [&](const std::string& name) { line.options.architecture = backend::parse_architecture(name); },
+            "--arch", [&](const std::string& name) { line.options.architecture = parse_architecture(name); },
             "Compile for this NVIDIA GPU, such as sm_86; neither it nor a driver is needed")
         ->excludes("--device")
         ->option_text("sm_NN");
@@ -219,7 +227,7 @@ void settle_plugin(CLI::App& command, CommandLine& line) {
     const CLI::Option* plugin = command.get_option_no_throw("PLUGIN");
     if (plugin == nullptr || plugin->count() > 0 || line.action == Action::bench) return;
     const std::string& preset = line.options.preset;
-    if (const auto named = preset.empty() ? std::nullopt : control::plugin_of_preset(preset)) {
+    if (const auto named = preset.empty() ? std::nullopt : source::plugin_of_preset(preset)) {
         line.options.plugin = *named;
         fmt::print(stderr, "note: {} was made with {}; its size, time and inputs are not restored\n", preset, *named);
     } else if (line.action == Action::render) {
@@ -231,7 +239,7 @@ void settle_plugin(CLI::App& command, CommandLine& line) {
 
 CommandLine parse_command_line(std::vector<std::string> arguments) {
     set_option_names(flag_pattern);
-    CommandLine line;
+    CommandLine line{.words = arguments};
     CLI::App app("Kernel Easel shows CUDA and OpenCL kernels' pixels, with their arguments as controls.", "easel");
     app.option_defaults()->take_last();
     app.set_version_flag("--version", "easel " EASEL_VERSION);

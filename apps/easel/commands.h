@@ -1,8 +1,7 @@
 #pragma once
 
-#include "bench/options.h"
-#include "record/render.h"
-#include "studio/studio.h"
+#include "render.h"
+#include "studio/options.h"
 #include "web/options.h"
 
 namespace easel::app {
@@ -10,13 +9,21 @@ namespace easel::app {
 enum class Action : std::uint8_t { nothing, run, render, serve, bench, info, create, list, doctor };
 enum class InfoStyle : std::uint8_t { text, json, toml };
 
+struct BenchOptions {
+    bool suite = false;
+    bool json = false;
+    /// The suite's groups to measure; all of them if empty.
+    std::vector<std::string> only;
+};
+
 struct CommandLine {
+    std::vector<std::string> words;  ///< As given.
     Action action = Action::nothing;
-    control::Options options;
+    Flags options;
     studio::StudioOptions studio;
-    record::RenderOptions render;
+    RenderOptions render;
     web::ServeOptions serve;
-    bench::BenchOptions bench;
+    BenchOptions bench;
     bool plugin_given = false;
     InfoStyle info_style = InfoStyle::text;
     std::string new_name;
@@ -29,13 +36,13 @@ struct CommandLine {
 /// What `action` returns; or 1 or 2, after printing what it threw.
 [[nodiscard]] int exit_code_of(const std::function<int()>& action);
 /// Prints the fault and exits with 1. There is no time limit unless `--timeout` gives one.
-[[nodiscard]] engine::FaultPolicy exit_on_fault(const control::Options& options);
+[[nodiscard]] FaultPolicy exit_on_fault(const Flags& options);
 
 // These return the exit code.
 [[nodiscard]] int run_window(const CommandLine& command);
 [[nodiscard]] int serve(const CommandLine& command);
 [[nodiscard]] int run_bench(const CommandLine& command);
-void print_info(const control::Options& options, InfoStyle style);
+void print_info(const Flags& options, InfoStyle style);
 /// Copies a template or a gallery plugin; an empty `from` is the simplest template.
 void create_plugin(const std::string& name, const std::string& from);
 void list_gallery();

@@ -1,10 +1,14 @@
 #include "commands.h"
 #include "compile/assets.h"
 #include "compile/nvrtc.h"
+#include "core/process.h"
 #include "core/text.h"
 #include "easel/io.h"
+#include "gl/context.h"
 #include "gl/framebuffer.h"
 #include "gl/headless.h"
+#include "gl/window.h"
+#include "present/presenter.h"
 #include "record/pipeline.h"
 
 namespace easel::app {
@@ -24,24 +28,20 @@ bool examine(std::string_view subject, const std::function<std::string()>& check
     }
 }
 
-control::Options trial_options(backend::Kind kind) {
+Flags trial_options(backend::Kind kind) {
     return {.plugin = compile::unpack_assets() / "assets/trial.cu", .backend = kind};
 }
 
 /// A small plugin, run once.
 struct Trial {
-    explicit Trial(backend::Kind kind)
-        : launch(control::prepare(trial_options(kind), plugin::ScreenStorage::exact)), engine(*launch.opened.device) {
-        engine.adopt(launch.plugin, launch.input);
-        engine.run(launch.input);
-        engine.wait();
-        const HostArray pixels = engine.read_back(0);
+    explicit Trial(backend::Kind kind) : plugin(prepare(trial_options(kind), easel::plugin::ScreenStorage::exact)) {
+        plugin->run_frames(1);
+        const HostArray pixels = plugin->lease()->read_back(0);
         if (pixels.at(20, 10, 0, 0) != 10 || pixels.at(20, 10, 0, 1) != 5)
             fail("a kernel ran, but its pixels are wrong");
     }
 
-    control::Launch launch;
-    engine::Engine engine;
+    SharedPlugin plugin;
 };
 
 /// Needs a current GL context.
@@ -49,8 +49,8 @@ void examine_paths(Trial& trial) {
     for (const present::Path path : {present::Path::surface, present::Path::pbo, present::Path::copy}) {
         examine(fmt::format("present {}", present::name_of(path)), [&] {
             const gl::Framebuffer target(test_size);
-            present::Presenter presenter(path, trial.launch.opened.device->cuda_ordinal());
-            presenter.accept(trial.engine.picture());
+            present::Presenter presenter(path, trial.plugin->device().cuda_ordinal());
+            presenter.accept(trial.plugin->lease()->picture());
             presenter.draw({0, 0, test_size.width, test_size.height});
             if (gl::read_framebuffer(test_size).at(20, 10, 0, 1) != 5) fail("the picture arrived with wrong pixels");
             return "a picture was drawn and read back";
@@ -61,9 +61,9 @@ void examine_paths(Trial& trial) {
 std::string try_nvrtc() {
     const compile::Toolkit toolkit = compile::find_toolkit();
     const compile::Nvrtc nvrtc(toolkit);
-    control::Options options = trial_options(backend::Kind::cuda);
+    Flags options = trial_options(backend::Kind::cuda);
     options.architecture = 75;
-    std::ignore = control::prepare(options, plugin::ScreenStorage::exact);
+    std::ignore = prepare(options, plugin::ScreenStorage::exact);
     return fmt::format("{}, {}", nvrtc.version().text(), toolkit.nvrtc.string());
 }
 
@@ -86,16 +86,16 @@ bool doctor() {
     for (const backend::Kind kind : {backend::Kind::cuda, backend::Kind::cpu}) {
         examine(fmt::format("backend {}", backend::kind_names[static_cast<std::size_t>(kind)]), [&] {
             auto trial = std::make_unique<Trial>(kind);
-            std::string name = trial->launch.opened.device->name();
+            std::string name = trial->plugin->device().name();
             if (!best) best = std::move(trial);
             return name;
         });
     }
     examine("backend opencl", [] {
         const fs::path plugin = compile::unpack_assets() / "assets/templates/opencl.cl";
-        const control::Launch launch =
-            control::prepare({.plugin = plugin, .backend = backend::Kind::opencl}, plugin::ScreenStorage::exact);
-        return launch.opened.device->name();
+        return prepare({.plugin = plugin, .backend = backend::Kind::opencl}, plugin::ScreenStorage::exact)
+            ->device()
+            .name();
     });
     examine("NVRTC", try_nvrtc);
 #if EASEL_HAS_CUDA
@@ -117,7 +117,7 @@ bool doctor() {
     });
     if (!window) {
         examine("headless OpenGL", [&] {
-            headless.emplace(best ? best->launch.opened.device->cuda_ordinal() : std::nullopt);
+            headless.emplace(best ? best->plugin->device().cuda_ordinal() : std::nullopt);
             return gl::renderer_name();
         });
     }

@@ -71,7 +71,7 @@ Json describe_passes(const engine::Engine& engine) {
         Json kernels = Json::array();
         for (std::size_t s = 0; s < pass.steps.size(); ++s) {
             const plugin::Step& step = pass.steps[s];
-            const plugin::Launch& launch = engine.launch(static_cast<int>(p), static_cast<int>(s));
+            const plugin::Launch& launch = engine.schedule().launch(static_cast<int>(p), static_cast<int>(s));
             Json kernel{{"name", step.function.name},
                         {"kind", step.function.is_kernel ? "kernel" : "pixel function"},
                         {"where", step.function.where.text()},
@@ -89,20 +89,20 @@ Json describe_passes(const engine::Engine& engine) {
     return passes;
 }
 
-Json describe(const control::Launch& launch, const engine::Engine& engine) {
-    const plugin::Plan& plan = launch.plugin->plan;
+Json describe(const engine::Engine& engine, const engine::FrameInput& input) {
+    const plugin::Plan& plan = engine.plugin()->plan;
     Json json{{"file", shown_path(plan.settings.file)},
               {"title", plan.settings.title},
               {"description", plan.settings.description},
-              {"backend", backend::kind_names[static_cast<std::size_t>(launch.opened.device->kind())]},
-              {"device", launch.opened.device->name()},
+              {"backend", backend::kind_names[static_cast<std::size_t>(engine.device().kind())]},
+              {"device", engine.device().name()},
               {"params", Json::array()},
               {"buffers", Json::array()},
               {"passes", describe_passes(engine)},
               {"draws", Json::array()},
               {"guesses", plan.guesses},
-              {"warnings", control::guessed_controls(plan, launch.input.params)}};
-    for (const plugin::Param& param : plan.params) json["params"].push_back(describe_param(param, launch.input.params));
+              {"warnings", source::guessed_controls(plan.params, input.params)}};
+    for (const plugin::Param& param : plan.params) json["params"].push_back(describe_param(param, input.params));
     for (std::size_t i = 0; i < plan.resources.size(); ++i) {
         const auto& [extent, dimensions, format] = engine.layout(static_cast<int>(i));
         std::vector size{extent.width, extent.height, extent.depth};
@@ -184,16 +184,16 @@ fs::path output_folder() {
 }
 
 /// Code that compiles, but cannot run until it has settings, still gets a file to edit.
-control::Launch prepare_or_outline(const control::Options& options) {
+SharedPlugin prepare_or_outline(const Flags& options) {
     try {
-        return control::prepare(options, plugin::ScreenStorage::exact);
+        return prepare(options, plugin::ScreenStorage::exact);
     } catch (const UsageError&) {
         throw;
     } catch (const Error& error) {
-        const control::Launch launch = control::open(options, plugin::ScreenStorage::exact);
-        const plugin::Settings settings = engine::read_settings(launch.request);
+        const SharedPlugin opened = open_plugin(options, plugin::ScreenStorage::exact);
+        const plugin::Settings settings = engine::read_settings(opened->request());
         if (!settings.document.items.empty()) throw;
-        const plugin::Signatures signatures = launch.opened.device->compiler().read_signatures(
+        const plugin::Signatures signatures = opened->device().compiler().read_signatures(
             compile::gather_sources(settings.code), plugin::named_functions(settings));
         fmt::print("{}", outline_text(settings, signatures, output_folder()));
         fail("{}\nThe settings that were written are an outline to complete.", error.what());
@@ -202,17 +202,18 @@ control::Launch prepare_or_outline(const control::Options& options) {
 
 }  // namespace
 
-void print_info(const control::Options& options, InfoStyle style) {
-    const control::Launch launch = style == InfoStyle::toml ? prepare_or_outline(options)
-                                                            : control::prepare(options, plugin::ScreenStorage::exact);
-    engine::Engine engine(*launch.opened.device);
-    engine.adopt(launch.plugin, launch.input);
+void print_info(const Flags& options, InfoStyle style) {
+    const SharedPlugin opened =
+        style == InfoStyle::toml ? prepare_or_outline(options) : prepare(options, plugin::ScreenStorage::exact);
+    const source::PluginSource::Lease lease = opened->lease();
+    const engine::Engine& engine = *lease;
+    const engine::FrameInput input = opened->input();
     if (style == InfoStyle::toml) {
-        fmt::print("{}", settings_text(engine, launch.input, output_folder()));
+        fmt::print("{}", settings_text(engine, input, output_folder()));
     } else if (style == InfoStyle::json) {
-        fmt::print("{}\n", describe(launch, engine).dump(2, ' ', false, Json::error_handler_t::replace));
+        fmt::print("{}\n", describe(engine, input).dump(2, ' ', false, Json::error_handler_t::replace));
     } else {
-        print_text(describe(launch, engine));
+        print_text(describe(engine, input));
     }
 }
 

@@ -1,8 +1,9 @@
 #include "commands.h"
-#include "control/preset.h"
 #include "core/files.h"
 #include "core/text.h"
+#include "gl/window.h"
 #include "supervisor.h"
+#include "workspace.h"
 
 namespace easel::app {
 namespace {
@@ -13,7 +14,7 @@ void render_instead(const CommandLine& command) {
         fail("--present and --screenshot need a window, and there is no display; `easel render` needs none");
     }
     const fs::path output = unused_path(fs::path(command.options.plugin).stem(), ".png");
-    record::render(command.options, {.output = output}, exit_on_fault(command.options));
+    render(command.options, {.output = output}, exit_on_fault(command.options));
     fmt::print("There is no display, so the picture was saved as {}\n", fs::absolute(output).string());
 }
 
@@ -25,23 +26,49 @@ void check_screenshot(const fs::path& file) {
         fail("cannot write {}: its folder does not exist", file.string());
 }
 
-void show_window(const CommandLine& command, engine::FaultPolicy faults, control::Handover* handover) {
-    const std::string fault = handover != nullptr ? handover->fault() : "";
-    const control::Options options = fault.empty() ? command.options : handover->options(command.options);
-    studio::StudioOptions studio_options = command.studio;
-    studio_options.handover = handover;
-    // A run of so many frames must end rather than wait for a save.
-    const auto start = options.frames ? control::prepare : control::prepare_or_wait;
-    studio::Studio studio(options,
-                          fault.empty() ? start(options, plugin::ScreenStorage::display)
-                                        : handover->resume(options, plugin::ScreenStorage::display),
-                          {.frames = options.frames, .faults = std::move(faults), .halted_by = fault}, studio_options);
-    catch_requests_to_leave();
-    while (studio.update() && !asked_to_leave()) continue;
-    studio.finish();
-    const control::Session& session = studio.workspace().session();
-    if (!options.save_preset.empty() && session.plan() != nullptr)
-        control::save_preset(options.save_preset, *session.plan(), session.controls().input);
+/// A fault keeps what has been recorded.
+FaultPolicy keeping(const std::shared_ptr<studio::Recording>& recording, FaultPolicy faults) {
+    faults.end_process = [recording, end = faults.end_process](const std::string& message) {
+        // On a busy machine or a cold disk, ffmpeg can take many seconds just to start.
+        constexpr std::chrono::seconds patience(60);
+        prolong_crash_report(patience);
+        const std::string outcome = recording->conclude(patience);
+        end(outcome.empty() ? message : message + "\n" + outcome);
+    };
+    return faults;
+}
+
+/// `has_compiled` is whether the plugin on the command line did.
+bool has_frames_left(const control::Session& session, bool has_compiled) {
+    const source::Status& status = session.status();
+    const bool is_counted = session.controls().last_frame.has_value();
+    if (is_counted && !status.frame_error.empty()) throw Error(status.frame_error);
+    // A plugin that compiled but cannot be launched was named on the command line, so that is where it is reported.
+    if (has_compiled && session.generation() == 0 && !session.is_loaded() && !status.load_error.empty())
+        throw Error(status.load_error);
+    return !is_counted || !session.is_loaded() || status.busy || !session.is_playing();
+}
+
+void show_window(const CommandLine& command, FaultPolicy faults, RecoveryState* recovery) {
+    const Flags& flags = command.options;
+    detail::ViewerSetup setup{.kind = ViewerKind::window, .window = command.studio};
+    setup.window.introduces_itself = true;
+    setup.window.recording_fps = flags.fps;
+    // A run of so many frames must end rather than wait for a save, and leaves the user's preferences alone.
+    if (!flags.frames) setup.window.preferences.reset();
+    Workspace workspace(flags, plugin::ScreenStorage::display, keeping(setup.window.recording, std::move(faults)),
+                        recovery, !flags.frames);
+    if (workspace.follows_fault()) setup.window.resumed = {recovery->window(), recovery->preferences()};
+    setup.commands.go_on = [has_compiled = workspace.plugin().plugin() != nullptr](const control::Session& session,
+                                                                                   auto&&...) {
+        return has_frames_left(session, has_compiled);
+    };
+    try {
+        workspace.show(std::move(setup));
+    } catch (const Error& error) {
+        if (!std::string_view(error.what()).starts_with("cannot open a window")) throw;
+        fail("{}. `easel render` needs no display", error.what());
+    }
 }
 
 }  // namespace
@@ -52,8 +79,8 @@ int run_window(const CommandLine& command) {
         return 0;
     }
     check_screenshot(command.studio.screenshot);
-    return run_interactively(command.options, [&](engine::FaultPolicy faults, control::Handover* handover) {
-        show_window(command, std::move(faults), handover);
+    return run_interactively(command.options, [&](FaultPolicy faults, RecoveryState* recovery) {
+        show_window(command, std::move(faults), recovery);
     });
 }
 

@@ -124,7 +124,7 @@ std::string pass_section(const engine::Engine& engine, std::size_t index) {
     if (settings.grid) entries.set("grid", settings.grid->toml());
     const bool one_kernel = pass.steps.size() == 1 && pass.steps[0].function.is_kernel;
     if (one_kernel) entries.set("index", fmt::format("\"{}d\"", static_cast<int>(pass.steps[0].index)));
-    const plugin::Dim3& block = engine.launch(static_cast<int>(index), 0).block;
+    const plugin::Dim3& block = engine.schedule().launch(static_cast<int>(index), 0).block;
     const std::string hint =
         one_kernel && !settings.block
             ? fmt::format("# block = [{}, {}]  # Chosen to divide the target, unless given.\n", block[0], block[1])

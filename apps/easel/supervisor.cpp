@@ -31,17 +31,17 @@ void on_request_to_leave(int /*signal*/) {
 }
 
 /// Ends the child at once. Safe on any thread.
-[[noreturn]] void restart_after_fault(control::Handover& handover, const std::string& message) {
-    handover.set_fault(message);
+[[noreturn]] void restart_after_fault(RecoveryState& recovery, const std::string& message) {
+    recovery.set_fault(message);
     _exit(restart_code);
 }
 
 /// Runs `body` in a child process, and again in a new one each time that it calls restart_after_fault.
-int supervise(const std::function<int(control::Handover&)>& body) {
+int supervise(const std::function<int(RecoveryState&)>& body) {
     void* const memory =
-        mmap(nullptr, sizeof(control::Handover), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+        mmap(nullptr, sizeof(RecoveryState), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
     if (memory == MAP_FAILED) fail("cannot map shared memory: {}", std::strerror(errno));
-    auto& handover = *new (memory) control::Handover;
+    auto& recovery = *new (memory) RecoveryState;
     const pid_t supervisor = getpid();
     while (true) {
         std::fflush(nullptr);
@@ -50,7 +50,7 @@ int supervise(const std::function<int(control::Handover&)>& body) {
         if (started == 0) {
             child = 0;
             prctl(PR_SET_PDEATHSIG, SIGKILL);
-            std::exit(getppid() == supervisor ? body(handover) : 1);
+            std::exit(getppid() == supervisor ? body(recovery) : 1);
         }
         child = started;
         catch_requests_to_leave();
@@ -60,8 +60,8 @@ int supervise(const std::function<int(control::Handover&)>& body) {
         if (WIFSIGNALED(status) && leave_requested) return 128 + SIGTERM;
         if (WIFSIGNALED(status)) fail("the plugin's process was ended by a signal: {}", strsignal(WTERMSIG(status)));
         if (WEXITSTATUS(status) != restart_code) return WEXITSTATUS(status);
-        fmt::print(stderr, "{}\n", handover.fault());
-        if (leave_requested || !handover.has_state()) return 1;
+        fmt::print(stderr, "{}\n", recovery.fault());
+        if (leave_requested || !recovery.has_state()) return 1;
     }
 }
 
@@ -74,16 +74,15 @@ void catch_requests_to_leave() {
 
 bool asked_to_leave() { return leave_requested; }
 
-int run_interactively(const control::Options& options,
-                      const std::function<void(engine::FaultPolicy, control::Handover*)>& front_end) {
+int run_interactively(const Flags& options, const std::function<void(FaultPolicy, RecoveryState*)>& front_end) {
     if (options.overrides.debug || options.frames) {
         front_end(exit_on_fault(options), nullptr);
         return 0;
     }
-    return supervise([&](control::Handover& handover) {
-        const auto restart = [&](const std::string& message) { restart_after_fault(handover, message); };
+    return supervise([&](RecoveryState& recovery) {
+        const auto restart = [&](const std::string& message) { restart_after_fault(recovery, message); };
         return exit_code_of([&] {
-            front_end({options.timeout_s.value_or(default_timeout_s), restart}, &handover);
+            front_end({options.timeout_s.value_or(default_timeout_s), restart}, &recovery);
             return 0;
         });
     });

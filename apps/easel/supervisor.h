@@ -2,8 +2,8 @@
 
 #include <functional>
 
-#include "control/handover.h"
-#include "engine/fault_watch.h"
+#include "fault_watch.h"
+#include "recovery_state.h"
 
 namespace easel::app {
 
@@ -11,10 +11,10 @@ namespace easel::app {
 /// the rest of a process. Returns the last one's exit code. Call it before anything has started a thread or touched
 /// CUDA or GL.
 ///
-/// With `--debug` or `--frames` it runs in this process with no handover, and a fault ends it: a debugger needs the one
+/// With `--debug` or `--frames` it runs in this process with no recovery, and a fault ends it: a debugger needs the one
 /// process, and a run of so many frames must not wait for a save.
-[[nodiscard]] int run_interactively(const control::Options& options,
-                                    const std::function<void(engine::FaultPolicy, control::Handover*)>& front_end);
+[[nodiscard]] int run_interactively(const Flags& options,
+                                    const std::function<void(FaultPolicy, RecoveryState*)>& front_end);
 
 /// From now on, SIGINT and SIGTERM ask this process to leave, and end it if it has not within a few seconds.
 void catch_requests_to_leave();

@@ -1,4 +1,4 @@
-// Widgets for parameters. They only show numbers and send them: the server decides what holds.
+// Widgets for parameters. They only show numbers and send them: the server chooses each, and decides what holds.
 // Each is an object with `element` and `show(value)`, made from a function to call with a new value.
 
 /** Seven characters or so, to fit beside a slider. */
@@ -52,7 +52,7 @@ function numberField(label, change, perPixel, format = shortNumber) {
   return { element, show };
 }
 
-const isBounded = (param) => param.min !== null && param.max !== null && param.min < param.max;
+const isBounded = (param) => param.widget === "sliders" || param.widget === "pad";
 
 /** Between a bounded parameter's values and fractions of its range. */
 function scaleOf({ min, max, log }) {
@@ -131,17 +131,17 @@ function colorPicker(param, change) {
 
 /** The widgets that go under one another beside a parameter's name. `current()` is its whole value. */
 function widgetsFor(param, change, current) {
-  if (param.choices.length > 0) {
+  if (param.widget === "choice") {
     const element = make("select", { ariaLabel: param.name }, ...param.choices.map((name) => new Option(name)));
     element.onchange = () => change([element.selectedIndex]);
     return [{ element, show: ([index]) => element.selectedIndex === index || (element.selectedIndex = index) }];
   }
-  if (param.bool && param.default.length === 1) {
+  if (param.widget === "checkbox") {
     const element = make("input", { type: "checkbox", ariaLabel: param.name });
     element.onchange = () => change([Number(element.checked)]);
     return [{ element, show: ([on]) => (element.checked = on !== 0) }];
   }
-  if (param.color) return [colorPicker(param, change)];
+  if (param.widget === "color") return [colorPicker(param, change)];
 
   const components = param.default.map((_, index) => {
     const changeOne = (number) => change(current().map((old, i) => (i === index ? number : old)));
@@ -149,7 +149,7 @@ function widgetsFor(param, change, current) {
     const widget = isBounded(param) ? together("bounded", slider(param, changeOne), field) : field;
     return { element: widget.element, show: (value) => widget.show(value[index]) };
   });
-  if (isBounded(param)) return components.length === 2 && !param.log ? [...components, pad(param, change)] : components;
+  if (isBounded(param)) return param.widget === "pad" ? [...components, pad(param, change)] : components;
   const rows = [];
   while (components.length > 0) rows.push(together("fields", ...components.splice(0, 4)));
   return rows;
@@ -159,10 +159,10 @@ function widgetsFor(param, change, current) {
 const echoMs = 300;
 
 function paramRow(param) {
-  const label = param.name.replaceAll("_", " ");
+  const { label } = param;
   const element = make("div", { className: "row", title: param.help });
   element.dataset.param = param.name;
-  if (param.trigger) {
+  if (param.widget === "button") {
     element.append(make("button", { onclick: () => link.send("set", { name: param.name, value: [1] }) }, label));
     return { element, show() {} };
   }

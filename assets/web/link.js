@@ -1,4 +1,4 @@
-// The page's scripts are joined into one module, in this order: link, controls, stage, panel.
+// The page's scripts are joined into one module, in this order: link, controls, picture, inspector, panel.
 // Whatever the server sends goes into the page by textContent or by an attribute, never as markup.
 
 const byId = (id) => document.getElementById(id);
@@ -10,6 +10,7 @@ function make(tag, properties = {}, ...children) {
 }
 
 const remark = (text) => make("p", { className: "dim" }, text);
+const fact = (name, text) => [make("dt", {}, name), make("dd", {}, text)];
 const clamp = (number, low, high) => Math.min(Math.max(number, low), high);
 
 /** The WebSocket, which opens again whenever it is lost. */

@@ -1,10 +1,12 @@
-// Ties the server's messages to the panel and the stage.
+// Ties the server's messages to the panel and the picture.
 
-const stage = new Stage();
+const area = new PictureArea();
+const inspector = new Inspector();
 const paramList = new ParamList();
 const latest = { plugin: null, state: null, problems: null };
 let tab = "controls";
 let noticeTimer = null;
+let isClosed = false;
 
 function setText(id, text) {
   if (byId(id).textContent !== text) byId(id).textContent = text;
@@ -24,18 +26,19 @@ const speedField = numberField("speed", setSpeed, () => 0.01, twoPlaces);
 
 function showPlugin(plugin) {
   latest.plugin = plugin;
-  const reads = (stage.reads = plugin.reads ?? {});
+  area.reads = plugin.reads;
   document.title = `${plugin.title} - Kernel Easel`;
   setText("title", plugin.title);
-  setText("description", plugin.description ?? "");
+  setText("description", plugin.description);
   setText("device", plugin.device);
   byId("device").title = plugin.fallback ? `Running on the CPU, because ${plugin.fallback}.` : plugin.device;
-  byId("resolution-row").hidden = plugin.fixed_size === true;
-  byId("navigation").hidden = !reads.view && !reads.camera;
-  const move = reads.camera ? "orbit, with Shift to pan" : "pan, with Shift to zoom to a box";
-  const usage = `${reads.buttons ? "Middle-drag" : "Drag"} the picture to ${move}. Scroll to zoom.`;
-  setText("usage", byId("navigation").hidden ? "" : usage);
-  paramList.build(plugin.params, plugin.loaded);
+  byId("resolution-row").hidden = plugin.fixed_size;
+  byId("navigation").hidden = plugin.navigation === "";
+  setText("usage", plugin.navigation);
+  byId("copy").hidden = !plugin.has_command_line;
+  byId("close").hidden = !plugin.may_close;
+  for (const id of ["tab-profile", "kernels-label", "kernels"]) byId(id).hidden = !plugin.has_clock;
+  paramList.build(plugin.params, plugin.loaded && plugin.has_clock);
   if (latest.state) paramList.show(latest.state.values);
   if (latest.problems) showProblems(latest.problems);
 }
@@ -45,19 +48,23 @@ function showState(state) {
   paramList.show(state.values);
   timeField.show(state.time);
   speedField.show(state.speed);
-  stage.showBox(state.box);
+  area.showBox(state.box);
   setText("play", state.playing ? "Pause" : "Play");
   byId("compiling").hidden = !state.compiling;
   byId("undo").disabled = !state.can_undo;
+  byId("play").disabled = byId("step").disabled = !state.can_pause;
+  byId("reset").disabled = byId("time").hidden = byId("speed").hidden = !state.can_reset;
+  byId("texts").replaceChildren(...state.texts.flatMap(([label, text]) => fact(label, text)));
+  area.showLabels(state.labels);
 }
 
 function showFacts() {
   const { state } = latest;
-  const { width, height, isLossless, perSecond, bytes } = stage.facts;
+  const { width, isLossless, perSecond, bytes } = area.facts;
   if (state === null) return;
   const others = state.viewers > 1 ? `, ${state.viewers} viewers` : "";
   setText("frame", `${state.frame}${state.playing ? "" : ", paused"}${others}`);
-  setText("kernels", width === 0 ? "none has run" : `${state.kernel_ms.toFixed(3)} ms at ${width}×${height}`);
+  setText("kernels", width === 0 ? "none has run" : `${state.kernel_ms.toFixed(3)} ms at ${state.size.join("×")}`);
   const rates = `${perSecond} a second, ${(bytes / 1e6).toFixed(1)} MB/s`;
   setText("stream", width === 0 ? "none yet" : isLossless ? "lossless" : rates);
 }
@@ -93,7 +100,6 @@ function showValue({ at, numbers }) {
 function showProfile({ passes }) {
   const total = passes.reduce((sum, pass) => sum + pass.ms, 0);
   const percent = (fraction) => `${Math.round(100 * fraction)}%`;
-  const fact = (name, text) => [make("dt", {}, name), make("dd", {}, text)];
   const stepFacts = ({ grid, block, registers, occupancy }) => [
     ...fact("Launch", `${grid} blocks of ${block}`),
     ...(registers === undefined ? [] : fact("Uses", `${registers} registers, ${percent(occupancy)} occupancy`)),
@@ -132,7 +138,7 @@ function chooseTab(name) {
     section.hidden = section.id !== name;
     button.ariaSelected = String(!section.hidden);
   }
-  link.send("watch", { profile: name === "profile", log: name === "log" });
+  link.send("watch", { profile: name === "profile", log: name === "log", inspector: name === "inspector" });
 }
 
 const togglePlaying = () => link.send(latest.state?.playing ? "pause" : "play");
@@ -142,7 +148,7 @@ function shortcutFor(event) {
   if (event.key === "F9") return togglePanel;
   if (isForWidget(event) || event.altKey) return null;
   if (event.ctrlKey || event.metaKey) return event.key === "z" ? () => link.send("undo") : null;
-  if (event.key === " " && !stage.reads.keys) return togglePlaying;
+  if (event.key === " " && !area.reads.keys) return togglePlaying;
   return event.key === "." ? () => link.send("step") : null;
 }
 
@@ -157,10 +163,16 @@ addEventListener("click", ({ target, detail }) => detail > 0 && target.matches("
 
 const commands = { step: "step", reset: "reset", undo: "undo", home: "home", defaults: "default", copy: "command" };
 for (const [id, type] of Object.entries(commands)) byId(id).onclick = () => link.send(type);
-for (const name of ["controls", "profile", "log"]) byId(`tab-${name}`).onclick = () => chooseTab(name);
+for (const name of ["controls", "inspector", "profile", "log"]) byId(`tab-${name}`).onclick = () => chooseTab(name);
 byId("play").onclick = togglePlaying;
+byId("screenshot").onclick = () => area.saveScreenshot(latest.plugin.file_stem);
+byId("record").onclick = () => area.toggleRecording(latest.plugin.file_stem, (on) => setText("record", on ? "Stop" : "Record"));
+byId("close").onclick = () => {
+  link.send("close");
+  isClosed = true;
+};
 byId("hide").onclick = byId("show").onclick = togglePanel;
-byId("resolution").onchange = ({ target }) => stage.setScale(Number(target.value));
+byId("resolution").onchange = ({ target }) => area.setScale(Number(target.value));
 byId("time").append(timeField.element);
 byId("speed").append(speedField.element);
 byId("speed").oncontextmenu = (event) => {
@@ -178,15 +190,16 @@ function showLink(trouble) {
 link.start({
   open() {
     showLink("");
-    stage.sendSize();
+    area.sendSize();
     chooseTab(tab);
   },
-  lost: showLink,
-  picture: (blob, acknowledge) => stage.receive(blob, acknowledge),
+  lost: (trouble) => showLink(isClosed ? "The viewer has been closed." : trouble),
+  picture: (blob, acknowledge) => area.receive(blob, acknowledge),
   plugin: showPlugin,
   state: showState,
   problems: showProblems,
   value: showValue,
+  inspector: (message) => inspector.show(message),
   profile: showProfile,
   log: showLog,
   notice: ({ text }) => announce(text),

@@ -1,6 +1,6 @@
 #pragma once
 
-// The whole library but for OpenCL, which is in easel/opencl.h.
+// The library but for easel/viewer.h, easel/plugin.h and easel/opencl.h.
 
 #include "easel/host_matrix.h"
 #include "easel/io.h"

@@ -13,7 +13,7 @@ class SharedTexture;
 
 /// A window that shows one picture a frame, with controls over it. Its GL context is current on the thread that
 /// makes it, which must be the main one; make it before the shared textures that it shows. A process has one at a
-/// time, and then no GLFW windows of its own.
+/// time. For pan and zoom, colour maps or a browser, see Viewer.
 ///
 /// For tests and recordings: with EASEL_FRAMES=N in the environment it closes after N frames, 1/60 s of `time_s` apart.
 class Window {

@@ -98,7 +98,7 @@ int parse_architecture(std::string_view name) {
     for (const Architecture& architecture : architectures) {
         if (names.emplace_back(fmt::format("sm_{}", architecture.number)) == name) return architecture.number;
     }
-    fail<UsageError>("--arch: \"{}\" must be one of {}", name, join(names));
+    fail("\"{}\" must be one of {}", name, join(names));
 }
 
 std::unique_ptr<Device> open_absent_gpu(int architecture) {

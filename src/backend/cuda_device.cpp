@@ -180,7 +180,6 @@ public:
     [[nodiscard]] std::string name() const override { return name_; }
     [[nodiscard]] std::optional<int> cuda_ordinal() const override { return ordinal_; }
     [[nodiscard]] const compile::Compiler& compiler() const override { return *compiler_; }
-    void attach() override { check_cuda(cudaSetDevice(ordinal_), "cudaSetDevice"); }
 
     [[nodiscard]] std::unique_ptr<Memory> allocate(std::size_t size_bytes) override {
         return std::make_unique<CudaMemory>(size_bytes, queue_);
@@ -228,7 +227,7 @@ public:
     }
 
     [[nodiscard]] Picture picture(Memory& memory, const Layout& layout) override {
-        return {memory.handle(), layout, {}, queue_.stream()};
+        return {memory.handle(), layout, {}, queue_.stream(), ordinal_};
     }
     [[nodiscard]] ValueRange finite_range(const Picture& picture) override { return cu::finite_range(picture, range_); }
 

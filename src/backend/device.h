@@ -1,17 +1,19 @@
 #pragma once
 
 // The one interface between the engine and CUDA, OpenCL or the CPU. Work is queued in order on the device's one queue,
-// and only `wait`, `read` and `write` block. One thread at a time may use a device and what it made, after `attach`.
+// and only `wait`, `read` and `write` block. One thread at a time may use a device and what it made, with its CUDA
+// device current.
 
 #include <span>
 
 #include "compile/compiler.h"
 #include "core/picture.h"
+#include "easel/backend.h"
 #include "plugin/launch.h"
 
 namespace easel::backend {
 
-enum class Kind : std::uint8_t { automatic, cuda, opencl, cpu };
+using Kind = Backend;
 inline constexpr std::array<std::string_view, 4> kind_names{"auto", "cuda", "opencl", "cpu"};
 
 /// Every allocation has this much to spare at each end, at offsets below 0 and past its size.
@@ -81,7 +83,6 @@ public:
     [[nodiscard]] virtual std::optional<int> cuda_ordinal() const { return std::nullopt; }
     /// Unlike the rest, it may be used from any thread at any time.
     [[nodiscard]] virtual const compile::Compiler& compiler() const = 0;
-    virtual void attach() {}
 
     [[nodiscard]] virtual std::unique_ptr<Memory> allocate(std::size_t size_bytes) = 0;
     /// The format has 1, 2 or 4 channels.

@@ -1,4 +1,5 @@
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 easel_module(control
-  SOURCES handover.cpp launch.cpp log.cpp navigator.cpp preferences.cpp preset.cpp reporter.cpp session.cpp workspace.cpp
-  USES engine
+  SOURCES ${sources}
+  USES source
   LINKS Threads::Threads)

@@ -8,18 +8,17 @@
 namespace easel::control {
 namespace {
 
-using plugin::View;
 using Point = std::array<double, 2>;
 
 constexpr std::size_t longest_history = 200;
 constexpr double zoom_per_notch = 0.8;
 
 /// The part of `view` between two corners, given as fractions of the picture as shown.
-View part_of(const View& view, Point from, Point to, bool flip) {
+plugin::View part_of(const plugin::View& view, Point from, Point to, bool flip) {
     const double low = flip ? 1 - to[1] : from[1];
     const double high = flip ? 1 - from[1] : to[1];
-    const View part{std::lerp(view[0], view[2], from[0]), std::lerp(view[1], view[3], low),
-                    std::lerp(view[0], view[2], to[0]), std::lerp(view[1], view[3], high)};
+    const plugin::View part{std::lerp(view[0], view[2], from[0]), std::lerp(view[1], view[3], low),
+                            std::lerp(view[0], view[2], to[0]), std::lerp(view[1], view[3], high)};
     // Past these, doubles can no longer tell the corners apart, or hold them.
     const auto usable = [](double a, double b) {
         return std::abs(a - b) > 1e-14 * std::abs(a) + 1e-300 && std::abs(a - b) < 1e30;
@@ -27,7 +26,7 @@ View part_of(const View& view, Point from, Point to, bool flip) {
     return usable(part[0], part[2]) && usable(part[1], part[3]) ? part : view;
 }
 
-void move_camera(plugin::Orbit& camera, Point moved, const PointerEvent& event, Extent screen) {
+void move_camera(Orbit& camera, Point moved, const PointerEvent& event, Extent screen) {
     camera.distance = std::clamp(camera.distance * std::pow(0.9, event.wheel), 1e-6, 1e9);
     if (!event.shift) {
         camera.yaw = std::remainder(camera.yaw - 270 * moved[0], 360);
@@ -44,23 +43,21 @@ void move_camera(plugin::Orbit& camera, Point moved, const PointerEvent& event, 
 
 }  // namespace
 
-void Navigator::remember(const engine::FrameInput& input) {
+void Navigator::remember(const Place& place) {
     if (history_.size() == longest_history) history_.erase(history_.begin());
-    history_.push_back({input.view, input.camera});
+    history_.push_back(place);
 }
 
-void Navigator::undo(engine::FrameInput& input) {
+void Navigator::undo(Place& place) {
     if (history_.empty()) return;
-    input.view = history_.back().view;
-    input.camera = history_.back().camera;
+    place = history_.back();
     history_.pop_back();
     wheel_remembered_ = false;
 }
 
-void Navigator::home(engine::FrameInput& input) {
-    remember(input);
-    input.view.reset();
-    input.camera.reset();
+void Navigator::home(Place& place) {
+    remember(place);
+    place = {};
     wheel_remembered_ = false;
 }
 
@@ -71,10 +68,10 @@ std::optional<std::array<double, 4>> Navigator::box() const {
                       std::max(start[1], last_[1])};
 }
 
-bool Navigator::handle(const PointerEvent& event, const plugin::Plan& plan, Extent screen, engine::FrameInput& input) {
-    const bool has_camera = plan.reads_camera();
-    if (!has_camera && !plan.reads_view()) return false;
-    const unsigned navigating = plan.reads(plugin::slot::buttons) ? 4U : 5U;
+bool Navigator::handle(const PointerEvent& event, const Navigable& picture, Place& place) {
+    const bool has_camera = picture.orbits;
+    const Extent screen = picture.screen;
+    const unsigned navigating = picture.leaves_left_button ? 4U : 5U;
     const bool held = event.pointer.present && (event.pointer.buttons & navigating) != 0;
     const Point at = event.pointer.present ? event.pointer.position : last_;
     const bool was_held = std::exchange(dragging_, held);
@@ -96,14 +93,14 @@ bool Navigator::handle(const PointerEvent& event, const plugin::Plan& plan, Exte
             finished_box.reset();
     }
     if (moved == Point{} && event.wheel == 0 && !finished_box) return false;
-    if (!std::exchange(event.wheel != 0 ? wheel_remembered_ : drag_remembered_, true)) remember(input);
+    if (!std::exchange(event.wheel != 0 ? wheel_remembered_ : drag_remembered_, true)) remember(place);
 
     if (has_camera) {
-        move_camera(input.camera.emplace(plugin::Orbit(input.camera.value_or(plan.settings.camera))), moved, event,
-                    screen);
+        move_camera(place.camera.emplace(Orbit(place.camera.value_or(picture.home_camera))), moved, event, screen);
         return true;
     }
-    const View view = engine::shown_view(plan.settings, input.view, screen);
+    plugin::View view = place.view.value_or(picture.home_view);
+    if (picture.square_pixels) view = engine::with_square_pixels(view, screen);
     const double scale = std::pow(zoom_per_notch, event.wheel);
     Point from{at[0] * (1 - scale) - moved[0], at[1] * (1 - scale) - moved[1]};
     Point to{from[0] + scale, from[1] + scale};
@@ -111,7 +108,7 @@ bool Navigator::handle(const PointerEvent& event, const plugin::Plan& plan, Exte
         from = {(*finished_box)[0], (*finished_box)[1]};
         to = {(*finished_box)[2], (*finished_box)[3]};
     }
-    input.view = part_of(view, from, to, plan.settings.display.flip);
+    place.view = part_of(view, from, to, picture.flip);
     return true;
 }
 

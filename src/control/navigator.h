@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/engine.h"
+#include "engine/frame_input.h"
 
 namespace easel::control {
 
@@ -11,30 +11,42 @@ struct PointerEvent {
     bool shift = false;
 };
 
+/// Where the user has moved to; without either, at home.
+struct Place {
+    std::optional<plugin::View> view;
+    std::optional<Orbit> camera;
+};
+
+/// What a drag on a picture moves.
+struct Navigable {
+    bool orbits = false;
+    bool leaves_left_button = false;  ///< The source reads it.
+    plugin::View home_view{};
+    bool square_pixels = false;
+    bool flip = false;
+    Orbit home_camera;
+    Extent screen;
+};
+
 /// Turns pointer movement into changes of the view and the camera. Dragging with the middle button pans the view or
-/// orbits the camera, and so does the left one unless the plugin reads `buttons`; with shift it zooms to a box, or
+/// orbits the camera, and so does the left one unless the source reads it; with shift it zooms to a box, or
 /// moves the camera's target. The wheel zooms.
 class Navigator {
 public:
-    /// Returns whether it changed `input`.
-    bool handle(const PointerEvent& event, const plugin::Plan& plan, Extent screen, engine::FrameInput& input);
+    /// Returns whether it changed `place`.
+    bool handle(const PointerEvent& event, const Navigable& picture, Place& place);
 
     [[nodiscard]] bool can_undo() const { return !history_.empty(); }
-    void undo(engine::FrameInput& input);
-    /// Goes back to where the plugin starts; that too can be undone.
-    void home(engine::FrameInput& input);
+    void undo(Place& place);
+    /// Goes back to where it starts; that too can be undone.
+    void home(Place& place);
 
     /// Two corners of the box being dragged, as fractions of the picture as shown.
     [[nodiscard]] std::optional<std::array<double, 4>> box() const;
 
 private:
     using Point = std::array<double, 2>;
-    struct Place {
-        std::optional<plugin::View> view;
-        std::optional<plugin::Orbit> camera;
-    };
-
-    void remember(const engine::FrameInput& input);
+    void remember(const Place& place);
 
     std::vector<Place> history_;
     Point last_{};

@@ -1,27 +1,38 @@
+// The value under the pointer, as every front end shows it.
 #pragma once
 
-// The value under the pointer, as every front end shows it.
-
-#include <algorithm>
-#include <array>
-
-#include "core/fail.h"
-#include "easel/format.h"
+#include "source/inspection.h"
 
 namespace easel::control {
 
 /// The column and stored row of the element nearest to `position`, which is in fractions of the picture as shown.
-[[nodiscard]] inline std::array<int, 2> element_at(std::array<double, 2> position, Extent extent, bool flip) {
-    const auto index = [](double fraction, int count) {
-        return std::min(static_cast<int>(std::clamp(fraction, 0.0, 1.0) * count), count - 1);
-    };
-    return {index(position[0], extent.width), index(flip ? 1 - position[1] : position[1], extent.height)};
-}
+[[nodiscard]] std::array<int, 2> element_at(std::array<double, 2> position, const Picture& picture);
+
+/// One element, as stored.
+struct Reading {
+    /// Its index in a folded row; or its x and y, and z in a volume.
+    std::vector<int> at;
+    std::vector<std::string> numbers;
+
+    [[nodiscard]] std::string at_text() const;
+};
+
+/// From a picture that is on loan. Blocks.
+[[nodiscard]] Reading read_element(const source::NamedPicture& named, std::array<double, 2> position);
+[[nodiscard]] Reading read_element(const source::Snapshot& snapshot, std::array<double, 2> position);
 
 /// With no more digits than the format holds.
-[[nodiscard]] inline std::string number_text(double value, Format format) {
-    const bool is_narrow = is_float(format.scalar) && format.scalar != Scalar::f64;
-    return is_narrow ? fmt::format("{}", static_cast<float>(value)) : fmt::format("{}", value);
-}
+[[nodiscard]] std::string number_text(double value, Format format);
+
+/// What the inspector says of a picture, and the choices that it has for it.
+struct InspectorRows {
+    std::string holds;                  ///< Its size and format.
+    std::vector<std::string> channels;  ///< "all", then each; empty if it has only one.
+    bool has_colormap = false;          ///< A colour map acts on one channel.
+    std::array<float, 2> range{};       ///< In stored units, as the other figures are.
+    std::array<float, 64> histogram{};  ///< The heights of its bars.
+};
+
+[[nodiscard]] InspectorRows inspector_rows(const source::Snapshot& snapshot, const source::PictureSettings& settings);
 
 }  // namespace easel::control

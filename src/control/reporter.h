@@ -1,27 +1,19 @@
 #pragma once
 
 #include "control/log.h"
-#include "control/session.h"
+#include "source/source.h"
 
 namespace easel::control {
 
-/// Puts a session's notes, warnings and errors in a log, each once for as long as it holds.
+/// Puts a source's notes, warnings and errors in a log, each once for as long as it holds.
 class Reporter {
 public:
-    /// The log must outlive it.
-    explicit Reporter(Log& log) : log_(log) {}
-
-    /// Those of a version of the plugin that it has not seen, and that the last version did not have too; and what
-    /// the tuner has found.
-    void report_notes(const Session& session);
-    /// The newest error; empty once there is none.
-    void report_error(const std::string& error);
+    /// Of a new version's notes, it leaves out those that the last version had too.
+    void report(const source::Status& status, Log& log);
 
 private:
-    Log& log_;
-    std::weak_ptr<const engine::CompiledPlugin> plugin_;
-    std::vector<std::string> notes_;
-    std::shared_ptr<const std::vector<std::string>> tunings_;
+    source::Lines notes_;
+    source::Lines tunings_;
     std::string error_;
 };
 

@@ -1,161 +1,288 @@
 #include "control/session.h"
 
 #include <algorithm>
-#include <cmath>
 
-#include "control/preset.h"
-#include "core/numbers.h"
+#include "control/widget.h"
+#include "core/text.h"
+#include "source/preset.h"
 
 namespace easel::control {
 
-using engine::Controls;
+using source::Controls;
 
-Session::Session(Launch launch, SessionOptions options)
-    : launch_(std::move(launch)),
-      unfinished_(launch_.unfinished),
+Session::Session(std::string title, std::shared_ptr<Log> log, double fps)
+    : title_(std::move(title)), log_(std::move(log)), fps_(fps) {
+    log_->on_output.set([this] { on_news(); });
+}
 
-      runner_(*launch_.opened.device,
-              {.input = launch_.input,
-               .playing = options.halted_by.empty(),
-               .halted_by = options.halted_by,
-               .fixed_step = options.frames.has_value(),
-               .last_frame = options.frames ? std::optional(*options.frames - 1) : std::nullopt},
-              std::move(options.faults), std::move(options.notify)) {
-    if (launch_.tune) tune();
-    if (unfinished_) runner_.report(unfinished_->error);
-    refresh();
+Session::~Session() {
+    log_->on_output.set(nullptr);
+    clear();
+}
+
+void Session::add(std::shared_ptr<source::Source> source) {
+    source->start([this] { on_news(); }, fps_);
+    {
+        const std::lock_guard lock(mutex_);
+        added_.push_back(std::move(source));
+    }
+    on_news();
+}
+
+void Session::clear() {
+    const std::lock_guard lock(mutex_);
+    for (const std::shared_ptr<source::Source>& source : std::exchange(added_, {})) source->stop();
+    for (const Member& member : std::exchange(members_, {})) member.source->stop();
+    tiles_.clear();
+    selected_.reset();
+    ++generation_;
 }
 
 void Session::refresh() {
-    runner_.get(status_);
-    runner_.get(controls_);
+    bool is_described_anew = false;
+    if (const std::lock_guard lock(mutex_); !added_.empty()) {
+        for (std::shared_ptr<source::Source>& source : std::exchange(added_, {}))
+            members_.push_back({std::move(source)});
+        is_described_anew = true;
+    }
+    for (Member& member : members_) {
+        const std::shared_ptr<const source::Description> before = member.status.description;
+        member.source->get(member.status);
+        member.source->get(member.controls);
+        is_described_anew = is_described_anew || before != member.status.description;
+    }
+    const auto plugin = std::ranges::find_if(members_, [](const Member& member) { return member.status.has_clock; });
+    lead_ = plugin != members_.end() ? static_cast<int>(plugin - members_.begin()) : 0;
+    if (is_described_anew) merge_descriptions();
+    follow_inspection();
+    merge_statuses();
 }
 
-void Session::deliver(engine::Reloader::Outcome outcome) {
-    if (!outcome.plugin) return runner_.report(outcome.error);
-    if (const std::optional<Unfinished> flags = std::exchange(unfinished_, std::nullopt)) {
-        auto first = std::make_shared<engine::CompiledPlugin>(*outcome.plugin);
-        runner_.edit([&](Controls& controls) {
-            std::ranges::move(flags->apply(first->plan, controls.input), std::back_inserter(first->plan.warnings));
-        });
-        outcome.plugin = std::move(first);
+std::string Session::name_of(int member, const std::string& picture) const {
+    const auto shows_any = [](const Member& each) {
+        return each.status.description && (each.status.has_clock || each.status.description->follows_window ||
+                                           !each.status.description->pictures.empty());
+    };
+    const std::string stem = members_[member].status.file.stem();
+    if (stem.empty() || std::ranges::count_if(members_, shows_any) == 1) return picture;
+    return picture == "screen" ? stem : stem + "." + picture;
+}
+
+void Session::merge_descriptions() {
+    const std::shared_ptr<const source::Description>& lead = members_[lead_].status.description;
+    description_ = lead ? source::Description{.title = lead->title, .text = lead->text} : source::Description{};
+    param_origins_.clear();
+    picture_origins_.clear();
+    const auto has_params = [](const Member& member) {
+        return member.status.description && !member.status.description->params.empty();
+    };
+    for (int m = 0; m < std::ssize(members_); ++m) {
+        if (!members_[m].status.description) continue;
+        const source::Description& own = *members_[m].status.description;
+        for (plugin::Param param : own.params) {
+            param_origins_.push_back({m, param.name});
+            if (std::ranges::count_if(members_, has_params) > 1 && !own.title.empty())
+                param.group = param.group.empty() ? own.title : own.title + ": " + param.group;
+            for (int copy = 2; description_.find_param(param.name) != nullptr; ++copy)
+                param.name = fmt::format("{} ({})", param_origins_.back().name, copy);
+            description_.params.push_back(std::move(param));
+        }
+        for (const std::string& picture : own.pictures) {
+            picture_origins_.push_back({m, picture});
+            description_.pictures.push_back(name_of(m, picture));
+        }
+        description_.reads_buttons = description_.reads_buttons || own.reads_buttons;
+        description_.reads_keys = description_.reads_keys || own.reads_keys;
+        description_.follows_window = description_.follows_window || own.follows_window;
     }
-    runner_.offer(std::move(outcome.plugin));
-    runner_.edit([&](Controls& controls) {
-        if (outcome.after_save && !std::exchange(controls.halted_by, "").empty()) controls.playing = true;
-    });
+}
+
+void Session::merge_statuses() {
+    status_ = members_[lead_].status;
+    status_.warnings.clear();
+    status_.texts.clear();
+    for (const Member& member : members_) {
+        const source::Status& own = member.status;
+        if (own.description)
+            std::ranges::move(source::guessed_controls(own.description->params, member.controls.input.params),
+                              std::back_inserter(status_.warnings));
+        std::ranges::copy(own.warnings, std::back_inserter(status_.warnings));
+        std::ranges::copy(own.texts, std::back_inserter(status_.texts));
+        if (!member.controls.inspected.empty()) status_.snapshot = own.snapshot;
+        if (&member == &members_[lead_]) continue;
+        if (status_.load_error.empty()) status_.load_error = own.load_error;
+        if (status_.frame_error.empty()) status_.frame_error = own.frame_error;
+        status_.busy = status_.busy || own.busy;
+        status_.compiling = status_.compiling || own.compiling;
+        status_.version += own.version;
+    }
+}
+
+void Session::report() {
+    for (Member& member : members_) member.reporter.report(member.status, *log_);
+}
+
+std::string Session::title() const {
+    if (!title_.empty()) return title_;
+    return is_loaded() ? description_.title : status_.file.stem().string();
+}
+
+std::string Session::file_stem() const {
+    const std::string stem = title_.empty() ? status_.file.stem().string() : replace_all(title_, "/", "-");
+    return stem.empty() ? "easel" : stem;
+}
+
+void Session::edit(int member, const std::function<void(Controls&)>& change) {
+    members_[member].source->edit(change);
+    members_[member].source->get(members_[member].controls);
+}
+
+const Session::Origin& Session::origin_of(const plugin::Param& param) const {
+    return param_origins_[&param - description_.params.data()];
+}
+
+const plugin::Numbers& Session::value_of(const plugin::Param& param) const {
+    const Origin& origin = origin_of(param);
+    const Member& member = members_[origin.member];
+    return engine::value_of(*member.status.description->find_param(origin.name), member.controls.input.params);
 }
 
 void Session::set_param(const plugin::Param& param, plugin::Numbers value) {
-    const ScalarRange limits = range_of(param.scalar);
-    const double low = std::max(param.min.value_or(limits.lowest), limits.lowest);
-    const double high = std::min(param.max.value_or(limits.highest), limits.highest);
-    for (double& number : value) {
-        if (std::isnan(number)) return;
-        const double origin = param.min.value_or(0);
-        if (param.step) number = origin + std::round((number - origin) / *param.step) * *param.step;
-        number = is_float(param.scalar) ? std::clamp(number, low, high)
-                                        : std::clamp(std::round(number), std::ceil(low), std::floor(high));
-    }
-    // This thread's copy changes too, so that the handover has it without waiting for a refresh.
-    controls_.input.params[param.name] = value;
-    runner_.edit([&](Controls& controls) { controls.input.params[param.name] = std::move(value); });
+    const Origin& origin = origin_of(param);
+    if (const std::optional<plugin::Numbers> next = settled(param, std::move(value)))
+        edit(origin.member, [&](Controls& edited) { edited.input.params[origin.name] = *next; });
 }
 
 void Session::reset_param(const plugin::Param& param) {
-    runner_.edit([&](Controls& controls) { controls.input.params.erase(param.name); });
+    const Origin& origin = origin_of(param);
+    edit(origin.member, [&](Controls& edited) { edited.input.params.erase(origin.name); });
 }
 
 void Session::reset_params() {
-    runner_.edit([](Controls& controls) { controls.input.params.clear(); });
+    for (int m = 0; m < std::ssize(members_); ++m) edit(m, [](Controls& edited) { edited.input.params.clear(); });
 }
 
-void Session::set_inputs(const std::vector<std::string>& inputs) {
-    launch_.request.overrides.inputs = inputs;
-    if (reloader_) reloader_->reload_as(launch_.request);
+std::filesystem::path Session::preset_folder() const {
+    return status_.file.empty() || !is_loaded() ? std::filesystem::path() : source::preset_folder(status_.file.stem());
 }
 
-void Session::set_speed(double speed) {
-    runner_.edit([&](Controls& controls) { controls.speed = speed; });
-}
-
-void Session::scrub(double time) {
-    runner_.edit([&](Controls& controls) {
-        controls.playing = false;
-        controls.input.time = time;
+std::string Session::load_preset(const std::filesystem::path& file) {
+    if (preset_folder().empty()) fail("{} is a preset, and no plugin is running to take it", file.filename().string());
+    engine::FrameInput input;
+    const std::vector<std::string> warnings = source::apply_preset(file, *status_.description, input);
+    edit(lead_, [&](Controls& edited) {
+        edited.input.params = input.params;
+        edited.input.view = input.view;
+        edited.input.camera = input.camera;
     });
+    return warnings.empty() ? "Loaded the preset " + file.stem().string() : join(warnings, "\n");
 }
 
-void Session::inspect(const std::optional<engine::Inspection>& inspection) {
-    if (inspection == controls_.inspection || !reloader_) return;
-    // A screen that was only ever shown may have been stored as bytes, and the inspector wants what the code returned.
-    if (inspection.has_value() != controls_.inspection.has_value()) {
-        launch_.request.storage = inspection ? plugin::ScreenStorage::exact : plugin::ScreenStorage::display;
-        reloader_->reload_as(launch_.request);
+void Session::save_preset(const std::filesystem::path& file) const {
+    source::save_preset(file, *status_.description, controls().input);
+}
+
+void Session::for_each_played(const std::function<void(int)>& act) {
+    for (int m = 0; m < std::ssize(members_); ++m) {
+        if (members_[m].controls.follows_transport) act(m);
     }
-    controls_.inspection = inspection;
-    runner_.edit([&](Controls& controls) { controls.inspection = inspection; });
 }
 
-void Session::profile(bool enabled) {
-    if (std::exchange(controls_.profiling, enabled) != enabled)
-        runner_.edit([&](Controls& controls) { controls.profiling = enabled; });
+bool Session::can_pause() const {
+    return std::ranges::any_of(members_, [](const Member& member) { return member.controls.follows_transport; });
 }
 
-std::vector<std::string> Session::load_preset(const std::filesystem::path& file) {
-    std::vector<std::string> warnings = apply_preset(file, *plan(), controls_.input);
-    runner_.edit([&](Controls& controls) {
-        controls.input.params = controls_.input.params;
-        controls.input.view = controls_.input.view;
-        controls.input.camera = controls_.input.camera;
+bool Session::is_playing() const {
+    return !can_pause() || std::ranges::any_of(members_, [](const Member& member) {
+        return member.controls.follows_transport && member.controls.playing;
     });
-    return warnings;
 }
 
 void Session::set_playing(bool playing) {
-    runner_.edit([&](Controls& controls) {
-        controls.playing = playing;
-        if (playing) controls.halted_by.clear();
+    for_each_played([&](int member) {
+        edit(member, [&](Controls& edited) {
+            edited.playing = playing;
+            if (playing) edited.halted_by.clear();
+        });
     });
 }
+
+void Session::step() {
+    for_each_played([&](int member) { members_[member].source->step(); });
+}
+
+void Session::reset() {
+    for_each_played([&](int member) { members_[member].source->reset(); });
+}
+
+void Session::set_speed(double speed) {
+    for_each_played([&](int member) { edit(member, [&](Controls& edited) { edited.speed = speed; }); });
+}
+
+void Session::scrub(double time) {
+    for_each_played([&](int member) {
+        edit(member, [&](Controls& edited) {
+            edited.playing = false;
+            edited.input.time = time;
+        });
+    });
+}
+
+void Session::profile(bool enabled) {
+    if (controls().profiling != enabled) edit(lead_, [&](Controls& edited) { edited.profiling = enabled; });
+}
+
+void Session::tune() { members_[lead_].source->tune(); }
 
 void Session::set_window(Extent size) {
-    if (size != controls_.input.window) runner_.edit([&](Controls& controls) { controls.input.window = size; });
-    if (std::exchange(refit_due_, false) && plan() != nullptr && plan()->resources.size() > 1) reset();
-    if (!reloader_) {
-        if (launch_.plugin) runner_.offer(launch_.plugin);
-        reloader_.emplace(
-            std::move(launch_.loader),
-            launch_.plugin ? engine::Reloader::Start::loaded : engine::Reloader::Start::not_loaded,
-            [this] { runner_.expect_offer(); },
-            [this](engine::Reloader::Outcome outcome) { deliver(std::move(outcome)); });
-    }
-    refresh();
+    if (tiles_.set_room(size)) repaint();
+    for (const Member& member : members_) member.source->set_window(tiles_.cell());
 }
 
-void Session::push_navigation() {
-    runner_.edit([&](Controls& controls) {
-        controls.input.view = controls_.input.view;
-        controls.input.camera = controls_.input.camera;
+void Session::refit() {
+    for_each_played([&](int member) {
+        const std::shared_ptr<const source::Description>& own = members_[member].status.description;
+        if (own && own->has_buffers) members_[member].source->reset();
     });
 }
 
-void Session::handle_pointer(const PointerEvent& event) {
-    if (plan() == nullptr) return;
-    if (navigator_.handle(event, *plan(), status_.screen.extent, controls_.input)) push_navigation();
-    const bool listens = plan()->reads(plugin::slot::mouse, plugin::slot::keys - plugin::slot::mouse + 1);
-    if (listens && event.pointer != controls_.input.pointer)
-        runner_.edit([&](Controls& controls) { controls.input.pointer = event.pointer; });
+int Session::selected() const {
+    const auto found = selected_ ? std::ranges::find(picture_origins_, *selected_) : picture_origins_.end();
+    return found != picture_origins_.end() ? static_cast<int>(found - picture_origins_.begin()) : 0;
 }
 
-void Session::undo_navigation() {
-    navigator_.undo(controls_.input);
-    push_navigation();
+void Session::select(int picture) {
+    selected_ = picture_origins_.at(picture);
+    active_ = tiles_.first_of(selected_->member);
+    for (int tile = active_; tile < tiles_.first_of(selected_->member + 1); ++tile) {
+        if (tiles_.all()[tile].shown.name == selected_->name) active_ = tile;
+    }
+    follow_inspection();
 }
 
-void Session::navigate_home() {
-    navigator_.home(controls_.input);
-    push_navigation();
+void Session::set_inspecting(bool inspecting) {
+    is_inspecting_ = inspecting;
+    follow_inspection();
+}
+
+void Session::follow_inspection() {
+    const Origin* origin = is_inspecting_ && !picture_origins_.empty() ? &picture_origins_[selected()] : nullptr;
+    for (int m = 0; m < std::ssize(members_); ++m) {
+        const std::string_view wanted = origin != nullptr && origin->member == m ? origin->name : std::string_view();
+        if (members_[m].controls.inspected != wanted) edit(m, [&](Controls& edited) { edited.inspected = wanted; });
+    }
+}
+
+source::PictureSettings Session::settings() const {
+    if (picture_origins_.empty()) return {};
+    const Origin& origin = picture_origins_[selected()];
+    return members_[origin.member].controls.settings_of(origin.name);
+}
+
+void Session::set_settings(const source::PictureSettings& settings) {
+    if (picture_origins_.empty() || settings == this->settings()) return;
+    const Origin& origin = picture_origins_[selected()];
+    edit(origin.member, [&](Controls& edited) { edited.pictures[origin.name] = settings; });
 }
 
 }  // namespace easel::control

@@ -1,85 +1,191 @@
 #pragma once
 
-#include "control/launch.h"
-#include "control/navigator.h"
-#include "engine/reloader.h"
-#include "engine/runner.h"
+#include "control/canvas.h"
+#include "control/readout.h"
+#include "control/reporter.h"
+#include "control/tiles.h"
 
 namespace easel::control {
 
-struct SessionOptions {
-    /// Time moves by a fixed step, and stops after this many frames.
-    std::optional<std::int64_t> frames;
-    engine::FaultPolicy faults;
-    /// The fault that ended the last process. Nothing is launched until the next save, or until the user says so.
-    std::string halted_by;
-    /// Called from other threads whenever there is something new to show.
-    std::function<void()> notify;
-};
-
-/// A running plugin as an interactive front end sees it: its controls, its transport and its pictures. It reloads the
-/// plugin on each save. It belongs to one thread.
+/// A viewer's sources as one model, which the window and the page only draw: one set of controls, one transport, and
+/// one picture, in which several may be tiled. It belongs to the front end's thread.
 class Session {
 public:
-    /// A launch that is not compiled yet is compiled in the background.
-    Session(Launch launch, SessionOptions options);
+    /// An empty title is the first plugin's. `fps` is for Source::start.
+    Session(std::string title, std::shared_ptr<Log> log, double fps);
+    Session(const Session&) = delete;
+    Session& operator=(const Session&) = delete;
+    ~Session();
 
-    /// Brings `status` and `controls` up to date.
+    /// Called from any thread when there is something new to show.
+    Notifier on_news;
+
+    /// Starts a source, and shows it from the next refresh on. Any thread may call it. Throws Error.
+    void add(std::shared_ptr<source::Source> source);
+    /// Stops every source, and forgets it.
+    void clear();
+    /// Counts the times that it has been cleared.
+    [[nodiscard]] int generation() const { return generation_; }
+
+    /// Brings up to date all that the const members give.
     void refresh();
-    [[nodiscard]] const engine::Status& status() const { return status_; }
-    [[nodiscard]] const engine::Controls& controls() const { return controls_; }
-    [[nodiscard]] const Launch& launch() const { return launch_; }
-    [[nodiscard]] const backend::Device& device() const { return *launch_.opened.device; }
-    /// Null until a version has loaded.
-    [[nodiscard]] const plugin::Plan* plan() const { return status_.plugin ? &status_.plugin->plan : nullptr; }
+    /// Logs the notes and errors that are new.
+    void report();
+    [[nodiscard]] Log& log() const { return *log_; }
+    [[nodiscard]] double fps() const { return fps_; }
 
-    /// Clamps to the parameter's range and rounds to its step.
+    /// Those of the first plugin, or else of the first source; with the errors, warnings and texts of them all.
+    [[nodiscard]] const source::Status& status() const { return status_; }
+    [[nodiscard]] const source::Controls& controls() const { return members_[lead_].controls; }
+    /// Of all the sources together. A control or picture has its source's name added where it would not be unique.
+    [[nodiscard]] const source::Description& description() const { return description_; }
+    [[nodiscard]] bool is_loaded() const { return status_.description != nullptr; }
+    [[nodiscard]] std::string title() const;
+    /// For screenshots and recordings.
+    [[nodiscard]] std::string file_stem() const;
+
+    // A parameter must be one of the description's.
+    [[nodiscard]] const plugin::Numbers& value_of(const plugin::Param& param) const;
     void set_param(const plugin::Param& param, plugin::Numbers value);
     void reset_param(const plugin::Param& param);
     void reset_params();
-    /// Reloads with these `--input` flags in place of the last ones.
-    void set_inputs(const std::vector<std::string>& inputs);
-    /// As control::apply_preset.
-    std::vector<std::string> load_preset(const std::filesystem::path& file);
+    /// Presets are the first plugin's; without one, the folder is empty. They throw Error.
+    [[nodiscard]] std::filesystem::path preset_folder() const;
+    /// Returns what to tell the user.
+    std::string load_preset(const std::filesystem::path& file);
+    void save_preset(const std::filesystem::path& file) const;
 
+    /// Whether the transport acts on anything.
+    [[nodiscard]] bool can_pause() const;
+    [[nodiscard]] bool can_reset() const { return status_.has_clock && controls().follows_transport; }
+    [[nodiscard]] bool is_playing() const;
     void set_playing(bool playing);
-    void step() { runner_.step(); }
-    void reset() { runner_.reset(launch_.start_time); }
+    void step();
+    void reset();
     void set_speed(double speed);
     /// Pauses at `time`.
     void scrub(double time);
-    /// Lets a plugin that keeps its resolution take the window's next one, which starts it again.
-    void refit() { refit_due_ = true; }
-    /// Shows an inspection in place of the plugin's picture, until it is called with none.
-    void inspect(const std::optional<engine::Inspection>& inspection);
     void profile(bool enabled);
-    void tune() { runner_.tune(); }
-    /// The room that there is for the picture, in pixels. Nothing runs until it is known.
-    void set_window(Extent size);
+    void tune();
 
+    /// The room that there is for the pictures, in pixels.
+    void set_window(Extent size);
+    /// Starts again a plugin that keeps its resolution, so that it takes the one that has just been set.
+    void refit();
+
+    // The inspector works on one of the description's pictures.
+    [[nodiscard]] int selected() const;
+    void select(int picture);
+    /// While it is on, the status has a snapshot of that picture, and a plugin shows it in place of its screen.
+    void set_inspecting(bool inspecting);
+    [[nodiscard]] source::PictureSettings settings() const;
+    void set_settings(const source::PictureSettings& settings);
+    /// Where the pointer was last over that picture, as fractions of it.
+    [[nodiscard]] Tiles::Point inspected_position() const { return inspected_position_; }
+
+    // The pointer, in session_pointer.cpp. Positions are fractions of what the front end shows.
     void handle_pointer(const PointerEvent& event);
-    [[nodiscard]] const Navigator& navigator() const { return navigator_; }
+    /// What a drag does, as a sentence; empty if there is no picture.
+    [[nodiscard]] std::string navigation_help() const;
+    [[nodiscard]] bool can_undo() const;
     void undo_navigation();
     void navigate_home();
+    /// Two corners of the box being dragged.
+    [[nodiscard]] std::optional<std::array<double, 4>> box() const;
 
-    /// As Runner::take_picture.
-    bool take_picture(const std::function<void(const Picture&)>& use, double patience_ms = 0) {
-        return runner_.take_picture(use, patience_ms);
-    }
+    // The picture, in session_picture.cpp.
+    /// Where a front end takes pictures. Each is on loan for the call, with its device current.
+    struct Outlets {
+        std::function<void(const Picture&)> show;
+        /// Draws a picture with its geometry, for a canvas.
+        std::function<HostArray(const Picture&)> flatten;
+        /// If there is a canvas: gets the tile that was last used, at its own size, and whether it is a new frame.
+        std::function<void(const Picture&, bool is_new)> keep;
+    };
+    /// Takes what is new from every source, and lets them go on. Returns whether there was anything to show.
+    bool take_picture(const Outlets& outlets, double patience_ms = 0);
+    /// How often there was.
+    [[nodiscard]] std::int64_t pictures_taken() const { return pictures_taken_; }
+    [[nodiscard]] bool has_canvas() const { return tiles_.need_canvas(); }
+    [[nodiscard]] bool has_picture() const { return !tiles_.all().empty(); }
+    /// Has the next `take_picture` show everything again.
+    void repaint();
+
+    struct Label {
+        std::string text;
+        Tiles::Point corner{};
+    };
+    [[nodiscard]] std::vector<Label> labels() const;
+
+    /// Has `take_picture` read the value at a position, for each of any number of pointers.
+    void watch_value(std::uint64_t pointer, std::optional<Tiles::Point> position);
+    [[nodiscard]] std::optional<Reading> value_under(std::uint64_t pointer) const;
 
 private:
-    void deliver(engine::Reloader::Outcome outcome);
-    /// Hands the runner this thread's copy of the view and the camera.
-    void push_navigation();
+    struct Member {
+        std::shared_ptr<source::Source> source;
+        source::Status status;
+        source::Controls controls;
+        Reporter reporter;
+        bool needs_painting = false;
+    };
 
-    Launch launch_;
-    std::optional<Unfinished> unfinished_;  ///< The reloader's thread has it, once that has started.
-    engine::Runner runner_;
-    engine::Controls controls_;
-    engine::Status status_;
-    Navigator navigator_;
-    bool refit_due_ = false;
-    std::optional<engine::Reloader> reloader_;
+    /// Where a control or a picture of the description comes from.
+    struct Origin {
+        int member = 0;
+        std::string name;
+        friend bool operator==(const Origin&, const Origin&) = default;
+    };
+
+    struct Watch {
+        Tiles::Point position{};
+        bool has_moved = true;
+        std::optional<Reading> reading;
+    };
+
+    void merge_descriptions();
+    void merge_statuses();
+    void edit(int member, const std::function<void(source::Controls&)>& change);
+    void for_each_played(const std::function<void(int member)>& act);
+    [[nodiscard]] const Origin& origin_of(const plugin::Param& param) const;
+    [[nodiscard]] std::string name_of(int member, const std::string& picture) const;
+    void follow_inspection();
+
+    [[nodiscard]] bool zooms(const Tile& tile) const;
+    [[nodiscard]] Navigable navigable(int tile) const;
+    [[nodiscard]] const Tile* active_tile() const;
+    /// Lets `move` change where the active tile is, and passes that on if it returns true.
+    void navigate(const std::function<bool(Navigator&, Place&)>& move);
+    void point_sources(const PointerEvent& event, int tile);
+
+    bool take_frame(int member, source::Frame frame, bool is_new, const Outlets& outlets);
+    void read_values(int member, source::Frame frame);
+
+    std::string title_;
+    std::shared_ptr<Log> log_;
+    double fps_;
+    std::mutex mutex_;
+    std::vector<std::shared_ptr<source::Source>> added_;
+
+    std::vector<Member> members_;
+    int lead_ = 0;
+    int generation_ = 0;
+    source::Status status_;
+    source::Description description_;
+    std::vector<Origin> param_origins_;
+    std::vector<Origin> picture_origins_;
+
+    std::optional<Origin> selected_;
+    bool is_inspecting_ = false;
+    Tiles::Point inspected_position_{0.5, 0.5};
+
+    Tiles tiles_;
+    int active_ = 0;  ///< The tile that was last clicked, scrolled or selected.
+    bool is_dragging_ = false;
+    std::int64_t pictures_taken_ = 0;
+    Canvas canvas_;
+    Extent canvas_size_;  ///< Empty until it has been cleared for the present tiles.
+    std::map<std::uint64_t, Watch> watches_;
 };
 
 }  // namespace easel::control

@@ -28,7 +28,19 @@ void convert_for_display(const void* data, const Layout& layout, const Display& 
     parallel_for(height, pixels_ms(layout.extent.count()), std::cref(convert_rows));
 }
 
-ValueRange finite_range(const void* data, const Layout& layout) {
+void resample_for_display(const void* data, const Layout& layout, const Display& display, const Resampling& to,
+                          std::uint32_t* out, std::size_t out_width) {
+    const auto resample_rows = [=](std::size_t first_row, std::size_t end_row) {
+        for (std::size_t y = first_row; y < end_row; ++y) {
+            for (int x = 0; x < to.size.width; ++x)
+                out[y * out_width + x] = resampled_color(data, layout, display, to, x, static_cast<int>(y));
+        }
+    };
+    parallel_for(to.size.height, pixels_ms(to.size.count()), std::cref(resample_rows));
+}
+
+ValueRange finite_range(const void* data, const Layout& layout, int channel) {
+    const int end_channel = channel < 0 ? std::min(layout.format.channels, 3) : channel + 1;
     ValueRange range{INFINITY, -INFINITY};
     std::mutex mutex;
     const Format format = layout.format;
@@ -36,7 +48,7 @@ ValueRange finite_range(const void* data, const Layout& layout) {
         float low = INFINITY;
         float high = -INFINITY;
         for (std::size_t i = first; i < end; ++i) {
-            for (int c = 0; c < std::min(format.channels, 3); ++c) {
+            for (int c = std::max(channel, 0); c < end_channel; ++c) {
                 const float value = load_channel(data, format, i * format.channels + c);
                 if (!std::isfinite(value)) continue;
                 low = std::min(low, value);

@@ -9,21 +9,12 @@
 #include <cstring>
 
 #include "easel/detail/colormaps.h"
+#include "easel/display.h"
 #include "easel/format.h"
 
 namespace easel {
 
-enum class Tonemap : std::uint8_t { none, srgb, reinhard, aces };
-enum class Colormap : std::uint8_t { grey, viridis, magma, inferno, plasma, turbo, coolwarm };
-
 inline constexpr std::array colormap_names{"grey", "viridis", "magma", "inferno", "plasma", "turbo", "coolwarm"};
-
-/// The values shown as black and as white.
-struct ValueRange {
-    float low = 0;
-    float high = 1;
-    friend constexpr bool operator==(const ValueRange&, const ValueRange&) = default;
-};
 
 struct Display {
     bool flip = false;   ///< Row 0 at the bottom.
@@ -116,11 +107,46 @@ EASEL_HOST_DEVICE inline std::uint32_t display_color(const void* data, Format fo
     return to_byte(color.r) | to_byte(color.g) << 8U | to_byte(color.b) << 16U | alpha << 24U;
 }
 
+/// What lies behind and between pictures, as RGBA8.
+inline constexpr std::uint32_t backdrop_color = 0xFF171312U;
+
+/// A rectangle of pixels that shows part of a picture.
+struct Resampling {
+    Extent size;
+    /// The rectangle's edges, in the picture's elements as it is shown. They may lie outside it.
+    double left = 0;
+    double top = 0;
+    double right = 0;
+    double bottom = 0;
+};
+
+/// The colour of the element nearest to the rectangle's pixel (x, y). It is opaque.
+EASEL_HOST_DEVICE inline std::uint32_t resampled_color(const void* data, const Layout& layout, const Display& display,
+                                                       const Resampling& to, int x, int y) {
+    const double column = to.left + (x + 0.5) * (to.right - to.left) / to.size.width;
+    const double line = to.top + (y + 0.5) * (to.bottom - to.top) / to.size.height;
+    if (column < 0 || line < 0 || column >= layout.extent.width || line >= layout.extent.height) return backdrop_color;
+    const int row = display.flip ? layout.extent.height - 1 - static_cast<int>(line) : static_cast<int>(line);
+    const std::size_t index = static_cast<std::size_t>(row) * layout.extent.width + static_cast<int>(column);
+    const std::uint32_t color = display_color(data, layout.format, index, display);
+    const std::uint32_t alpha = color >> 24U;
+    if (alpha == 255) return color;
+    std::uint32_t blended = 0xFF000000U;
+    for (unsigned shift = 0; shift < 24; shift += 8)
+        blended |= ((color >> shift & 255U) * alpha + (backdrop_color >> shift & 255U) * (255 - alpha)) / 255 << shift;
+    return blended;
+}
+
+/// Fills such a rectangle from a picture in host memory. `out` has `out_width` pixels a row.
+void resample_for_display(const void* data, const Layout& layout, const Display& display, const Resampling& to,
+                          std::uint32_t* out, std::size_t out_width);
+
 /// Converts a 2D picture in host memory into packed RGBA8 with the top row first.
 void convert_for_display(const void* data, const Layout& layout, const Display& display, std::uint32_t* out);
 
-/// The least and greatest finite values in the colour channels; `low > high` if there are none.
-[[nodiscard]] ValueRange finite_range(const void* data, const Layout& layout);
+/// The least and greatest finite values in one channel, or with -1 in the colour channels; `low > high` if there are
+/// none.
+[[nodiscard]] ValueRange finite_range(const void* data, const Layout& layout, int channel = -1);
 
 /// Widens an empty or flat range, so that it can be divided by.
 [[nodiscard]] ValueRange usable_range(ValueRange range);

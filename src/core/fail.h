@@ -8,7 +8,7 @@
 
 namespace easel {
 
-/// A mistake on the command line, as opposed to a failure: the exit code is 2.
+/// A mistake in the options that a program was given, as opposed to a failure.
 class UsageError : public Error {
 public:
     using Error::Error;

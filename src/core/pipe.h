@@ -43,4 +43,7 @@ void widen_pipe(int descriptor);
 /// write, rather than end the process.
 void survive_failed_writes();
 
+/// Leaves the signals that are sent to the process to its other threads. Threads that this one starts do so too.
+void leave_signals_to_other_threads();
+
 }  // namespace easel

@@ -142,6 +142,14 @@ void survive_failed_writes() {
     pthread_sigmask(SIG_BLOCK, &set, nullptr);
 }
 
+void leave_signals_to_other_threads() {
+    sigset_t set;
+    sigfillset(&set);
+    // A thread raises these itself, and could not report a crash with them blocked.
+    for (const int signal : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGABRT}) sigdelset(&set, signal);
+    pthread_sigmask(SIG_BLOCK, &set, nullptr);
+}
+
 std::string find_program(const std::string& name) {
     if (contains(name, "/")) return is_program(name) ? name : "";
     const char* path = std::getenv("PATH");

@@ -57,6 +57,12 @@ void convert(const Picture& picture, Writer write) {
     check_cuda(cudaGetLastError(), "converting the picture for display");
 }
 
+__global__ void resample_pixels(const void* data, Layout layout, Display display, Resampling to, MemoryWriter write) {
+    const int x = static_cast<int>(blockIdx.x * blockDim.x + threadIdx.x);
+    const int y = static_cast<int>(blockIdx.y * blockDim.y + threadIdx.y);
+    if (x < to.size.width && y < to.size.height) write(resampled_color(data, layout, display, to, x, y), x, y);
+}
+
 // Floats order as signed integers when positive, and in reverse as unsigned ones when negative.
 __device__ void lower(float* bound, float value) {
     if (__float_as_int(value) >= 0) {
@@ -67,18 +73,24 @@ __device__ void lower(float* bound, float value) {
 }
 
 /// Leaves the least value and the negated greatest one in `bounds`.
-__global__ void find_range(const void* data, Format format, std::size_t count, float* bounds) {
+__global__ void find_range(const void* data, Format format, int channel, std::size_t count, float* bounds) {
+    const int end_channel = channel < 0 ? min(format.channels, 3) : channel + 1;
     float low = INFINITY;
     float negated_high = INFINITY;
     const std::size_t threads = std::size_t{gridDim.x} * blockDim.x;
     for (std::size_t i = blockIdx.x * blockDim.x + threadIdx.x; i < count; i += threads) {
-        for (int c = 0; c < min(format.channels, 3); ++c) {
+        for (int c = max(channel, 0); c < end_channel; ++c) {
             const float value = load_channel(data, format, i * format.channels + c);
             if (!isfinite(value)) continue;
             low = fminf(low, value);
             negated_high = fminf(negated_high, -value);
         }
     }
+    for (int lanes = warpSize / 2; lanes > 0; lanes /= 2) {
+        low = fminf(low, __shfl_down_sync(~0U, low, lanes));
+        negated_high = fminf(negated_high, __shfl_down_sync(~0U, negated_high, lanes));
+    }
+    if (threadIdx.x % warpSize != 0) return;
     lower(&bounds[0], low);
     lower(&bounds[1], negated_high);
 }
@@ -91,13 +103,22 @@ void convert_to_memory(const Picture& picture, void* out) {
     convert(picture, MemoryWriter{static_cast<unsigned*>(out), static_cast<std::size_t>(picture.layout.extent.width)});
 }
 
+void resample_to_memory(const Picture& picture, const Resampling& to, std::uint32_t* out, std::size_t out_width) {
+    const dim3 grid((to.size.width + 31) / 32, (to.size.height + 7) / 8);
+    resample_pixels<<<grid, dim3(32, 8), 0, picture.stream>>>(picture.data, picture.layout, picture.display, to,
+                                                              MemoryWriter{out, out_width});
+    check_cuda(cudaGetLastError(), "resampling the picture for display");
+}
+
 ValueRange finite_range(const Picture& picture, const DeviceMemory& scratch) {
     ValueRange bounds{INFINITY, INFINITY};
     check_cuda(cudaMemcpyAsync(scratch.data(), &bounds, sizeof bounds, cudaMemcpyHostToDevice, picture.stream),
                "cudaMemcpyAsync");
-    find_range<<<256, 256, 0, picture.stream>>>(picture.data, picture.layout.format, picture.layout.extent.count(),
-                                                static_cast<float*>(scratch.data()));
+    find_range<<<256, 256, 0, picture.stream>>>(picture.data, picture.layout.format, picture.display.channel,
+                                                picture.layout.extent.count(), static_cast<float*>(scratch.data()));
     check_cuda(cudaGetLastError(), "finding the picture's range");
+    // A copy to pageable memory would hold up other threads' calls for as long as it waited.
+    check_cuda(cudaStreamSynchronize(picture.stream), "cudaStreamSynchronize");
     check_cuda(cudaMemcpyAsync(&bounds, scratch.data(), sizeof bounds, cudaMemcpyDeviceToHost, picture.stream),
                "cudaMemcpyAsync");
     check_cuda(cudaStreamSynchronize(picture.stream), "cudaStreamSynchronize");

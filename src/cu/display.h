@@ -8,8 +8,11 @@ namespace easel::cu {
 /// Queues the conversion of a picture in device memory to RGBA8, top row first, on the picture's stream.
 void convert_to_surface(const Picture& picture, cudaSurfaceObject_t out);
 void convert_to_memory(const Picture& picture, void* out);
+/// The same for easel::resample_for_display.
+void resample_to_memory(const Picture& picture, const Resampling& to, std::uint32_t* out, std::size_t out_width);
 
-/// easel::finite_range for device memory. `scratch` holds at least a ValueRange. Blocks.
+/// easel::finite_range of the channel that is displayed, for device memory. `scratch` holds at least a ValueRange.
+/// Blocks.
 [[nodiscard]] ValueRange finite_range(const Picture& picture, const DeviceMemory& scratch);
 
 }  // namespace easel::cu

@@ -3,6 +3,7 @@
 #include <cstring>
 
 #if EASEL_HAS_CUDA
+#include "cu/context.h"
 #include "cu/display.h"
 #endif
 
@@ -52,7 +53,7 @@ public:
     const void* wait() {
         if (std::exchange(under_way_, false)) {
             // A thread that has chosen no device would otherwise open a context on device 0.
-            check_cuda(cudaSetDevice(device_), "cudaSetDevice");
+            cu::attach_own_thread(device_);
             check_cuda(cudaEventSynchronize(arrived_.get()), "downloading the picture");
         }
         return pinned_.get();

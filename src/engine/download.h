@@ -24,7 +24,7 @@ public:
     Download& operator=(const Download&) = delete;
     ~Download();
 
-    /// Call it on the engine's thread, which may run its next frame as soon as this returns. It blocks only to convert
+    /// The picture's device must be current. Its maker may go on as soon as this returns. It blocks only to convert
     /// a picture that is in host memory, or for an earlier one that was never waited for. Throws Error.
     void start(const Picture& picture, As as = As::shown);
     /// Blocks until the picture is here. The view lasts until the next `start`. Throws Error.

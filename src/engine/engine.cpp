@@ -3,18 +3,14 @@
 #include <algorithm>
 
 #include "core/text.h"
+#include "engine/camera.h"
 
 namespace easel::engine {
 namespace {
 
 namespace slot = plugin::slot;
 
-constexpr double most_repeats = 1e6;
 constexpr std::int64_t frames_between_checks = 256;
-/// A progress mark is a pass's number times this, plus the step's, or the last for any step.
-constexpr unsigned marks_per_pass = 65536;
-/// A pass with this many launches is sent as a loop.
-constexpr double least_loop_launches = 8;
 
 }  // namespace
 
@@ -30,7 +26,7 @@ auto Engine::guarded(Action action) {
 
 void Engine::throw_any_fault() {
     const std::string cause = device_.fault();
-    busy_since_ms_ = -1;
+    set_busy(false);
     if (!cause.empty()) throw Fault(describe_fault(cause));
 }
 
@@ -40,121 +36,137 @@ double Engine::busy_ms() const {
 }
 
 std::string Engine::describe_fault(std::string_view cause, const std::optional<plugin::Where>& site) const {
-    const unsigned mark = device_.progress();
-    const plugin::Pass& pass = plan().passes[std::min<std::size_t>(mark / marks_per_pass, plan().passes.size() - 1)];
-    const std::size_t step = pass.steps.size() == 1 ? 0 : mark % marks_per_pass;
-    const bool is_known = step < pass.steps.size();
-    const plugin::Where& where = is_known ? pass.steps[step].function.where : pass.where;
+    const auto [pass, step] = schedule().running();
     const bool strayed =
         contains(cause, "address") || contains(cause, "outside a buffer") || contains(cause, "out of range");
-    return fmt::format("{}: the pass \"{}\" was stopped by {}{}", site.value_or(where).text(),
-                       is_known ? pass.steps[step].function.name : pass.name, cause,
+    return fmt::format("{}: the pass \"{}\" was stopped by {}{}",
+                       site.value_or(step != nullptr ? step->function.where : pass->where).text(),
+                       step != nullptr ? step->function.name : pass->name, cause,
                        strayed ? ". Check its indices, and the format and size of its buffers" : "");
 }
 
+void Engine::restart_samples() {
+    history_.sample = 0;
+    check_due_ = true;
+}
+
+void Engine::adopt(std::shared_ptr<const CompiledPlugin> plugin, const FrameInput& input) {
+    Storage next_storage(device_, *plugin, loaded_ ? &loaded_->storage : nullptr);
+    Schedule next_schedule(device_, *plugin, loaded_ ? &loaded_->schedule : nullptr);
+    auto next = std::make_unique<Loaded>(
+        Loaded{std::move(plugin), std::move(next_storage), std::move(next_schedule), {}, loaded_ && loaded_->sized});
+    take_controls(*next, input);
+    resize(*next);
+    next->schedule.restore_derived_buffers(next->storage);
+    loaded_ = std::move(next);
+    take_bindings();
+    restart_samples();
+}
+
 void Engine::reset() {
-    guarded([&] {
-        for (const std::shared_ptr<Store>& store : loaded_->stores) store->restore_initial();
-    });
-    for (PassState& pass : loaded_->passes) pass.due = true;
-    loaded_->fed.clear();
+    guarded([&] { storage().restore_initial(); });
+    schedule().make_all_due();
     loaded_->sized = false;
-    sample_ = 0;
+    history_.sample = 0;
+}
+
+void Engine::bind(const std::string& input, const Array& array) {
+    bindings_.insert_or_assign(input, array);
+    const std::optional<int> resource = loaded_ ? plan().find_resource(input) : std::nullopt;
+    if (!resource) return;
+    take_bindings();
+    schedule().make_due_after_resource(*resource);
+    guarded([&] { schedule().restore_derived_buffers(storage()); });
+    history_.sample = 0;
+}
+
+void Engine::take_bindings() {
+    for (const auto& [name, array] : bindings_) {
+        const std::optional<int> resource = plan().find_resource(name);
+        if (!resource || !plan().resources[*resource].settings.bound || layout(*resource).extent != array.layout.extent)
+            continue;
+        const auto writes = [&](const plugin::Effects& effects) { return effects.writes.contains(*resource); };
+        storage()[*resource].bind(array, std::ranges::any_of(schedule().state().passes, writes));
+    }
+}
+
+bool Engine::take_controls(Loaded& loaded, const FrameInput& input) {
+    const plugin::Plan& plan = loaded.plugin->plan;
+    bool changed = false;
+    for (int index = 0; index < std::ssize(plan.params); ++index) {
+        const plugin::Param& param = plan.params[index];
+        const plugin::Numbers& value = value_of(param, input.params);
+        const bool differs = loaded.storage.set(param.slot, value);
+        changed = changed || differs;
+        if (param.trigger ? value[0] != 0 : differs) loaded.schedule.make_due_after_param(index);
+    }
+    const Orbit camera = input.camera.value_or(plan.settings.camera);
+    changed = loaded.storage.set(slot::camera, camera_numbers(camera)) || changed;
+    loaded.scene.look_through(camera);
+    if (!loaded.sized || !loaded.schedule.state().keeps_resolution) {
+        const auto side = [&](int pixels) {
+            return static_cast<double>(plan.rounds_size_down ? std::max(16, pixels / 16 * 16) : std::max(1, pixels));
+        };
+        loaded.storage.set(slot::window, std::array{side(input.window.width), side(input.window.height)});
+    }
+    return changed;
+}
+
+void Engine::take_clock_and_pointer(const FrameInput& input) {
+    const Pointer& now = input.pointer;
+    const Pointer before = std::exchange(history_.pointer, now);
+    const bool flip = plan().settings.display.flip;
+    const auto stored = [&](const Pointer& pointer) {
+        return pointer.present ? std::array{pointer.position[0], flip ? 1 - pointer.position[1] : pointer.position[1]}
+                               : std::array{0.0, 0.0};
+    };
+    const std::array position = stored(now);
+    const std::array from = before.present && now.present ? stored(before) : position;
+    storage().set(slot::mouse, position);
+    storage().set(slot::mouse_delta, std::array{position[0] - from[0], position[1] - from[1]});
+    storage().set(slot::buttons, now.buttons);
+    storage().set(slot::keys, now.keys);
+    storage().set(slot::time, input.time);
+    storage().set(slot::dt, input.dt);
+    storage().set(slot::frame, static_cast<double>(input.frame));
+    storage().set(slot::sample, static_cast<double>(history_.sample));
+}
+
+void Engine::resize(Loaded& loaded) {
+    loaded.storage.resize([&](int resource) {
+        loaded.schedule.make_due_after_resource(resource);
+        restart_samples();
+    });
+    loaded.schedule.reshape(loaded.storage);
+    loaded.scene.settle(loaded.plugin->plan, loaded.storage.slots(), loaded.storage.stores());
+    loaded.sized = true;
 }
 
 void Engine::run(const FrameInput& input, Run what) {
     guarded([&] {
-        const bool changed = take_controls(*loaded_, input);
+        if (take_controls(*loaded_, input)) restart_samples();
         take_clock_and_pointer(input);
         resize(*loaded_);
-        if (take_feeds(input.time)) sample_ = 0;
-        if (take_view(input) || changed) {
-            sample_ = 0;
-            check_due_ = true;
-        }
-        loaded_->slots[slot::sample] = static_cast<double>(sample_);
-        busy_since_ms_ = clock_.elapsed_ms();
+        take_bindings();
+        if (storage().follow_feeds(input.time)) history_.sample = 0;
+        // The view may depend on the screen's shape, so it comes after the sizes.
+        if (storage().set(slot::view, shown_view(plan().settings, input.view, layout(0).extent))) restart_samples();
+        storage().set(slot::sample, static_cast<double>(history_.sample));
+        set_busy(true);
         if (timing_ != Timing::none) device_.stamp(0);
-        run_passes(what);
+        schedule().run(storage(), what, timing_ == Timing::passes);
+        if (what == Run::frame || history_.sample == 0) ++history_.sample;
         if (timing_ != Timing::none) device_.stamp(1);
         // A screen that was written as a surface is copied now, so that front ends find it ready.
-        std::ignore = loaded_->stores[0]->memory();
+        std::ignore = storage()[0].memory();
     });
-}
-
-void Engine::run_passes(Run what) {
-    std::vector<PassState>& passes = loaded_->passes;
-    const auto runs = [&](std::size_t i) {
-        const Effects& effects = passes[i].effects;
-        if (plan().passes[i].once) return passes[i].due;
-        return what == Run::frame || !effects.advances || (effects.restarts && sample_ == 0);
-    };
-    for (std::size_t resource = 0; resource < plan().resources.size(); ++resource) {
-        bool cleared = plan().resources[resource].settings.clear;
-        for (std::size_t i = 0; i < passes.size() && what == Run::redraw; ++i) {
-            if (!runs(i) && passes[i].effects.writes.contains(static_cast<int>(resource))) cleared = false;
-        }
-        if (cleared) loaded_->stores[resource]->clear();
-    }
-    for (std::size_t i = 0; i < passes.size(); ++i) {
-        passes[i].skipped = !plan().passes[i].once && !runs(i);
-        if (runs(i)) run_pass(plan().passes[i], passes[i]);
-        passes[i].due = false;
-        if (timing_ == Timing::passes) device_.stamp(static_cast<int>(i) + 2);
-    }
-    if (what == Run::frame || sample_ == 0) ++sample_;
-}
-
-void Engine::run_pass(const plugin::Pass& pass, PassState& state) {
-    std::vector<double>& slots = loaded_->slots;
-    const double repeats = plugin::round_up(pass.repeat(slots));
-    if (!(repeats >= 0 && repeats <= most_repeats))
-        plugin::fail_at(pass.where, "\"{}\" would repeat {} times; the range is 0 to {}", pass.name, repeats,
-                        most_repeats);
-    const bool is_loop = repeats * static_cast<double>(pass.steps.size()) >= least_loop_launches && !pass.once &&
-                         !plan().settings.code.debug;
-    // A loop's first round goes launch by launch: it starts the device, and tells which kernel of a list is at fault.
-    int iteration = 0;
-    for (; iteration < (is_loop ? 1 : repeats); ++iteration) run_steps(pass, state, iteration, true);
-    if (is_loop) {
-        const auto index = static_cast<int>(&pass - plan().passes.data());
-        if (pass.steps.size() > 1) device_.mark_progress((index + 1) * marks_per_pass - 1);
-        // Two rounds bring swapped buffers back to where they were.
-        loaded_->program->begin_loop(index, 2 * pass.steps.size());
-        try {
-            for (; iteration < repeats; ++iteration) run_steps(pass, state, iteration, false);
-        } catch (const Error&) {
-            loaded_->program->end_loop();
-            throw;
-        }
-        loaded_->program->end_loop();
-    }
-    slots[slot::iteration] = 0;
-}
-
-void Engine::run_steps(const plugin::Pass& pass, PassState& state, int iteration, bool marks_steps) {
-    std::vector<double>& slots = loaded_->slots;
-    const auto first_mark = static_cast<unsigned>(&pass - plan().passes.data()) * marks_per_pass;
-    slots[slot::iteration] = iteration;
-    for (std::size_t s = 0; s < pass.steps.size(); ++s) {
-        StepState& step = state.steps[s];
-        if (pass.shape_reads(slot::iteration)) step.reshape(plan(), pass, pass.steps[s], slots);
-        if (marks_steps) device_.mark_progress(first_mark + static_cast<unsigned>(s));
-        try {
-            step.arguments.launch(*loaded_->program, step.shape, slots, loaded_->stores);
-        } catch (const Error& error) {
-            plugin::fail_at(pass.steps[s].function.where, "\"{}\" could not be launched: {}",
-                            pass.steps[s].function.name, error.what());
-        }
-    }
 }
 
 void Engine::wait() {
     guarded([&] {
         device_.wait();
-        busy_since_ms_ = -1;
-        if (timing_ != Timing::none && std::ranges::none_of(loaded_->passes, &PassState::skipped))
-            kernel_ms_ = device_.elapsed_ms(0, 1);
+        set_busy(false);
+        if (timing_ != Timing::none && !schedule().skipped_any()) kernel_ms_ = device_.elapsed_ms(0, 1);
     });
     if (check_due_ || ++frames_since_check_ >= frames_between_checks) check_guards();
 }
@@ -162,13 +174,13 @@ void Engine::wait() {
 void Engine::check_guards() {
     check_due_ = false;
     frames_since_check_ = 0;
-    for (std::size_t index = 0; index < loaded_->stores.size(); ++index) {
-        Store& store = *loaded_->stores[index];
+    for (int index = 0; index < std::ssize(plan().resources); ++index) {
+        Store& store = storage()[index];
         const std::string_view where = guarded([&] { return store.check_guards(scratch_); });
         if (where.empty()) continue;
         std::vector<std::string> writers;
         for (std::size_t i = 0; i < plan().passes.size(); ++i) {
-            if (loaded_->passes[i].effects.writes.contains(static_cast<int>(index)))
+            if (schedule().state().passes[i].writes.contains(index))
                 writers.push_back('"' + plan().passes[i].name + '"');
         }
         const plugin::ResourceSettings& settings = plan().resources[index].settings;
@@ -180,51 +192,36 @@ void Engine::check_guards() {
     }
 }
 
+Picture Engine::contents(int resource) {
+    return guarded([&] { return device_.picture(storage()[resource].memory(), layout(resource)); });
+}
+
 Picture Engine::picture() {
-    return guarded([&] {
-        Picture picture = device_.picture(loaded_->stores[0]->memory(), layout(0));
-        picture.display = plan().settings.display;
+    Picture picture = contents(0);
+    picture.display = plan().settings.display;
+    guarded([&] {
         if (plan().auto_range) picture.display.range = usable_range(device_.finite_range(picture));
-        picture.geometry = loaded_->scene.lend(plan(), loaded_->stores, device_);
-        return picture;
+        picture.geometry = loaded_->scene.lend(plan(), storage().stores(), device_);
     });
-}
-
-Picture Engine::slice(int resource, int z) {
-    return guarded([&] {
-        Picture picture = device_.picture(loaded_->stores[resource]->memory(), layout(resource));
-        picture.layout.extent.depth = 1;
-        picture.layout.dimensions = 2;
-        picture.data = static_cast<const std::byte*>(picture.data) + z * picture.layout.size_bytes();
-        return picture;
-    });
-}
-
-HostArray Engine::read_slice(int resource, int z) {
-    return guarded([&] {
-        const Layout& whole = layout(resource);
-        HostArray array({{whole.extent.width, whole.extent.height}, 2, whole.format});
-        loaded_->stores[resource]->memory().read(static_cast<std::ptrdiff_t>(z * array.bytes().size()), array.bytes());
-        return array;
-    });
+    return picture;
 }
 
 HostArray Engine::read_back(int resource) {
-    return guarded([&] { return loaded_->stores[resource]->read_back(); });
+    return guarded([&] { return storage()[resource].read_back(); });
 }
 
 std::vector<std::string> Engine::warnings() const {
     std::vector<std::string> all = plan().warnings;
-    for (std::size_t i = 0; i < plan().passes.size(); ++i) {
+    for (int i = 0; i < std::ssize(plan().passes); ++i) {
         const plugin::Pass& pass = plan().passes[i];
-        const std::vector<StepState>& steps = loaded_->passes[i].steps;
-        const auto odd = std::ranges::find_if(steps, [](const StepState& step) { return step.shape.overshoots; });
-        if (odd == steps.end()) continue;
+        int step = 0;
+        while (step < std::ssize(pass.steps) && !schedule().launch(i, step).overshoots) ++step;
+        if (step == std::ssize(pass.steps)) continue;
         const Layout& target = layout(pass.target);
         all.push_back(
             fmt::format("{}: the block of \"{}\", {}, does not divide its target, {}; the grid is rounded up, so the "
                         "kernel must check its bounds",
-                        pass.where.text(), pass.name, plugin::to_string(odd->shape.block),
+                        pass.where.text(), pass.name, plugin::to_string(schedule().launch(i, step).block),
                         to_string(target.extent, target.dimensions)));
     }
     return all;

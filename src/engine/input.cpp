@@ -30,23 +30,12 @@ ReadOptions options_of(const plugin::ResourceSettings& resource) {
     return options;
 }
 
-void convert(HostArray& array, Format format) {
-    // Whole numbers keep their bits where that is all that differs: a byte of 255 is 255 as r8u, and 1 as r8.
-    Layout layout = array.layout();
-    if (!is_float(format.scalar) && !is_float(layout.format.scalar) &&
-        (format.encoding == Encoding::plain || format.scalar == layout.format.scalar)) {
-        layout.format.encoding = format.encoding == Encoding::plain ? Encoding::plain : Encoding::normalized;
-        array.reshape(layout);
-    }
-    if (array.format() != format) array = array.converted(format);
-}
-
 InputContents open_video(const plugin::ResourceSettings& resource, const ReadOptions& options) {
     io::Input input{.name = shown_path(resource.file), .options = options};
     const io::VideoIndex video = io::open_video(input, resource.file);
     const Format format = resource.format.value_or(Format{Scalar::f32, 4});
     if (format.channels > 4) input.refuse("a video's pixels cannot be read as {}", format.name());
-    const std::shared_ptr<Feed> feed = make_video_feed(video, [&](HostArray& array) { convert(array, format); });
+    const std::shared_ptr<Feed> feed = make_video_feed(video, [&](HostArray& array) { convert_input(array, format); });
     return {feed->at(0).contents, feed, std::move(input.notes)};
 }
 
@@ -62,6 +51,17 @@ std::string where_options_go(const plugin::ResourceSettings& resource) {
 
 }  // namespace
 
+void convert_input(HostArray& array, Format format) {
+    // Whole numbers keep their bits where that is all that differs: a byte of 255 is 255 as r8u, and 1 as r8.
+    Layout layout = array.layout();
+    if (!is_float(format.scalar) && !is_float(layout.format.scalar) &&
+        (format.encoding == Encoding::plain || format.scalar == layout.format.scalar)) {
+        layout.format.encoding = format.encoding == Encoding::plain ? Encoding::plain : Encoding::normalized;
+        array.reshape(layout);
+    }
+    if (array.format() != format) array = array.converted(format);
+}
+
 InputContents read_input(const plugin::ResourceSettings& resource) {
     if (resource.file.empty()) {
         plugin::fail_at(resource.where, "the input \"{}\" has no file; use {}, or add file = \"FILE\" here",
@@ -71,8 +71,8 @@ InputContents read_input(const plugin::ResourceSettings& resource) {
     try {
         if (resource.role == plugin::Role::input && io::is_video(resource.file)) return open_video(resource, options);
         ReadResult read = read_array(resource.file, options);
-        convert(read.array,
-                resource.format.value_or(Format{Scalar::f32, read.is_image ? 4 : read.array.format().channels}));
+        convert_input(read.array,
+                      resource.format.value_or(Format{Scalar::f32, read.is_image ? 4 : read.array.format().channels}));
         if (std::ranges::any_of(read.notes, advises_an_option)) read.notes.push_back(where_options_go(resource));
         return {std::make_shared<const HostArray>(std::move(read.array)), nullptr, std::move(read.notes)};
     } catch (const Error& error) {

@@ -11,6 +11,9 @@ struct InputContents {
     std::vector<std::string> notes;
 };
 
+/// Gives an array the format that kernels get.
+void convert_input(HostArray& array, Format format);
+
 /// An input's or a buffer's file, in the format that kernels get. Throws Error, starting with the setting's place.
 [[nodiscard]] InputContents read_input(const plugin::ResourceSettings& resource);
 

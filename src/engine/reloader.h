@@ -18,9 +18,9 @@ public:
     };
     enum class Start : std::uint8_t { loaded, not_loaded };
 
-    /// Both functions are called from that thread: one as a load starts, and one with its outcome.
-    Reloader(std::unique_ptr<Loader> loader, Start start, std::function<void()> starting,
-             std::function<void(Outcome)> deliver);
+    /// The loader must outlive it. Both functions are called from that thread: one as a load starts, and one with its
+    /// outcome.
+    Reloader(Loader& loader, Start start, std::function<void()> starting, std::function<void(Outcome)> deliver);
     Reloader(const Reloader&) = delete;
     Reloader& operator=(const Reloader&) = delete;
     /// Waits for a compile that is under way.
@@ -36,7 +36,7 @@ private:
     void load(bool after_save);
     void loop(Start start);
 
-    std::unique_ptr<Loader> loader_;
+    Loader& loader_;
     std::function<void()> starting_;
     std::function<void(Outcome)> deliver_;
     std::mutex mutex_;

@@ -6,12 +6,6 @@
 namespace easel::engine {
 namespace {
 
-/// The near plane, as a share of the distance to the camera's target.
-constexpr double nearest_share = 0.01;
-constexpr double largest_point = 255;
-/// GL counts vertices and indices in ints, and a mesh has two indices a vertex.
-constexpr std::size_t most_vertices = std::size_t{1} << 28U;
-
 void check_sizes(const plugin::Plan& plan, const plugin::Draw& draw, const Stores& stores) {
     const plugin::DrawSettings& settings = plan.settings.draws[&draw - plan.draws.data()];
     const Layout& layout = stores[draw.positions]->layout();
@@ -38,10 +32,7 @@ void check_sizes(const plugin::Plan& plan, const plugin::Draw& draw, const Store
 
 }  // namespace
 
-void Scene::look_through(const plugin::Orbit& camera) {
-    geometry_.camera = camera_numbers(camera);
-    geometry_.nearest = camera.distance * nearest_share;
-}
+void Scene::look_through(const Orbit& camera) { geometry_ = geometry_for(camera); }
 
 void Scene::settle(const plugin::Plan& plan, std::span<const double> slots, const Stores& stores) {
     shapes_.resize(plan.draws.size());

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "engine/input.h"
+
 namespace easel::engine {
 namespace {
 
@@ -34,7 +36,30 @@ void Store::paint_guards(backend::Memory& memory) const {
     memory.fill(static_cast<std::ptrdiff_t>(layout_.size_bytes()), guard_bytes, guard_pattern);
 }
 
+bool Store::is_bound_as_stored() const { return bound_->bytes.is_packed() && bound_->layout.format == layout_.format; }
+
+void Store::bind(const Array& array, bool is_written) {
+    bound_ = array;
+    // Kernels may load a whole element, or 16 bytes, at once.
+    const bool is_aligned = reinterpret_cast<std::uintptr_t>(array.bytes.data) % 16 == 0;
+    uses_bound_in_place_ = !is_written && is_aligned && is_bound_as_stored() &&
+                           array.cuda_device == device_.cuda_ordinal() && device_.kind() != backend::Kind::opencl;
+    bound_is_uncopied_ = true;
+    note_write(MemberKind::pointer, false);
+}
+
+void Store::copy_bound(Side& side) {
+    if (is_bound_as_stored() && (!bound_->cuda_device || device_.cuda_ordinal())) {
+        side.memory->write(bound_->bytes.reach());
+        return;
+    }
+    HostArray contents = engine::read_back(*bound_, nullptr);
+    convert_input(contents, layout_.format);
+    side.memory->write(contents.bytes());
+}
+
 void Store::restore_initial() {
+    if (!sides_[0].memory) return;
     clear();
     if (initial_) sides_[0].memory->write(initial_->bytes());
     if (!sides_[1].memory) return;
@@ -43,6 +68,7 @@ void Store::restore_initial() {
 }
 
 void Store::clear() {
+    if (bound_) return;
     sides_[0].memory->fill(0, layout_.size_bytes(), std::byte{0});
     note_write(MemberKind::pointer, false);
 }
@@ -53,6 +79,7 @@ void Store::write(const HostArray& contents) {
 }
 
 void Store::swap() {
+    if (bound_is_uncopied_) up_to_date_memory(sides_[0]);
     if (!sides_[1].memory) {
         allocate(sides_[1]);
         sides_[1].memory->fill(0, layout_.size_bytes(), std::byte{0});
@@ -65,6 +92,7 @@ void Store::swap() {
 
 std::uint64_t Store::handle(MemberKind as, bool previous, Sampling sampling) {
     Side& side = sides_[previous ? 1 : 0];
+    if (as == MemberKind::pointer && uses_bound_in_place_) return reinterpret_cast<std::uintptr_t>(bound_->bytes.data);
     if (as == MemberKind::pointer) return reinterpret_cast<std::uintptr_t>(up_to_date_memory(side).handle());
     if (!side.image || side.sampling != sampling) {
         up_to_date_memory(side);
@@ -77,6 +105,7 @@ std::uint64_t Store::handle(MemberKind as, bool previous, Sampling sampling) {
 }
 
 void Store::update_image(Side& side) {
+    up_to_date_memory(side);
     if (image_layout(layout_) == layout_) {
         side.image->copy_from(*side.memory);
     } else {
@@ -99,6 +128,12 @@ void Store::note_write(MemberKind as, bool previous) {
 }
 
 backend::Memory& Store::up_to_date_memory(Side& side) {
+    // An input that the program has yet to bind is zero.
+    if (!side.memory) {
+        allocate(side);
+        side.memory->fill(0, layout_.size_bytes(), std::byte{0});
+    }
+    if (std::exchange(bound_is_uncopied_, false)) copy_bound(side);
     if (std::exchange(side.memory_stale, false)) side.image->copy_to(*side.memory);
     return *side.memory;
 }

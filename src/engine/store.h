@@ -1,7 +1,7 @@
 #pragma once
 
 #include "backend/device.h"
-#include "easel/host_array.h"
+#include "engine/array.h"
 
 namespace easel::engine {
 
@@ -11,6 +11,12 @@ class Store {
 public:
     /// Starts as `initial`, or at zero without one. The device must outlive it.
     Store(backend::Device& device, const Layout& layout, std::shared_ptr<const HostArray> initial);
+
+    /// For an input that is the program's own array. It takes no memory unless kernels cannot use the array in place.
+    Store(backend::Device& device, const Layout& layout) : device_(device), layout_(layout) {}
+
+    /// The contents are now those that `array` has when they are next used. Its extent must be the store's.
+    void bind(const Array& array, bool is_written);
 
     [[nodiscard]] const Layout& layout() const { return layout_; }
     [[nodiscard]] const HostArray* initial() const { return initial_.get(); }
@@ -47,11 +53,16 @@ private:
     void paint_guards(backend::Memory& memory) const;
     backend::Memory& up_to_date_memory(Side& side);
     void update_image(Side& side);
+    void copy_bound(Side& side);
+    [[nodiscard]] bool is_bound_as_stored() const;
 
     backend::Device& device_;
     Layout layout_;
     std::shared_ptr<const HostArray> initial_;
     std::array<Side, 2> sides_;
+    std::optional<Array> bound_;
+    bool uses_bound_in_place_ = false;
+    bool bound_is_uncopied_ = false;
 };
 
 }  // namespace easel::engine

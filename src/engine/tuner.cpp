@@ -26,44 +26,40 @@ std::vector<Dim3> blocks_for(bool is_flat) {
     return blocks;
 }
 
-}  // namespace
-
-/// Stands a fresh copy of the plugin, with variables and buffers of its own, in the engine for as long as it lives.
+/// Tries blocks on a second engine, which has a fresh copy of the plugin with variables and buffers of its own.
 class Tuner {
 public:
-    Tuner(Engine& engine, FrameInput input)
-        : engine_(engine),
-          input_(std::move(input)),
-          sample_(engine.sample_),
-          last_pointer_(engine.last_pointer_),
-          timing_(std::exchange(engine.timing_, Engine::Timing::none)),
-          original_(std::move(engine.loaded_)) {}
-    Tuner(const Tuner&) = delete;
-    Tuner& operator=(const Tuner&) = delete;
-
-    ~Tuner() {
-        engine_.loaded_ = std::move(original_);
-        engine_.sample_ = sample_;
-        engine_.last_pointer_ = last_pointer_;
-        engine_.timing_ = timing_;
+    Tuner(Engine& original, FrameInput input)
+        : original_(original), plan_(original.plugin()->plan), trial_(original.device()), input_(std::move(input)) {
+        const std::span<const double> window = original.storage().slots().subspan(plugin::slot::window, 2);
+        input_.window = {static_cast<int>(window[0]), static_cast<int>(window[1])};
+        for (const auto& [name, array] : original.bindings()) trial_.bind(name, array);
+        trial_.adopt(original.plugin(), input_);
+        for (int p = 0; p < std::ssize(plan_.passes); ++p) {
+            for (int s = 0; s < std::ssize(plan_.passes[p].steps); ++s)
+                trial_.schedule().set_block(p, s, std::nullopt, trial_.storage());
+            for (const int resource : trial_.schedule().state().passes[p].writes) {
+                // A buffer that is about to change its size starts afresh, as the copy has.
+                const bool carries_over = original.layout(resource) == trial_.layout(resource);
+                if (!start_.contains(resource))
+                    start_.emplace(resource, (carries_over ? original : trial_).read_back(resource));
+            }
+        }
     }
 
     std::vector<Tuning> run() {
-        copy_plugin();
         // The first frame also settles the view, which restarts `sample`.
         std::ignore = frame_from_start();
         expected_ = frame_from_start();
         const bool is_repeatable = frame_from_start() == expected_;
-
         std::vector<Tuning> all;
-        const plugin::Plan& plan = engine_.plan();
-        for (std::size_t p = 0; p < plan.passes.size(); ++p) {
-            for (std::size_t s = 0; s < plan.passes[p].steps.size(); ++s) {
-                const plugin::Step& step = plan.passes[p].steps[s];
-                const Dim3 block = trial_step(p, s).shape.block;
+        for (int p = 0; p < std::ssize(plan_.passes); ++p) {
+            for (int s = 0; s < std::ssize(plan_.passes[p].steps); ++s) {
+                const plugin::Step& step = plan_.passes[p].steps[s];
+                const Dim3 block = trial_.schedule().launch(p, s).block;
                 Tuning& tuning = all.emplace_back(
-                    Tuning{step.function.name, std::string(why_block_is_fixed(plan.passes[p], step)), block, block});
-                if (tuning.skipped.empty() && !engine_.loaded_->program->heeds_block(step))
+                    Tuning{step.function.name, std::string(why_block_is_fixed(plan_.passes[p], step)), block, block});
+                if (tuning.skipped.empty() && !trial_.schedule().program().heeds_block(step))
                     tuning.skipped = "this device runs pixel functions without blocks";
                 if (tuning.skipped.empty() && !is_repeatable)
                     tuning.skipped = "the plugin's output differs from run to run, so no block can be checked";
@@ -73,67 +69,46 @@ public:
         return all;
     }
 
-    void throw_any_fault() {
-        if (engine_.loaded_) engine_.throw_any_fault();
-    }
-
 private:
-    Engine::StepState& trial_step(std::size_t p, std::size_t s) { return engine_.loaded_->passes[p].steps[s]; }
-
-    void copy_plugin() {
-        const double* window = &original_->slots[plugin::slot::window];
-        input_.window = {static_cast<int>(window[0]), static_cast<int>(window[1])};
-        engine_.adopt(original_->plugin, input_);
-        for (Engine::PassState& pass : engine_.loaded_->passes) {
-            for (Engine::StepState& step : pass.steps) step.tuned.reset();
-            for (const int resource : pass.effects.writes) {
-                // A buffer that is about to change its size starts afresh, as the copy has.
-                const bool carries_over = original_->stores[resource]->layout() == engine_.layout(resource);
-                if (!start_.contains(resource))
-                    start_.emplace(resource,
-                                   (carries_over ? original_ : engine_.loaded_)->stores[resource]->read_back());
-            }
-        }
+    /// Runs what `queue` queues. It is the original that is watched for faults, so that one counts as busy.
+    template <class Queue>
+    void run_watched(Queue queue) {
+        original_.set_busy(true);
+        queue();
+        trial_.device().wait();
+        original_.set_busy(false);
     }
 
     /// Runs the frame that the original would run next, and returns a digest of all that it wrote.
     std::string frame_from_start() {
-        Engine::Loaded& trial = *engine_.loaded_;
         for (const auto& [resource, contents] : start_) {
-            trial.stores[resource]->restore_initial();
-            trial.stores[resource]->write(contents);
+            trial_.storage()[resource].restore_initial();
+            trial_.storage()[resource].write(contents);
         }
-        for (std::size_t p = 0; p < trial.passes.size(); ++p) trial.passes[p].due = original_->passes[p].due;
-        engine_.sample_ = sample_;
-        engine_.last_pointer_ = last_pointer_;
-        engine_.run(input_);
-        wait();
+        for (int p = 0; p < std::ssize(plan_.passes); ++p) trial_.schedule().set_due(p, original_.schedule().is_due(p));
+        trial_.history() = original_.history();
+        run_watched([&] { trial_.run(input_); });
 
         std::string digest;
-        for (const std::shared_ptr<Store>& store : trial.stores) {
-            digest += store->check_guards(engine_.scratch_);
+        for (const std::shared_ptr<Store>& store : trial_.storage().stores()) {
+            digest += store->check_guards(scratch_);
             const HostArray contents = store->read_back();
             digest += hash_hex({reinterpret_cast<const char*>(contents.bytes().data()), contents.bytes().size()});
         }
         return digest;
     }
 
-    void wait() {
-        engine_.device_.wait();
-        engine_.busy_since_ms_ = -1;
-    }
-
     /// The mean of `count` runs of the pass, queued together so that launching overlaps them.
-    double run_ms(std::size_t p, int count) {
-        engine_.busy_since_ms_ = engine_.clock_.elapsed_ms();
-        engine_.device_.stamp(0);
-        for (int i = 0; i < count; ++i) engine_.run_pass(engine_.plan().passes[p], engine_.loaded_->passes[p]);
-        engine_.device_.stamp(1);
-        wait();
-        return engine_.device_.elapsed_ms(0, 1) / count;
+    double run_ms(int p, int count) {
+        run_watched([&] {
+            trial_.device().stamp(0);
+            for (int i = 0; i < count; ++i) trial_.schedule().run_pass(p, trial_.storage());
+            trial_.device().stamp(1);
+        });
+        return trial_.device().elapsed_ms(0, 1) / count;
     }
 
-    double best_ms(std::size_t p) {
+    double best_ms(int p) {
         double best = run_ms(p, 1);
         const int count = static_cast<int>(std::clamp(0.5 / std::max(best, 1e-3), 1.0, 32.0));
         const Stopwatch clock;
@@ -141,20 +116,20 @@ private:
         return best;
     }
 
-    void tune_step(std::size_t p, std::size_t s, Tuning& tuning) {
-        const plugin::Plan& plan = engine_.plan();
-        const plugin::Pass& pass = plan.passes[p];
+    void tune_step(int p, int s, Tuning& tuning) {
+        const plugin::Pass& pass = plan_.passes[p];
         const plugin::Step& step = pass.steps[s];
-        Engine::StepState& state = trial_step(p, s);
+        const auto unless_default = [&](const Dim3& block) {
+            return block == tuning.default_block ? std::nullopt : std::optional(block);
+        };
         const auto use = [&](const Dim3& block) {
-            state.tuned = block == tuning.default_block ? std::nullopt : std::optional(TunedBlock(pass, block));
-            state.reshape(plan, pass, step, engine_.loaded_->slots);
-            return state.shape.block == block;
+            trial_.schedule().set_block(p, s, unless_default(block), trial_.storage());
+            return trial_.schedule().launch(p, s).block == block;
         };
 
         const Stopwatch clock;
         const bool is_flat = (step.function.is_kernel && step.index == plugin::Index::one_d) ||
-                             engine_.layout(pass.target).extent.height == 1;
+                             trial_.layout(pass.target).extent.height == 1;
         std::ignore = frame_from_start();
         tuning.tuned_ms = best_ms(p);
         for (const Dim3& block : blocks_for(is_flat)) {
@@ -180,21 +155,20 @@ private:
             tuning.tuned_ms = tuning.default_ms;
         }
         use(tuning.block);
-        original_->passes[p].steps[s].tuned = state.tuned;
-        original_->passes[p].steps[s].reshape(plan, pass, step, original_->slots);
-        TunedBlock::remember(engine_.device_, plan, pass, step,
-                             state.tuned ? std::optional(tuning.block) : std::nullopt);
+        original_.schedule().set_block(p, s, unless_default(tuning.block), original_.storage());
+        TunedBlock::remember(original_.device(), plan_, pass, step, unless_default(tuning.block));
     }
 
-    Engine& engine_;
+    Engine& original_;
+    const plugin::Plan& plan_;
+    Engine trial_;
     FrameInput input_;
-    std::int64_t sample_;
-    Pointer last_pointer_;
-    Engine::Timing timing_;
-    std::unique_ptr<Engine::Loaded> original_;
     std::map<int, HostArray> start_;  ///< By resource, for those that are written.
     std::string expected_;
+    std::vector<std::byte> scratch_;
 };
+
+}  // namespace
 
 std::string Tuning::text() const {
     if (!skipped.empty()) return fmt::format("\"{}\" was not tuned: {}", kernel, skipped);
@@ -207,11 +181,10 @@ std::string Tuning::text() const {
 }
 
 std::vector<Tuning> tune(Engine& engine, const FrameInput& input) {
-    Tuner tuner(engine, input);
     try {
-        return tuner.run();
+        return Tuner(engine, input).run();
     } catch (const Error&) {
-        tuner.throw_any_fault();
+        engine.throw_any_fault();
         throw;
     }
 }

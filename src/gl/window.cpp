@@ -11,12 +11,10 @@
 namespace easel::gl {
 namespace {
 
-[[noreturn]] void fail_to_open() {
+std::string why_not_open() {
     const char* description = nullptr;
     glfwGetError(&description);
-    const std::string reason = description != nullptr ? description : "GLFW gave no reason";
-    glfwTerminate();
-    fail("cannot open a window: {}. `easel render` needs no display", reason);
+    return description != nullptr ? description : "GLFW gave no reason";
 }
 
 bool is_set(const char* name) {
@@ -28,30 +26,52 @@ bool is_set(const char* name) {
 
 bool has_display() { return is_set("DISPLAY") || is_set("WAYLAND_DISPLAY"); }
 
+bool is_glfw_started() {
+    // Before GLFW starts, asking is an error, which must not reach the program's own callback.
+    const GLFWerrorfun callback = glfwSetErrorCallback(nullptr);
+    const bool is_started = glfwGetTimerFrequency() != 0;
+    if (!is_started) glfwGetError(nullptr);
+    glfwSetErrorCallback(callback);
+    return is_started;
+}
+
+bool has_glfw_context() { return is_glfw_started() && glfwGetCurrentContext() != nullptr; }
+
 Window::Window(const std::string& title, Extent size) {
 #ifdef GLFW_PLATFORM
     // Otherwise it tries Wayland first, whose library prints an error where there is none.
     const bool only_x11 = !is_set("WAYLAND_DISPLAY") && glfwPlatformSupported(GLFW_PLATFORM_X11) == GLFW_TRUE;
     glfwInitHint(GLFW_PLATFORM, only_x11 && is_set("DISPLAY") ? GLFW_PLATFORM_X11 : GLFW_ANY_PLATFORM);
 #endif
-    if (glfwInit() == GLFW_FALSE) fail_to_open();
+    if (glfwInit() == GLFW_FALSE) fail("cannot open a window: {}", why_not_open());
+    earlier_context_ = glfwGetCurrentContext();
+    glfwDefaultWindowHints();
     glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
     glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
     glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
     glfwWindowHint(GLFW_SCALE_TO_MONITOR, GLFW_TRUE);
     window_ = glfwCreateWindow(size.width, size.height, title.c_str(), nullptr, nullptr);
-    if (window_ == nullptr) fail_to_open();
-    glfwMakeContextCurrent(window_);
     try {
+        if (window_ == nullptr) fail("cannot open a window: {}", why_not_open());
+        glfwDefaultWindowHints();
+        glfwMakeContextCurrent(window_);
         load_functions();
     } catch (const Error&) {
-        glfwTerminate();
+        close();
         throw;
     }
     set_vsync(true);
 }
 
-Window::~Window() { glfwTerminate(); }
+Window::~Window() { close(); }
+
+void Window::close() {
+    GLFWwindow* const current = glfwGetCurrentContext();
+    const bool program_has_window = current != nullptr && current != window_;
+    if (ends_glfw_ && !program_has_window) return glfwTerminate();
+    glfwDestroyWindow(window_);
+    if (!program_has_window) glfwMakeContextCurrent(earlier_context_);
+}
 
 bool Window::should_close() const { return glfwWindowShouldClose(window_) == GLFW_TRUE; }
 

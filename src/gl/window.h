@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <string>
 
 #include "easel/extent.h"
@@ -11,8 +12,13 @@ namespace easel::gl {
 /// Whether the environment names an X or Wayland display.
 [[nodiscard]] bool has_display();
 
-/// A GLFW window whose context is current on the thread that makes it, which must be the main one.
-/// A process has one at a time.
+/// Whether anyone in this process has started GLFW, which only one thread at a time may use.
+[[nodiscard]] bool is_glfw_started();
+/// Whether a GLFW window's context is current on this thread.
+[[nodiscard]] bool has_glfw_context();
+
+/// A GLFW window, which belongs to the thread that makes it; its context is current there. It leaves GLFW as it found
+/// it: started or not, and with the same context current.
 class Window {
 public:
     Window(const std::string& title, Extent size);
@@ -36,7 +42,14 @@ public:
     /// Ends a wait in process_events. Any thread may call it.
     void wake();
 
+    /// For a program that has opened a window of its own since. Any thread may call it.
+    void leave_glfw_started() { ends_glfw_ = false; }
+
 private:
+    void close();
+
+    std::atomic<bool> ends_glfw_ = !is_glfw_started();
+    GLFWwindow* earlier_context_ = nullptr;
     GLFWwindow* window_ = nullptr;
 };
 

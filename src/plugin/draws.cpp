@@ -40,17 +40,6 @@ Formula one_number(Scope& scope, const Value& value) {
     return numbers[0];
 }
 
-bool is_position(Format format) {
-    return format.scalar == Scalar::f32 && (format.channels == 3 || format.channels == 4);
-}
-
-bool is_color(Format format) {
-    const bool fractions =
-        format.scalar == Scalar::f32 || format.scalar == Scalar::f16 || format.encoding != Encoding::plain;
-    // GL takes blue first only with four channels.
-    return fractions && (format.channels == 4 || (format.channels == 3 && format.encoding != Encoding::normalized_bgr));
-}
-
 }  // namespace
 
 std::vector<DrawSettings> read_draws(const Value& list) {

@@ -4,28 +4,29 @@
 
 namespace easel::plugin {
 
-/// The command-line flags that stand in for settings, as typed. Empty ones change nothing.
+/// What a program lays over a plugin's own settings. Each Value says where it came from, for errors.
 struct Overrides {
-    std::string size;
-    std::string kernel;
-    std::string format;
-    std::string block;
-    std::string grid;
-    std::vector<std::string> args;    ///< NAME=BINDING
-    std::vector<std::string> inputs;  ///< NAME=FILE
-    std::vector<std::string> include_folders;
+    struct Input {
+        std::string name;
+        Where where;
+        std::filesystem::path file;
+        std::optional<Layout> bound;  ///< Of the program's own array, in place of a file.
+    };
+
+    std::optional<Value> size;
+    std::optional<Value> kernel;
+    std::optional<Format> format;
+    std::optional<Value> block;
+    std::optional<Value> grid;
+    std::vector<Value> args;  ///< By their keys; a later one wins.
+    std::vector<Input> inputs;
+    std::vector<std::filesystem::path> include_folders;
     std::vector<std::string> defines;
     bool flip = false;
     bool debug = false;
 };
 
-/// Throws UsageError, naming the flag, for one that is malformed.
+/// Throws for one that does not suit the plugin.
 void apply(const Overrides& overrides, Settings& settings);
-
-/// Splits NAME=VALUE. Throws UsageError, naming `flag`, if there is no name.
-[[nodiscard]] std::pair<std::string, std::string> split_assignment(const std::string& text, const std::string& flag);
-
-/// Reads `1,2` or `1x2` as a list of numbers and expressions; any other text is one expression.
-[[nodiscard]] Value flag_value(std::string_view text, const std::string& key, const std::string& flag);
 
 }  // namespace easel::plugin

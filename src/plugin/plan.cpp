@@ -60,7 +60,7 @@ const Function& default_entry_point(const Signatures& signatures, const Where& w
 
 std::vector<const Function*> functions_of(const PassSettings& pass, const Signatures& signatures) {
     if (pass.kernels.empty()) return {&default_entry_point(signatures, pass.where)};
-    const Where where = pass.kernel_is_from_flag ? Where{"--kernel"} : pass.where;
+    const Where where = pass.kernels_where.value_or(pass.where);
     std::vector<const Function*> functions;
     for (const std::string& name : pass.kernels) {
         const Function* found = &function_named(name, signatures, where);
@@ -72,7 +72,7 @@ std::vector<const Function*> functions_of(const PassSettings& pass, const Signat
     return functions;
 }
 
-/// A pass with its functions found and the command line's `--arg`s added.
+/// A pass with its functions found and the shared arguments added.
 struct NamedPass {
     const PassSettings* settings;
     std::vector<const Function*> functions;
@@ -96,7 +96,7 @@ std::vector<NamedPass> name_passes(const Settings& settings, const Signatures& s
     std::vector<Variable> all_variables;
     for (const PassSettings& pass : settings.passes) {
         NamedPass& named =
-            passes.emplace_back(NamedPass{&pass, functions_of(pass, signatures), {}, settings.flag_args});
+            passes.emplace_back(NamedPass{&pass, functions_of(pass, signatures), {}, settings.shared_args});
         for (const Function* function : named.functions)
             std::ranges::copy(function->arguments, std::back_inserter(named.variables));
         std::ranges::copy(signatures.constants, std::back_inserter(named.variables));
@@ -104,7 +104,7 @@ std::vector<NamedPass> name_passes(const Settings& settings, const Signatures& s
         check_arg_names(pass.args, named.variables);
         std::ranges::copy(pass.args, std::back_inserter(named.args));
     }
-    check_arg_names(settings.flag_args, all_variables);
+    check_arg_names(settings.shared_args, all_variables);
     return passes;
 }
 

@@ -249,6 +249,15 @@ Orbit read_camera(const Value& value) {
     return camera;
 }
 
+Orbit read_camera_list(const Value& value) {
+    const Numbers n = as_numbers(value);
+    if (!is_camera(n)) {
+        fail_at(value.where,
+                "camera must be the target's x,y,z, then a distance above 0, yaw, pitch, and a fov between 0 and 180");
+    }
+    return {{n[0], n[1], n[2]}, n[3], n[4], n[5], n[6]};
+}
+
 bool is_camera(const Numbers& numbers) {
     if (numbers.size() != 7) return false;
     const double distance = numbers[3];

@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "core/picture.h"
+#include "easel/orbit.h"
 #include "easel/sampling.h"
 #include "plugin/param.h"
 
@@ -18,17 +19,6 @@ enum class Index : std::uint8_t { automatic, one_d, two_d, three_d };
 
 /// The corners x0, y0, x1, y1 of the plane that the picture shows.
 using View = std::array<double, 4>;
-
-/// A camera that looks at `target` from `distance` away, with y up. Angles are in degrees.
-struct Orbit {
-    std::array<double, 3> target{};
-    double distance = 3;
-    double yaw = 0;
-    double pitch = 0;
-    double fov = 45;  ///< Vertical.
-
-    friend bool operator==(const Orbit&, const Orbit&) = default;
-};
 
 /// What the compiler is given.
 struct Code {
@@ -59,8 +49,8 @@ struct ResourceSettings {
 
 struct PassSettings {
     Where where;
-    std::vector<std::string> kernels;  ///< Empty: the function `pixel`, or the only kernel.
-    bool kernel_is_from_flag = false;
+    std::vector<std::string> kernels;    ///< Empty: the function `pixel`, or the only kernel.
+    std::optional<Where> kernels_where;  ///< If they were not named with the rest of the pass.
     std::vector<Value> args;
     std::string target = "screen";
     std::optional<Value> repeat;
@@ -98,8 +88,8 @@ struct Settings {
     std::vector<ResourceSettings> resources;  ///< The screen is first.
     std::vector<PassSettings> passes;         ///< Never empty.
     std::vector<DrawSettings> draws;
-    std::vector<Value> flag_args;  ///< From `--arg`, for every pass that has such an argument.
-    Value document;                ///< The TOML that all this came from.
+    std::vector<Value> shared_args;  ///< For every pass that has such an argument.
+    Value document;                  ///< The TOML that all this came from.
 };
 
 /// The settings format that this release writes and the newest it reads.
@@ -110,8 +100,10 @@ inline constexpr int settings_version = 1;
 
 [[nodiscard]] View read_view(const Value& value);
 [[nodiscard]] Orbit read_camera(const Value& value);
-/// Whether they are a camera as flags give one: the target's x, y and z, then the distance, yaw, pitch and fov.
+/// A camera as a list: the target's x, y and z, then the distance, yaw, pitch and fov.
 [[nodiscard]] bool is_camera(const Numbers& numbers);
+[[nodiscard]] Orbit read_camera_list(const Value& value);
+
 /// Throws Error unless `name` is an identifier that no other parameter, buffer or input has.
 void check_new_name(const Settings& settings, const std::string& name, const Where& where);
 

@@ -8,19 +8,20 @@
 
 namespace easel::plugin {
 
-/// Where a setting was written: a line of a file, or a command-line flag.
+/// Where a setting was written: a line of a file, or an option that the program was given.
 struct Where {
     std::string source;
     int line = 0;
+    bool is_option = false;
 
     [[nodiscard]] std::string text() const { return line > 0 ? fmt::format("{}:{}", source, line) : source; }
 };
 
-/// Throws an Error that starts with the place; a UsageError if that is a flag.
+/// Throws an Error that starts with the place; a UsageError if that is an option.
 template <class... Args>
 [[noreturn]] void fail_at(const Where& where, fmt::format_string<Args...> format, Args&&... args) {
     const std::string message = where.text() + ": " + fmt::format(format, std::forward<Args>(args)...);
-    if (where.line == 0 && where.source.starts_with("--")) throw UsageError(message);
+    if (where.is_option) throw UsageError(message);
     throw Error(message);
 }
 

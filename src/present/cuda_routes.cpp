@@ -25,25 +25,50 @@ public:
         if (vertices != nullptr) vertices_ = Registration::of_buffer(vertices->name(), Access::overwrite);
     }
 
-    /// Copies the vertices, and calls `convert` with the mapped pixels.
+    Shared(const Shared&) = delete;
+    Shared& operator=(const Shared&) = delete;
+    ~Shared() { unmap(); }
+
+    /// Copies the vertices, and calls `convert` with the mapped pixels. GL would wait for whatever the stream waits
+    /// for, so on a busy device they stay mapped until `has_arrived`.
     template <class Convert>
-    void fill(VertexRuns runs, cudaStream_t stream, Convert convert) {
-        const std::array both{&pixels_, vertices_ ? &*vertices_ : nullptr};
-        const std::span<Registration* const> group(both.data(), vertices_ ? 2 : 1);
-        Registration::map(group, stream);
+    void fill(const Picture& picture, VertexRuns runs, Convert convert) {
+        unmap();
+        Registration::map(group(), picture.stream);
+        mapped_on_ = picture.stream;
         try {
             convert(pixels_);
-            if (vertices_) copy_runs(runs, vertices_->memory().data(), cudaMemcpyDeviceToDevice, stream);
+            if (vertices_) copy_runs(runs, vertices_->memory().data(), cudaMemcpyDeviceToDevice, picture.stream);
+            if (!picture.device_is_busy) return unmap();
+            if (!filled_)
+                check_cuda(cudaEventCreateWithFlags(filled_.out(), cudaEventDisableTiming), "cudaEventCreate");
+            check_cuda(cudaEventRecord(filled_.get(), picture.stream), "cudaEventRecord");
         } catch (...) {
-            Registration::unmap(group, stream);
+            unmap();
             throw;
         }
-        Registration::unmap(group, stream);
+    }
+
+    bool has_arrived() {
+        if (mapped_on_ != nullptr && cudaEventQuery(filled_.get()) != cudaErrorNotReady) unmap();
+        return mapped_on_ == nullptr;
     }
 
 private:
+    std::span<Registration* const> group() {
+        both_ = {&pixels_, vertices_ ? &*vertices_ : nullptr};
+        return {both_.data(), vertices_ ? 2U : 1U};
+    }
+
+    void unmap() {
+        if (mapped_on_ != nullptr) Registration::unmap(group(), std::exchange(mapped_on_, nullptr));
+    }
+
     Registration pixels_;
     std::optional<Registration> vertices_;
+    std::array<Registration*, 2> both_{};
+    cudaStream_t mapped_on_ = nullptr;
+    detail::Handle<cudaEvent_t, cudaEventDestroy> filled_;
 };
 
 class SurfaceRoute final : public Route {
@@ -53,7 +78,7 @@ public:
                   destination.vertices) {}
 
     void accept(const Picture& picture, VertexRuns runs) override {
-        shared_.fill(runs, picture.stream, [&](const Registration& mapped) {
+        shared_.fill(picture, runs, [&](const Registration& mapped) {
             if (cudaArray_t array = mapped.array(); array != array_) {
                 surface_ = detail::ArrayRef{array, {}}.make_surface();
                 array_ = array;
@@ -62,6 +87,7 @@ public:
         });
     }
 
+    bool has_arrived() override { return shared_.has_arrived(); }
     void finish() override {}
 
 private:
@@ -78,10 +104,11 @@ public:
           shared_(Registration::of_buffer(pixels_.name(), Access::overwrite), destination.vertices) {}
 
     void accept(const Picture& picture, VertexRuns runs) override {
-        shared_.fill(runs, picture.stream,
+        shared_.fill(picture, runs,
                      [&](const Registration& mapped) { cu::convert_to_memory(picture, mapped.memory().data()); });
     }
 
+    bool has_arrived() override { return shared_.has_arrived(); }
     void finish() override { texture_.unpack(pixels_); }
 
 private:

@@ -47,7 +47,7 @@ std::string why_not([[maybe_unused]] Path path, [[maybe_unused]] std::optional<i
 
 }  // namespace
 
-Presenter::Presenter(Path wanted, std::optional<int> cuda_device) : path_(wanted), on_device_(cuda_device.has_value()) {
+Presenter::Presenter(Path wanted, std::optional<int> cuda_device) : path_(wanted), cuda_device_(cuda_device) {
     if (wanted != Path::automatic) {
         const std::string why = why_not(wanted, cuda_device);
         if (wanted != Path::copy && !why.empty()) {
@@ -66,44 +66,63 @@ Presenter::Presenter(Path wanted, std::optional<int> cuda_device) : path_(wanted
 }
 
 void Presenter::accept(const Picture& picture) {
-    unfinished_ = false;
+    is_awaiting_ = false;
+    Target& target = picture.device_is_busy ? *next_ : *shown_;
+    target.is_unfinished = false;
     if (picture.geometry.shapes.empty()) {
-        shapes_.reset();
-    } else if (!shapes_) {
-        shapes_ = std::make_unique<gl::ShapePainter>();
+        target.shapes.reset();
+    } else if (!target.shapes) {
+        target.shapes = std::make_unique<gl::ShapePainter>();
     }
-    const std::size_t vertex_bytes = shapes_ ? shapes_->arrange(picture.geometry) : 0;
-    if (!route_ || picture.layout.extent != extent() || vertex_bytes != (vertices_ ? vertices_->size_bytes() : 0))
-        resize(picture.layout.extent, vertex_bytes);
-    route_->accept(picture, shapes_ ? shapes_->runs() : VertexRuns{});
-    unfinished_ = true;
+    const std::size_t needed = target.shapes ? target.shapes->arrange(picture.geometry) : 0;
+    const std::size_t room = target.vertices ? target.vertices->size_bytes() : 0;
+    // A number of vertices that has changed once is likely to again, and registering is slow.
+    if (!target.route || picture.layout.extent != target.extent() || needed > room || needed < room / 2)
+        resize(target, picture.layout.extent, needed + (room > 0 ? needed / 4 : 0));
+    target.route->accept(picture, target.shapes ? target.shapes->runs() : VertexRuns{});
+    target.is_unfinished = true;
+    is_awaiting_ = picture.device_is_busy;
 }
 
-void Presenter::resize(Extent extent, std::size_t vertex_bytes) {
+bool Presenter::has_arrived() {
+    if (is_awaiting_ && next_->route->has_arrived()) {
+        std::swap(shown_, next_);
+        is_awaiting_ = false;
+    }
+    return !is_awaiting_;
+}
+
+void Presenter::resize(Target& target, Extent extent, std::size_t vertex_bytes) {
     // The route unregisters the texture and the vertices, so it goes first.
-    route_.reset();
-    texture_.reset();
-    vertices_.reset();
-    texture_ = std::make_unique<gl::Texture>(extent);
-    if (vertex_bytes > 0) vertices_ = std::make_unique<gl::Buffer>(vertex_bytes);
-    route_ = make_route(path_, on_device_, {*texture_, vertices_.get()});
+    target.route.reset();
+    target.texture.reset();
+    target.vertices.reset();
+    target.texture = std::make_unique<gl::Texture>(extent);
+    if (vertex_bytes > 0) target.vertices = std::make_unique<gl::Buffer>(vertex_bytes);
+    target.route = make_route(path_, cuda_device_.has_value(), {*target.texture, target.vertices.get()});
 }
 
-void Presenter::finish() {
-    if (!std::exchange(unfinished_, false)) return;
-    route_->finish();
-    if (shapes_) shapes_->draw(*vertices_, *texture_);
+void Presenter::Target::finish() {
+    if (!std::exchange(is_unfinished, false)) return;
+    route->finish();
+    if (shapes) shapes->draw(*vertices, *texture);
 }
 
 HostArray Presenter::read_back() {
-    finish();
-    return texture_->read_back();
+    shown_->finish();
+    return shown_->texture->read_back();
+}
+
+HostArray Presenter::flatten(Picture picture) {
+    picture.device_is_busy = false;
+    accept(picture);
+    return read_back();
 }
 
 void Presenter::draw(gl::Rectangle where) {
-    if (!route_) return;
-    finish();
-    painter_.draw(texture_->name(), where);
+    if (!shown_->route) return;
+    shown_->finish();
+    painter_.draw(shown_->texture->name(), where);
 }
 
 }  // namespace easel::present

@@ -23,8 +23,10 @@ public:
     Route& operator=(const Route&) = delete;
     virtual ~Route() = default;
 
-    /// Does everything that needs the picture; the engine may run its next frame afterwards.
+    /// Does everything that needs the picture; its maker may go on afterwards.
     virtual void accept(const Picture& picture, VertexRuns runs) = 0;
+    /// Whether `finish` may be called. It is, as soon as `accept` returns, unless the picture's device is busy.
+    [[nodiscard]] virtual bool has_arrived() { return true; }
     /// Does the rest, which is GL's work alone.
     virtual void finish() = 0;
 };

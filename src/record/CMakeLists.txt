@@ -1,5 +1,4 @@
 easel_module(record
-  SOURCES output.cpp overseer.cpp pipeline.cpp provenance.cpp recorder.cpp render.cpp replay.cpp shard.cpp sinks.cpp
-          sweep.cpp
-  USES control present
+  SOURCES output.cpp pipeline.cpp recorder.cpp sinks.cpp
+  USES engine
   LINKS Threads::Threads)

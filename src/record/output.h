@@ -19,7 +19,7 @@ struct Sequence {
     [[nodiscard]] std::set<std::int64_t> existing() const;
 };
 
-/// What `-o` asks for. With neither type, it is raw frames.
+/// Where frames go. With neither type, it is raw frames.
 struct Output {
     fs::path path;
     std::optional<io::FileType> file_type;
@@ -31,8 +31,5 @@ struct Output {
     /// Whether it gets the picture as it is shown, rather than the stored values.
     [[nodiscard]] bool is_shown() const { return file_type != io::FileType::npy && file_type != io::FileType::exr; }
 };
-
-/// Throws UsageError for a name that means nothing, and Error for a place that cannot be written.
-[[nodiscard]] Output parse_output(const std::string& name);
 
 }  // namespace easel::record

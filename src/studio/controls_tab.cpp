@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <set>
 
-#include "control/preset.h"
 #include "core/files.h"
 #include "core/text.h"
 #include "studio/param_widgets.h"
@@ -12,15 +11,10 @@ namespace easel::studio {
 namespace {
 
 void draw_navigation(const Ui& ui) {
-    const plugin::Plan& plan = *ui.session.plan();
-    if (!plan.reads_view() && !plan.reads_camera()) return;
-    const char* drag = plan.reads(plugin::slot::buttons) ? "Middle-drag" : "Drag";
-    const std::string usage =
-        (plan.reads_camera()
-             ? fmt::format("{} the picture to orbit, with Shift to pan. Scroll to zoom.", drag)
-             : fmt::format("{} the picture to pan, with Shift to zoom to a box. Scroll to zoom.", drag));
+    const std::string usage = ui.session.navigation_help();
+    if (usage.empty()) return;
     const float width = share_of_row(2);
-    ImGui::BeginDisabled(!ui.session.navigator().can_undo());
+    ImGui::BeginDisabled(!ui.session.can_undo());
     if (ui.button("Undo move", width)) ui.session.undo_navigation();
     ImGui::EndDisabled();
     ImGui::SameLine();
@@ -31,12 +25,12 @@ void draw_navigation(const Ui& ui) {
 void draw_preset_list(const Ui& ui) {
     std::set<fs::path> files;
     std::error_code none;
-    for (const fs::directory_entry& entry : fs::directory_iterator(control::preset_folder(*ui.session.plan()), none)) {
+    for (const fs::directory_entry& entry : fs::directory_iterator(ui.session.preset_folder(), none)) {
         if (entry.path().extension() == ".toml") files.insert(entry.path());
     }
     if (files.empty()) ImGui::TextDisabled("None saved yet");
     for (const fs::path& file : files) {
-        if (ImGui::Selectable(file.stem().c_str())) ui.requests.files.push_back(file);
+        if (ImGui::Selectable(file.stem().c_str())) ui.requests.preset = file;
         ui.map.note("preset " + file.stem().string());
     }
     if (!files.empty()) ImGui::TextDisabled("Kept in %s", files.begin()->parent_path().c_str());
@@ -44,8 +38,8 @@ void draw_preset_list(const Ui& ui) {
 
 void draw_resolution(const Ui& ui, std::array<int, 2>& typed) {
     control::Preferences& preferences = ui.preferences;
-    const plugin::Plan* plan = ui.session.plan();
-    if (plan != nullptr && plan->settings.resources[0].size) return ui.fact("Resolution", "set by the plugin");
+    if (ui.session.is_loaded() && !ui.session.description().follows_window)
+        return ui.fact("Resolution", ui.session.status().has_clock ? "set by the plugin" : "set by the program");
     int mode = static_cast<int>(preferences.resolution);
     bool changed = ui.choose("Resolution", mode, {"Follow the window", "Scaled", "Fixed"});
     preferences.resolution = static_cast<control::Resolution>(mode);
@@ -68,7 +62,7 @@ void draw_resolution(const Ui& ui, std::array<int, 2>& typed) {
             changed = true;
         }
     }
-    if (changed) ui.session.refit();
+    if (changed) ui.requests.refit = true;
 }
 
 void draw_window_options(const Ui& ui, std::array<int, 2>& typed_size) {
@@ -94,13 +88,13 @@ void ControlsTab::draw_save_preset(const Ui& ui) {
     const bool entered = ImGui::InputTextWithHint("##name", "Name", preset_name_.data(), preset_name_.size(),
                                                   ImGuiInputTextFlags_EnterReturnsTrue);
     const std::string name = replace_all(trim(preset_name_.data()), "/", "-");
-    const fs::path folder = control::preset_folder(*ui.session.plan());
+    const fs::path folder = ui.session.preset_folder();
     const fs::path file = name.empty() ? unused_path(folder / "preset", ".toml") : folder / (name + ".toml");
     ImGui::SameLine();
     if (!ui.button(fs::exists(file) ? "Replace" : "Save") && !entered) return;
     ImGui::CloseCurrentPopup();
     fs::create_directories(file.parent_path());
-    control::save_preset(file, *ui.session.plan(), ui.session.controls().input);
+    ui.session.save_preset(file);
     ui.announce("Saved " + file.string());
 }
 
@@ -117,28 +111,32 @@ void ControlsTab::draw_presets(const Ui& ui) {
         ImGui::EndPopup();
     };
     const float width = share_of_row(2);
-    if (ui.button("Load preset", width)) ImGui::OpenPopup("load");
-    ImGui::SameLine();
-    if (ui.button("Save preset", width)) ImGui::OpenPopup("save");
+    if (!ui.session.preset_folder().empty()) {
+        if (ui.button("Load preset", width)) ImGui::OpenPopup("load");
+        ImGui::SameLine();
+        if (ui.button("Save preset", width)) ImGui::OpenPopup("save");
+    }
     if (ui.button("Defaults", width)) ui.session.reset_params();
     hint("Put every parameter back to its default");
-    ImGui::SameLine();
-    if (ui.button("Copy command", width)) {
-        const std::string command = ui.workspace.command_line();
-        ImGui::SetClipboardText(command.c_str());
-        ui.announce("Copied: " + command);
+    if (ui.commands.command_line) {
+        ImGui::SameLine();
+        if (ui.button("Copy command", width)) {
+            const std::string command = ui.commands.command_line();
+            ImGui::SetClipboardText(command.c_str());
+            ui.announce("Copied: " + command);
+        }
+        hint("Copy the command line that opens the plugin as it is now");
     }
-    hint("Copy the command line that opens the plugin as it is now");
     popup("load", [&] { draw_preset_list(ui); });
     popup("save", [&] { draw_save_preset(ui); });
 }
 
 void ControlsTab::draw(const Ui& ui) {
-    if (const plugin::Plan* plan = ui.session.plan()) {
-        paragraph(plan->settings.description);
+    if (ui.session.is_loaded()) {
+        paragraph(ui.session.description().text);
         draw_params(ui);
-        for (const std::string& warning : control::guessed_controls(*plan, ui.session.controls().input.params))
-            paragraph(warning, warning_color);
+        for (const auto& [label, value] : ui.session.status().texts) ui.fact(label.c_str(), value);
+        if (ui.draw_own_widgets) ui.draw_own_widgets();
         for (const std::string& warning : ui.session.status().warnings) paragraph(warning, warning_color);
         divider();
         draw_navigation(ui);

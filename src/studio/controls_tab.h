@@ -4,7 +4,7 @@
 
 namespace easel::studio {
 
-/// The plugin's parameters and presets, and how the window shows it.
+/// The sources' controls and presets, and the window's own settings.
 class ControlsTab {
 public:
     void draw(const Ui& ui);

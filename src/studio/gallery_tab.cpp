@@ -37,7 +37,7 @@ void GalleryTab::draw(const Ui& ui) {
         if (card.thumbnail)
             canvas.AddImageRounded((ImTextureID)(std::intptr_t)card.thumbnail->name(), low, high, {0, 0}, {1, 1},
                                    IM_COL32_WHITE, rounding);
-        const bool is_open = card.item.file == ui.session.launch().request.file;
+        const bool is_open = card.item.file == ui.session.status().file;
         if (is_open || ImGui::IsItemHovered())
             canvas.AddRect(low, high, is_open ? accent_color : dim_color, rounding, 0, rounding / 2);
         const ImVec4 clip{low.x, high.y, high.x, high.y + ImGui::GetFontSize() * 2};

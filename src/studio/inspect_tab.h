@@ -4,17 +4,8 @@
 
 namespace easel::studio {
 
-/// Chooses what the picture shows, and gives its values: a magnifier, the element under the pointer, a histogram.
-class InspectTab {
-public:
-    [[nodiscard]] const engine::Inspection& inspection() const { return inspection_; }
-    void draw(const Ui& ui);
-
-private:
-    void draw_source(const Ui& ui, const engine::Snapshot& snapshot);
-    void draw_mapping(const Ui& ui, const engine::Snapshot& snapshot);
-
-    engine::Inspection inspection_;
-};
+/// Chooses a picture and how it is shown, and gives its values: a histogram, and a magnifier on the element under the
+/// pointer.
+void draw_inspect_tab(const Ui& ui);
 
 }  // namespace easel::studio

@@ -1,5 +1,6 @@
 #include "studio/overlay.h"
 
+#include "core/text.h"
 #include "studio/shortcuts.h"
 
 namespace easel::studio {
@@ -27,7 +28,30 @@ void draw_keys(const Ui& ui) {
     ImGui::EndPopup();
 }
 
+/// A line of text that takes no input, with `pivot` of it at `place`.
+void draw_chip(const Ui& ui, const std::string& name, const std::string& text, ImVec2 place, ImVec2 pivot) {
+    ImGui::SetNextWindowPos(place, ImGuiCond_Always, pivot);
+    ImGui::SetNextWindowBgAlpha(0.75f);
+    ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, ImGui::GetStyle().FramePadding);
+    ImGui::PushStyleVar(ImGuiStyleVar_WindowMinSize, {1, 1});
+    ImGui::Begin(name.c_str(), nullptr, floating | ImGuiWindowFlags_NoInputs);
+    ImGui::TextUnformatted(text.c_str());
+    ui.map.note(name, text);
+    ImGui::End();
+    ImGui::PopStyleVar(2);
+}
+
 }  // namespace
+
+void draw_labels(const Ui& ui, ImVec2 corner, ImVec2 size) {
+    for (int index = 0; const control::Session::Label& label : ui.session.labels()) {
+        const ImVec2 place(corner.x + label.corner[0] * size.x, corner.y + label.corner[1] * size.y);
+        draw_chip(ui, fmt::format("label {}", index++), label.text, place, {0, 0});
+    }
+    if (const std::optional<control::Reading> reading = ui.session.value_under(0)) {
+        draw_chip(ui, "value", reading->at_text() + ":  " + join(reading->numbers), ImGui::GetIO().DisplaySize, {1, 1});
+    }
+}
 
 void Overlay::announce(std::string text) {
     announcement_ = std::move(text);
@@ -58,7 +82,7 @@ void Overlay::draw(const Ui& ui, float left) {
         ImGui::End();
     }
     // With no panel to show it, an error would look like a plugin that ignores saves.
-    const engine::Status& status = ui.session.status();
+    const source::Status& status = ui.session.status();
     if (!status.load_error.empty() || !status.frame_error.empty() || !ui.session.controls().halted_by.empty())
         ui.preferences.panel = true;
     draw_keys(ui);

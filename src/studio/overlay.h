@@ -5,6 +5,9 @@
 
 namespace easel::studio {
 
+/// Names the pictures, which are drawn at `corner` with that `size`, and gives the value under pointer 0.
+void draw_labels(const Ui& ui, ImVec2 corner, ImVec2 size);
+
 /// What shows over the picture, and only when called for: an announcement, the list of keys, and the way back to a
 /// hidden panel.
 class Overlay {

@@ -1,6 +1,7 @@
 #include "studio/panel.h"
 
 #include "core/text.h"
+#include "studio/inspect_tab.h"
 
 namespace easel::studio {
 namespace {
@@ -9,21 +10,27 @@ using control::Tab;
 
 void draw_transport(const Ui& ui) {
     control::Session& session = ui.session;
-    const engine::Controls& controls = session.controls();
+    const source::Controls& controls = session.controls();
     const float quarter = share_of_row(4);
-    if (ui.button(controls.playing ? "Pause###play" : "Play###play", quarter)) session.set_playing(!controls.playing);
+    ImGui::BeginDisabled(!session.can_pause());
+    if (ui.button(session.is_playing() ? "Pause###play" : "Play###play", quarter))
+        session.set_playing(!session.is_playing());
     ImGui::SameLine();
     if (ui.button("Step", quarter)) session.step();
+    ImGui::EndDisabled();
     ImGui::SameLine();
+    ImGui::BeginDisabled(!session.can_reset());
     if (ui.button("Reset", quarter)) session.reset();
+    ImGui::EndDisabled();
     hint("Back to the first frame, with the buffers as they began");
     ImGui::SameLine();
-    ImGui::PushStyleColor(ImGuiCol_Text, ui.facts.recording ? error_color : ImGui::GetColorU32(ImGuiCol_Text));
-    if (ui.button(ui.facts.recording ? "Stop###record" : "Record###record", quarter))
+    ImGui::PushStyleColor(ImGuiCol_Text, ui.window.recording ? error_color : ImGui::GetColorU32(ImGuiCol_Text));
+    if (ui.button(ui.window.recording ? "Stop###record" : "Record###record", quarter))
         ui.requests.toggle_recording = true;
     ImGui::PopStyleColor();
     hint("Save the pictures in the working folder: as an MP4, or as PNGs if ffmpeg is not installed");
 
+    if (!session.can_reset()) return;
     double time = controls.input.time;
     ImGui::SetNextItemWidth(3 * quarter + 2 * ImGui::GetStyle().ItemSpacing.x);
     if (ImGui::DragScalar("##time", ImGuiDataType_Double, &time, 0.02f, nullptr, nullptr, "time %.2f s"))
@@ -41,25 +48,36 @@ void draw_transport(const Ui& ui) {
 }
 
 void draw_errors(const Ui& ui) {
-    const engine::Status& status = ui.session.status();
+    const source::Status& status = ui.session.status();
     const std::string& fault = ui.session.controls().halted_by;
     if (!fault.empty()) {
         paragraph(fault, error_color);
         paragraph("Save the file, or press Play, to run it again. Its buffers start afresh.");
     }
     message(status.load_error, error_color);
-    if (!status.load_error.empty() && status.plugin) paragraph("The last good version is still in use.");
+    if (!status.load_error.empty() && ui.session.is_loaded()) paragraph("The last good version is still in use.");
     paragraph(status.frame_error, error_color);
+}
+
+bool has_tab(const Ui& ui, Tab tab) {
+    if (tab == Tab::gallery) return ui.commands.open_demo != nullptr;
+    return tab != Tab::profile || ui.session.status().has_clock;
 }
 
 void draw_tab_bar(const Ui& ui) {
     constexpr std::array<const char*, 5> names{"Controls", "Gallery", "Inspect", "Profile", "Log"};
     float spare = ImGui::GetContentRegionAvail().x;
-    for (const char* name : names) spare -= ImGui::CalcTextSize(name).x;
+    int count = 0;
     for (std::size_t i = 0; i < names.size(); ++i) {
+        if (!has_tab(ui, static_cast<Tab>(i))) continue;
+        spare -= ImGui::CalcTextSize(names[i]).x;
+        ++count;
+    }
+    for (std::size_t i = 0; i < names.size(); ++i) {
+        if (!has_tab(ui, static_cast<Tab>(i))) continue;
         if (i > 0) ImGui::SameLine(0, 0);
         const ImVec2 text = ImGui::CalcTextSize(names[i]);
-        const ImVec2 size{std::max(1.0f, text.x + spare / names.size()), ImGui::GetFrameHeight()};
+        const ImVec2 size{std::max(1.0f, text.x + spare / count), ImGui::GetFrameHeight()};
         if (ImGui::InvisibleButton(names[i], size)) ui.preferences.tab = static_cast<Tab>(i);
         ui.map.note(names[i]);
         const bool chosen = ui.preferences.tab == static_cast<Tab>(i);
@@ -79,9 +97,9 @@ ImU32 message_color(std::string_view text) {
 }
 
 void draw_log(const Ui& ui) {
-    if (ui.button("Clear")) ui.log.clear();
+    if (ui.button("Clear")) ui.session.log().clear();
     ImGui::BeginChild("lines");
-    ui.log.read([&](const std::deque<control::Log::Line>& lines) {
+    ui.session.log().read([&](const std::deque<control::Log::Line>& lines) {
         if (lines.empty()) paragraph("What kernels print, and compilers' messages, appear here.");
         for (const control::Log::Line& line : lines) {
             if (line.is_message) {
@@ -98,19 +116,20 @@ void draw_log(const Ui& ui) {
 
 void draw_footer(const Ui& ui) {
     const control::Session& session = ui.session;
-    const engine::Controls& controls = session.controls();
+    const source::Controls& controls = session.controls();
     ImGui::Separator();
-    ui.fact("Frame", fmt::format("{}, {}", controls.input.frame,
-                                 controls.playing ? fmt::format("every {:.1f} ms", ui.facts.frame_ms) : "paused"));
-    ui.fact("Kernels",
-            fmt::format("{:.3f} ms at {}", session.status().kernel_ms, to_string(session.status().screen.extent)));
-    ui.fact("Device", session.device().name());
-    const std::string& reason = session.launch().opened.fallback_reason;
+    const std::string pace = fmt::format("{}every {:.1f} ms", session.can_reset() ? "" : "shown ", ui.window.frame_ms);
+    ui.fact("Frame", fmt::format("{}, {}", controls.input.frame, session.is_playing() ? pace : "paused"));
+    if (session.status().has_clock)
+        ui.fact("Kernels",
+                fmt::format("{:.3f} ms at {}", session.status().kernel_ms, to_string(session.status().size)));
+    ui.fact("Device", session.status().device);
+    const std::string& reason = session.status().fallback_reason;
     if (!reason.empty()) hint(("Running on the CPU, because " + reason + ".").c_str());
-    ui.fact("Presented by", std::string(ui.facts.path));
-    hint(ui.facts.path_reason.empty()
+    ui.fact("Presented by", std::string(ui.window.path));
+    hint(ui.window.path_reason.empty()
              ? "How the picture reaches the window: surface and pbo stay on the GPU, and copy goes through the host"
-             : fmt::format("A faster path was passed over: {}.", ui.facts.path_reason).c_str());
+             : fmt::format("A faster path was passed over: {}.", ui.window.path_reason).c_str());
 }
 
 }  // namespace
@@ -119,16 +138,15 @@ void Panel::draw_tab(const Ui& ui) {
     switch (ui.preferences.tab) {
         case Tab::controls: controls_.draw(ui); break;
         case Tab::gallery: gallery_.draw(ui); break;
-        case Tab::inspect: inspect_.draw(ui); break;
+        case Tab::inspect: draw_inspect_tab(ui); break;
         case Tab::profile: profile_.draw(ui); break;
         case Tab::log: draw_log(ui); break;
     }
 }
 
 void Panel::draw(const Ui& ui, float width) {
-    if (std::exchange(generation_, ui.workspace.generation()) != ui.workspace.generation()) inspect_ = {};
     const auto is_showing = [&](Tab tab) { return ui.preferences.panel && ui.preferences.tab == tab; };
-    ui.session.inspect(is_showing(Tab::inspect) ? std::optional(inspect_.inspection()) : std::nullopt);
+    ui.session.set_inspecting(is_showing(Tab::inspect));
     ui.session.profile(is_showing(Tab::profile));
     if (!ui.preferences.panel) return;
 
@@ -137,10 +155,9 @@ void Panel::draw(const Ui& ui, float width) {
     ImGui::Begin("panel", nullptr,
                  ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoScrollWithMouse |
                      ImGuiWindowFlags_NoBringToFrontOnFocus);
-    const plugin::Plan* plan = ui.session.plan();
-    const std::string title = plan != nullptr ? plan->settings.title : ui.session.launch().request.file.stem().string();
+    const std::string title = ui.session.title();
     paragraph(title, ImGui::GetColorU32(ImGuiCol_Text));
-    ui.map.note("title", plan != nullptr ? title : "");
+    ui.map.note("title", ui.session.is_loaded() ? title : "");
     if (ui.session.status().compiling) {
         ImGui::SameLine();
         ImGui::TextDisabled("compiling…");

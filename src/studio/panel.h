@@ -2,7 +2,6 @@
 
 #include "studio/controls_tab.h"
 #include "studio/gallery_tab.h"
-#include "studio/inspect_tab.h"
 #include "studio/profile_tab.h"
 
 namespace easel::studio {
@@ -21,9 +20,7 @@ private:
 
     ControlsTab controls_;
     GalleryTab gallery_;
-    InspectTab inspect_;
     ProfileTab profile_;
-    int generation_ = 0;
     float footer_height_ = 0;
 };
 

@@ -3,11 +3,13 @@
 #include <algorithm>
 #include <cmath>
 
+#include "control/widget.h"
 #include "core/text.h"
 
 namespace easel::studio {
 namespace {
 
+using control::Widget;
 using plugin::Numbers;
 using plugin::Param;
 
@@ -25,7 +27,7 @@ bool edit_numbers(const Param& param, Numbers& value) {
     const bool real = is_float(param.scalar);
     const int count = static_cast<int>(value.size());
     const ImGuiSliderFlags exact = real ? ImGuiSliderFlags_NoRoundToFormat : 0;
-    if (!param.min || !param.max) {
+    if (control::widget_for(param) == Widget::fields) {
         const auto speed = static_cast<float>(std::max(real ? 0.005 : 0.2, std::abs(value[0]) / 100));
         return ImGui::DragScalarN("##value", ImGuiDataType_Double, value.data(), count, speed, nullptr, nullptr,
                                   real ? "%.4g" : "%.0f", exact);
@@ -73,12 +75,13 @@ bool edit_on_pad(const Ui& ui, const Param& param, Numbers& value, float left) {
 }
 
 bool edit(const Ui& ui, const Param& param, Numbers& value) {
-    const std::string label = replace_all(param.name, "_", " ");
-    if (param.trigger) {
+    const std::string label = control::label_of(param);
+    const Widget widget = control::widget_for(param);
+    if (widget == Widget::button) {
         value[0] = 1;
         return ui.button(label.c_str(), -FLT_MIN);
     }
-    if (!param.choices.empty()) {
+    if (widget == Widget::choice) {
         int index = static_cast<int>(value[0]);
         const bool changed = ui.choose(label.c_str(), index, param.choices);
         value[0] = index;
@@ -87,27 +90,26 @@ bool edit(const Ui& ui, const Param& param, Numbers& value) {
     label_row(label.c_str());
     const float left = ImGui::GetCursorScreenPos().x;
     bool changed = false;
-    if (param.is_bool && value.size() == 1) {
+    if (widget == Widget::checkbox) {
         bool checked = value[0] != 0;
         changed = ImGui::Checkbox("##value", &checked);
         value[0] = checked ? 1 : 0;
     } else {
-        changed = param.color ? edit_color(value) : edit_numbers(param, value);
+        changed = widget == Widget::color ? edit_color(value) : edit_numbers(param, value);
     }
     ui.map.note(label, param.format(value));
-    const bool has_pad = value.size() == 2 && param.min && param.max && *param.min < *param.max && !param.log;
-    return (has_pad && edit_on_pad(ui, param, value, left)) || changed;
+    return (widget == Widget::pad && edit_on_pad(ui, param, value, left)) || changed;
 }
 
 void draw_param(const Ui& ui, const Param& param) {
-    Numbers value = engine::value_of(param, ui.session.controls().input.params);
+    Numbers value = ui.session.value_of(param);
     ImGui::PushID(param.name.c_str());
     ImGui::BeginGroup();
     if (edit(ui, param, value)) ui.session.set_param(param, value);
     ImGui::EndGroup();
     if (ImGui::IsItemHovered()) {
         if (ImGui::IsMouseClicked(ImGuiMouseButton_Right)) ui.session.reset_param(param);
-        const bool typed = param.choices.empty() && !param.is_bool && !param.color;
+        const bool typed = control::widget_for(param) >= Widget::sliders;
         const std::string usage =
             param.trigger ? "" : (typed ? "Right-click to reset. Ctrl-click to type." : "Right-click to reset.");
         if (const std::string text(trim(param.help + "\n" + usage)); !text.empty()) hint(text.c_str());
@@ -118,8 +120,8 @@ void draw_param(const Ui& ui, const Param& param) {
 }  // namespace
 
 void draw_params(const Ui& ui) {
-    const std::vector<Param>& params = ui.session.plan()->params;
-    if (params.empty()) paragraph("This plugin has no parameters.");
+    const std::vector<Param>& params = ui.session.description().params;
+    if (params.empty() && ui.session.status().has_clock) paragraph("This plugin has no parameters.");
     const auto draw_group = [&](const std::string& group) {
         for (const Param& param : params) {
             if (param.group == group) draw_param(ui, param);

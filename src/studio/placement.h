@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "control/handover.h"
+#include "control/front_end.h"
 #include "gl/window.h"
 
 namespace easel::studio {
@@ -10,7 +10,7 @@ namespace easel::studio {
 /// Where the window is on the desktop, and whether it fills a monitor.
 class Placement {
 public:
-    using Geometry = control::Handover::Geometry;
+    using Geometry = control::WindowPlace;
 
     /// Shrinks a window that is larger than its monitor.
     explicit Placement(const gl::Window& window);

@@ -9,14 +9,6 @@
 namespace easel::studio {
 namespace {
 
-/// The picture's top left corner and size in ImGui's coordinates.
-std::pair<ImVec2, ImVec2> placement(gl::Rectangle picture) {
-    const ImGuiIO& io = ImGui::GetIO();
-    const float scale = io.DisplayFramebufferScale.x;
-    return {{picture.x / scale, io.DisplaySize.y - (picture.y + picture.height) / scale},
-            {picture.width / scale, picture.height / scale}};
-}
-
 unsigned held_keys(GLFWwindow* window) {
     unsigned keys = 0;
     const auto add = [&](int code, unsigned bit) { keys |= glfwGetKey(window, code) == GLFW_PRESS ? bit : 0; };
@@ -30,6 +22,13 @@ unsigned held_keys(GLFWwindow* window) {
 }
 
 }  // namespace
+
+std::pair<ImVec2, ImVec2> placement(gl::Rectangle picture) {
+    const ImGuiIO& io = ImGui::GetIO();
+    const float scale = io.DisplayFramebufferScale.x;
+    return {{picture.x / scale, io.DisplaySize.y - (picture.y + picture.height) / scale},
+            {picture.width / scale, picture.height / scale}};
+}
 
 control::PointerEvent read_pointer(const gl::Window& window, gl::Rectangle picture) {
     const ImGuiIO& io = ImGui::GetIO();

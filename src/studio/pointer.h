@@ -1,10 +1,15 @@
 #pragma once
 
+#include <imgui.h>
+
 #include "control/navigator.h"
 #include "gl/painter.h"
 #include "gl/window.h"
 
 namespace easel::studio {
+
+/// The picture's top left corner and size in ImGui's coordinates.
+[[nodiscard]] std::pair<ImVec2, ImVec2> placement(gl::Rectangle picture);
 
 /// What the mouse and keyboard are doing to the picture drawn at `picture`, within an ImGui frame. What the panel is
 /// using does not count; a drag that began on the picture goes on counting outside it.

@@ -7,7 +7,7 @@ std::string time_text(std::optional<double> elapsed_ms) {
     return elapsed_ms ? fmt::format("{:.3f} ms", *elapsed_ms) : "paused; Step times it";
 }
 
-void draw_step(const Ui& ui, const engine::StepProfile& step) {
+void draw_step(const Ui& ui, const source::StepProfile& step) {
     ui.fact("Launch",
             fmt::format("{} blocks of {}", plugin::to_string(step.shape.grid), plugin::to_string(step.shape.block)));
     if (step.usage)
@@ -16,7 +16,7 @@ void draw_step(const Ui& ui, const engine::StepProfile& step) {
 }
 
 void draw_tuner(const Ui& ui) {
-    const engine::Status& status = ui.session.status();
+    const source::Status& status = ui.session.status();
     ImGui::BeginDisabled(status.tuning || !ui.session.controls().halted_by.empty());
     if (ui.button(status.tuning ? "Tuning…###tune" : "Tune launches###tune", share_of_row(1))) ui.session.tune();
     ImGui::EndDisabled();
@@ -31,19 +31,18 @@ void draw_tuner(const Ui& ui) {
 }  // namespace
 
 void ProfileTab::draw(const Ui& ui) {
-    const engine::Status& status = ui.session.status();
+    const source::Status& status = ui.session.status();
     if (status.passes.empty()) return paragraph("Nothing has run yet.");
-    if (plugin_.lock() != status.plugin) histories_.clear();
-    plugin_ = status.plugin;
+    if (version_.lock() != status.description) histories_.clear();
+    version_ = status.description;
     histories_.resize(status.passes.size());
     const bool is_new = std::exchange(frame_, ui.session.controls().input.frame) != ui.session.controls().input.frame;
 
-    ui.fact("Presenting", fmt::format("{:.3f} ms on the host", ui.facts.present_ms));
+    ui.fact("Presenting", fmt::format("{:.3f} ms on the host", ui.window.present_ms));
     hint("Mapping, converting and drawing the picture, as the window's thread sees it");
     draw_tuner(ui);
     for (std::size_t i = 0; i < status.passes.size(); ++i) {
-        const engine::PassProfile& pass = status.passes[i];
-        const plugin::Pass& planned = status.plugin->plan.passes[i];
+        const source::PassProfile& pass = status.passes[i];
         History& history = histories_[i];
         const int length = static_cast<int>(history.times_ms.size());
         if (is_new && pass.elapsed_ms)
@@ -52,14 +51,14 @@ void ProfileTab::draw(const Ui& ui) {
 
         ImGui::Separator();
         ImGui::PushID(static_cast<int>(i));
-        const std::string time = planned.once ? "runs once" : time_text(pass.elapsed_ms);
-        paragraph(planned.name + "  " + time, ImGui::GetColorU32(ImGuiCol_Text));
-        ui.map.note("pass " + planned.name, time);
-        if (!planned.once) {
+        const std::string time = pass.once ? "runs once" : time_text(pass.elapsed_ms);
+        paragraph(pass.name + "  " + time, ImGui::GetColorU32(ImGuiCol_Text));
+        ui.map.note("pass " + pass.name, time);
+        if (!pass.once) {
             ImGui::PlotLines("##times", history.times_ms.data(), length, history.next, nullptr, 0, FLT_MAX,
                              {ImGui::GetContentRegionAvail().x, ImGui::GetFontSize() * 2});
         }
-        for (const engine::StepProfile& step : pass.steps) draw_step(ui, step);
+        for (const source::StepProfile& step : pass.steps) draw_step(ui, step);
         ImGui::PopID();
     }
 }

@@ -17,7 +17,7 @@ private:
     };
 
     std::vector<History> histories_;
-    std::weak_ptr<const engine::CompiledPlugin> plugin_;
+    std::weak_ptr<const source::Description> version_;
     std::int64_t frame_ = -1;
 };
 

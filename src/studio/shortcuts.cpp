@@ -10,7 +10,7 @@ constexpr std::array<Shortcut, 10> all{{
     {"Space",
      "Play or pause, unless the plugin reads keys",
      {GLFW_KEY_SPACE},
-     [](const Ui& ui) { ui.session.set_playing(!ui.session.controls().playing); }},
+     [](const Ui& ui) { ui.session.set_playing(!ui.session.is_playing()); }},
     {".", "Step one frame", {GLFW_KEY_PERIOD}, [](const Ui& ui) { ui.session.step(); }},
     {"Ctrl+R", "Reset", {GLFW_KEY_R, true}, [](const Ui& ui) { ui.session.reset(); }},
     {"Ctrl+Z",
@@ -33,8 +33,7 @@ constexpr std::array<Shortcut, 10> all{{
 std::span<const Shortcut> shortcuts() { return all; }
 
 void handle_key(const Ui& ui, KeyPress press) {
-    const plugin::Plan* plan = ui.session.plan();
-    if (press.key == GLFW_KEY_SPACE && plan != nullptr && plan->reads(plugin::slot::keys)) return;
+    if (press.key == GLFW_KEY_SPACE && ui.session.description().reads_keys) return;
     if (ImGui::GetIO().WantTextInput && press != KeyPress{GLFW_KEY_Q, true}) return;
     for (const Shortcut& shortcut : all) {
         if (shortcut.press == press) shortcut.act(ui);

@@ -4,9 +4,7 @@
 
 #include <imgui.h>
 
-#include "control/log.h"
-#include "control/preferences.h"
-#include "control/workspace.h"
+#include "control/front_end.h"
 #include "studio/widget_map.h"
 
 namespace easel::studio {
@@ -14,7 +12,8 @@ namespace easel::studio {
 /// What the panel asks of the window, to be done once the frame has been drawn.
 struct Requests {
     std::string open;  ///< A gallery name.
-    std::vector<std::string> files;
+    std::filesystem::path preset;
+    bool refit = false;
     bool screenshot = false;
     bool toggle_recording = false;
     bool toggle_full_screen = false;
@@ -23,26 +22,25 @@ struct Requests {
 };
 
 /// What the window has measured and chosen.
-struct Facts {
+struct WindowStatus {
     double frame_ms = 0;
     double present_ms = 0;
     bool recording = false;
     std::string_view path;
-    std::string_view path_reason;
-    /// Where the pointer was last over the picture, as fractions of it.
-    std::array<double, 2> pointer{0.5, 0.5};
+    std::string path_reason;
 };
 
 struct Ui {
-    control::Workspace& workspace;
+    const control::Commands& commands;
     control::Session& session;
     control::Preferences& preferences;
-    control::Log& log;
-    const Facts& facts;
+    const WindowStatus& window;
     Requests& requests;
     WidgetMap& map;
     /// A line that shows over the picture for a few seconds.
     std::function<void(const std::string&)> announce;
+    /// The program's own widgets, if it has any.
+    const std::function<void()>& draw_own_widgets;
 
     bool button(const char* label, float width = 0) const;
     bool checkbox(const char* label, bool& value) const;

@@ -12,13 +12,12 @@ constexpr int longest_jpeg_side = 65500;
 
 /// JPEG has no alpha, so this blends with the colour that the page has behind the picture.
 ArrayView over_backdrop(ArrayView picture, std::vector<std::uint8_t>& out) {
-    constexpr std::array<int, 3> backdrop{18, 19, 23};
     const auto* in = reinterpret_cast<const std::uint8_t*>(picture.bytes.data());
     out.resize(picture.bytes.size());
     for (std::size_t at = 0; at < out.size(); at += 4) {
         const int alpha = in[at + 3];
         for (std::size_t c = 0; c < 3; ++c)
-            out[at + c] = (in[at + c] * alpha + backdrop[c] * (255 - alpha) + 127) / 255;
+            out[at + c] = (in[at + c] * alpha + (backdrop_color >> (8 * c) & 255U) * (255 - alpha) + 127) / 255;
     }
     return {out.data(), picture.layout};
 }

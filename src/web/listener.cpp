@@ -117,21 +117,27 @@ bool Listener::is_token(std::string_view text) const {
     return difference == 0;
 }
 
+std::string Listener::local_host() const {
+    const std::string local = is_everywhere() ? (is_ipv6() ? "::1" : "127.0.0.1") : address_;
+    return is_ipv6() ? "[" + local + "]" : local;
+}
+
+std::string Listener::url_at(const std::string& host) const {
+    return fmt::format("http://{}:{}/?token={}", host, port_, token_);
+}
+
+std::string Listener::url() const { return url_at(local_host()); }
+
 std::string Listener::directions() const {
-    const bool everywhere = address_ == "0.0.0.0" || address_ == "::";
-    const std::string local = everywhere ? (is_ipv6() ? "::1" : "127.0.0.1") : address_;
-    const std::string target = is_ipv6() ? "[" + local + "]" : local;
-    const auto url = [&](const std::string& host) {
-        return fmt::format("http://{}:{}/?token={}", host, port_, token_);
-    };
+    const std::string target = local_host();
     const passwd* user = getpwuid(getuid());
     const std::string login = (user != nullptr ? user->pw_name + std::string("@") : "") + machine_name();
-    const std::string here = everywhere ? machine_name() : target;
+    const std::string here = is_everywhere() ? machine_name() : target;
 
-    std::string text = fmt::format("Open this in a browser; Ctrl-C stops the server:\n    {}\n", url(here));
+    std::string text = fmt::format("Open this in a browser; Ctrl-C stops the server:\n    {}\n", url_at(here));
     text += fmt::format("From another machine, first run this there:\n    ssh -N -L {} {}\n",
                         shell_quote(fmt::format("{0}:{1}:{0}", port_, target)), shell_quote(login));
-    if (here != "127.0.0.1") text += fmt::format("and then open:\n    {}\n", url("127.0.0.1"));
+    if (here != "127.0.0.1") text += fmt::format("and then open:\n    {}\n", url_at("127.0.0.1"));
     if (!is_loopback(address_))
         text += "warning: other machines can reach this port, and without ssh the token travels unencrypted\n";
     return text;

@@ -25,10 +25,16 @@ public:
     /// Takes the same time wherever the first difference lies.
     [[nodiscard]] bool is_token(std::string_view text) const;
 
+    /// The address for a browser on this machine.
+    [[nodiscard]] std::string url() const;
     /// Lines for the user: the URL, and the `ssh -L` command that reaches it.
     [[nodiscard]] std::string directions() const;
 
 private:
+    [[nodiscard]] bool is_everywhere() const { return address_ == "0.0.0.0" || address_ == "::"; }
+    [[nodiscard]] std::string local_host() const;
+    [[nodiscard]] std::string url_at(const std::string& host) const;
+
     std::string address_;
     std::string token_;
     int port_ = 0;

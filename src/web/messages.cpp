@@ -1,7 +1,9 @@
 #include "web/messages.h"
 
+#include <climits>
 #include <nlohmann/json.hpp>
 
+#include "control/widget.h"
 #include "core/text.h"
 
 namespace easel::web {
@@ -54,9 +56,10 @@ private:
 };
 
 const plugin::Param& find_param(const Session& session, const std::string& name) {
-    if (session.plan() == nullptr) fail("\"{}\" cannot be set, as no plugin is running", name);
-    const plugin::Param* param = session.plan()->find_param(name);
-    if (param == nullptr) fail("there is no parameter \"{}\"; {}", name, suggest(name, session.plan()->param_names()));
+    if (!session.is_loaded()) fail("\"{}\" cannot be set, as no plugin is running", name);
+    const plugin::Param* param = session.description().find_param(name);
+    if (param == nullptr)
+        fail("there is no parameter \"{}\"; {}", name, suggest(name, session.description().param_names()));
     return *param;
 }
 
@@ -97,6 +100,32 @@ Command read_speed(const Fields& fields) {
     return [speed = fields.number("value", 0, 16)](Session& session) { session.set_speed(speed); };
 }
 
+Command read_select(const Fields& fields) {
+    return [index = static_cast<int>(fields.number("index", 0, 1e6))](Session& session) {
+        if (index >= std::ssize(session.description().pictures)) fail("there is no picture number {}", index);
+        session.select(index);
+    };
+}
+
+Command read_look(const Fields& fields) {
+    return [fields](Session& session) {
+        const std::shared_ptr<const source::Snapshot>& snapshot = session.status().snapshot;
+        if (!snapshot) fail("no picture is being inspected");
+        source::PictureSettings settings = session.settings();
+        if (fields.has("slice")) settings.slice = static_cast<int>(fields.number("slice", 0, INT_MAX));
+        if (fields.has("channel")) settings.channel = static_cast<int>(fields.number("channel", -1, 3));
+        if (fields.has("colormap"))
+            settings.colormap = static_cast<Colormap>(fields.number("colormap", 0, colormap_names.size() - 1.0));
+        const auto end = [&](const char* key) {
+            return static_cast<float>(fields.number(key, -1e38, 1e38)) / snapshot->unit();
+        };
+        if (fields.has("low")) settings.range = {end("low"), end("high")};
+        if (fields.flag("fit")) settings.range = snapshot->full_range();
+        if (fields.flag("default_range")) settings.range.reset();
+        session.set_settings(settings);
+    };
+}
+
 /// Compilers and kernels may write bytes that are not UTF-8, at which a browser would close the socket.
 std::string message(std::string_view type, json body) {
     body["type"] = type;
@@ -109,11 +138,18 @@ json or_null(const std::optional<T>& value) {
 }
 
 json describe(const plugin::Param& param) {
-    return {{"name", param.name},       {"group", param.group},      {"help", param.help},
-            {"default", param.initial}, {"min", or_null(param.min)}, {"max", or_null(param.max)},
-            {"log", param.log},         {"color", param.color},      {"step", or_null(param.step)},
-            {"trigger", param.trigger}, {"choices", param.choices},  {"whole", !is_float(param.scalar)},
-            {"bool", param.is_bool}};
+    return {{"name", param.name},
+            {"group", param.group},
+            {"help", param.help},
+            {"default", param.initial},
+            {"min", or_null(param.min)},
+            {"max", or_null(param.max)},
+            {"log", param.log},
+            {"step", or_null(param.step)},
+            {"choices", param.choices},
+            {"whole", !is_float(param.scalar)},
+            {"label", control::label_of(param)},
+            {"widget", control::widget_names[static_cast<std::size_t>(control::widget_for(param))]}};
 }
 
 }  // namespace
@@ -133,77 +169,106 @@ Command parse_command(const std::string& text) {
     if (type == "reset") return &Session::reset;
     if (type == "undo") return &Session::undo_navigation;
     if (type == "home") return &Session::navigate_home;
-    if (type == "watch") return Watch{fields.flag("profile"), fields.flag("log")};
+    if (type == "watch") return Watch{fields.flag("profile"), fields.flag("log"), fields.flag("inspector")};
+    if (type == "select") return read_select(fields);
+    if (type == "look") return read_look(fields);
+    if (type == "close") return Close{};
     if (type == "command") return AskForCommandLine{};
     fail("\"{}\" is not a type of message", type);
 }
 
-std::string describe_plugin(const Session& session) {
-    json body{{"title", session.launch().request.file.stem().string()},
-              {"device", session.device().name()},
-              {"fallback", session.launch().opened.fallback_reason},
-              {"loaded", session.plan() != nullptr},
-              {"params", json::array()}};
-    if (const plugin::Plan* plan = session.plan()) {
-        body["title"] = plan->settings.title;
-        body["description"] = plan->settings.description;
-        body["fixed_size"] = plan->settings.resources[0].size.has_value();
-        body["reads"] = {{"view", plan->reads_view()},
-                         {"camera", plan->reads_camera()},
-                         {"buttons", plan->reads(plugin::slot::buttons)},
-                         {"keys", plan->reads(plugin::slot::keys)}};
-        for (const plugin::Param& param : plan->params) body["params"].push_back(describe(param));
-    }
-    return message("plugin", std::move(body));
+std::string describe_plugin(const Session& session, bool has_command_line, bool may_close) {
+    const source::Description& description = session.description();
+    json params = json::array();
+    for (const plugin::Param& param : description.params) params.push_back(describe(param));
+    return message("plugin", {{"title", session.title()},
+                              {"file_stem", session.file_stem()},
+                              {"description", description.text},
+                              {"device", session.status().device},
+                              {"fallback", session.status().fallback_reason},
+                              {"loaded", session.is_loaded()},
+                              {"fixed_size", session.is_loaded() && !description.follows_window},
+                              {"reads", {{"buttons", description.reads_buttons}, {"keys", description.reads_keys}}},
+                              {"navigation", session.navigation_help()},
+                              {"has_clock", session.status().has_clock},
+                              {"has_command_line", has_command_line},
+                              {"may_close", may_close},
+                              {"params", params}});
 }
 
 std::string describe_problems(const Session& session, const std::string& picture_error) {
-    const engine::Status& status = session.status();
-    std::vector<std::string> warnings;
-    if (session.plan() != nullptr)
-        warnings = control::guessed_controls(*session.plan(), session.controls().input.params);
-    warnings.insert(warnings.end(), status.warnings.begin(), status.warnings.end());
+    const source::Status& status = session.status();
     return message("problems", {{"fault", session.controls().halted_by},
                                 {"load", status.load_error},
                                 {"frame", status.frame_error.empty() ? picture_error : status.frame_error},
-                                {"warnings", warnings}});
+                                {"warnings", status.warnings}});
 }
 
 std::string describe_state(const Session& session, std::size_t viewers) {
-    const engine::Controls& controls = session.controls();
+    const source::Controls& controls = session.controls();
     json values = json::object();
-    if (const plugin::Plan* plan = session.plan()) {
-        for (const plugin::Param& param : plan->params)
-            values[param.name] = engine::value_of(param, controls.input.params);
-    }
+    for (const plugin::Param& param : session.description().params) values[param.name] = session.value_of(param);
+    json labels = json::array();
+    for (const Session::Label& label : session.labels())
+        labels.push_back({{"text", label.text}, {"corner", label.corner}});
+    json texts = json::array();
+    for (const auto& [label, value] : session.status().texts) texts.push_back(json::array({label, value}));
     return message("state", {{"values", values},
-                             {"playing", controls.playing},
+                             {"texts", texts},
+                             {"labels", labels},
+                             {"playing", session.is_playing()},
+                             {"can_pause", session.can_pause()},
+                             {"can_reset", session.can_reset()},
                              {"time", controls.input.time},
                              {"frame", controls.input.frame},
                              {"speed", controls.speed},
                              {"compiling", session.status().compiling},
                              {"kernel_ms", session.status().kernel_ms},
-                             {"can_undo", session.navigator().can_undo()},
-                             {"box", or_null(session.navigator().box())},
+                             {"size", {session.status().size.width, session.status().size.height}},
+                             {"can_undo", session.can_undo()},
+                             {"box", or_null(session.box())},
                              {"viewers", viewers}});
 }
 
-std::string describe_value(const std::optional<Reading>& reading) {
+std::string describe_value(const std::optional<control::Reading>& reading) {
     return message("value", reading ? json{{"at", reading->at}, {"numbers", reading->numbers}} : json::object());
+}
+
+std::string describe_inspector(const Session& session) {
+    const std::shared_ptr<const source::Snapshot>& snapshot = session.status().snapshot;
+    if (!snapshot) return message("inspector", json::object());
+    const source::PictureSettings settings = session.settings();
+    const control::InspectorRows rows = control::inspector_rows(*snapshot, settings);
+    const source::Statistics& statistics = snapshot->statistics;
+    const Format format = snapshot->values.format();
+    return message("inspector", {{"pictures", session.description().pictures},
+                                 {"selected", session.selected()},
+                                 {"slices", snapshot->of.whole.depth},
+                                 {"slice", settings.slice.value_or(snapshot->of.slice)},
+                                 {"channels", rows.channels},
+                                 {"channel", settings.channel},
+                                 {"colormaps", rows.has_colormap ? json(colormap_names) : json::array()},
+                                 {"colormap", settings.colormap.value_or(snapshot->of.picture.display.colormap)},
+                                 {"range", rows.range},
+                                 {"holds", rows.holds},
+                                 {"histogram", rows.histogram},
+                                 {"min", control::number_text(statistics.min, format)},
+                                 {"max", control::number_text(statistics.max, format)},
+                                 {"nans", statistics.nans},
+                                 {"infinities", statistics.infinities}});
 }
 
 std::string describe_profile(const Session& session) {
     json passes = json::array();
-    for (const engine::PassProfile& pass : session.status().passes) {
-        const plugin::Pass& planned = session.plan()->passes[passes.size()];
+    for (const source::PassProfile& pass : session.status().passes) {
         json steps = json::array();
-        for (const engine::StepProfile& step : pass.steps) {
+        for (const source::StepProfile& step : pass.steps) {
             json facts{{"grid", plugin::to_string(step.shape.grid)}, {"block", plugin::to_string(step.shape.block)}};
             if (step.usage) facts.update({{"registers", step.usage->registers}, {"occupancy", step.usage->occupancy}});
             steps.push_back(std::move(facts));
         }
         const json ms = pass.elapsed_ms ? json(*pass.elapsed_ms) : json();
-        passes.push_back({{"name", planned.name}, {"once", planned.once}, {"ms", ms}, {"steps", steps}});
+        passes.push_back({{"name", pass.name}, {"once", pass.once}, {"ms", ms}, {"steps", steps}});
     }
     return message("profile", {{"passes", passes}});
 }

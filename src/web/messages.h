@@ -4,9 +4,7 @@
 
 #include <variant>
 
-#include "control/log.h"
 #include "control/session.h"
-#include "web/probe.h"
 
 namespace easel::web {
 
@@ -22,20 +20,23 @@ struct Resize {
 struct Watch {
     bool profile = false;
     bool log = false;
+    bool inspector = false;
 };
 
 struct AskForCommandLine {};
+struct Close {};
 
-using Command = std::variant<Action, control::PointerEvent, Resize, Watch, AskForCommandLine>;
+using Command = std::variant<Action, control::PointerEvent, Resize, Watch, AskForCommandLine, Close>;
 
 /// Throws Error, with the field and what would work.
 [[nodiscard]] Command parse_command(const std::string& text);
 
-[[nodiscard]] std::string describe_plugin(const control::Session& session);
+[[nodiscard]] std::string describe_plugin(const control::Session& session, bool has_command_line, bool may_close);
 /// `picture_error` is why the last picture could not be sent, if it could not.
 [[nodiscard]] std::string describe_problems(const control::Session& session, const std::string& picture_error);
 [[nodiscard]] std::string describe_state(const control::Session& session, std::size_t viewers);
-[[nodiscard]] std::string describe_value(const std::optional<Reading>& reading);
+[[nodiscard]] std::string describe_value(const std::optional<control::Reading>& reading);
+[[nodiscard]] std::string describe_inspector(const control::Session& session);
 [[nodiscard]] std::string describe_profile(const control::Session& session);
 [[nodiscard]] std::string describe_log(const control::Log& log);
 /// A message that holds only `text`.

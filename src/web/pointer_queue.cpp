@@ -12,22 +12,21 @@ bool holds_more(const engine::Pointer& pointer, const engine::Pointer& other) {
 
 }  // namespace
 
-void PointerQueue::add(ViewerId viewer, const control::PointerEvent& event) {
+void PointerQueue::add(ClientId viewer, const control::PointerEvent& event) {
     if (owner_holds_ && viewer != owner_) return;
     owner_ = viewer;
     owner_holds_ = holds_more(event.pointer, {});
     events_.push_back(event);
 }
 
-void PointerQueue::remove(ViewerId viewer) {
+void PointerQueue::remove(ClientId viewer) {
     if (viewer == owner_) add(viewer, {});
 }
 
 void PointerQueue::deliver(control::Session& session) {
     for (; !events_.empty(); events_.pop_front()) {
         const control::PointerEvent& event = events_.front();
-        const bool press_is_unseen = session.controls().playing &&
-                                     pressed_at_frame_ == session.controls().input.frame &&
+        const bool press_is_unseen = session.is_playing() && pressed_at_frame_ == session.controls().input.frame &&
                                      since_press_.elapsed_ms() < longest_wait_ms;
         if (press_is_unseen && holds_more(delivered_, event.pointer) && events_.size() < most_waiting) return;
         session.handle_pointer(event);

@@ -11,15 +11,15 @@ namespace easel::web {
 /// may deliver a press and its release together, so the release waits until a frame has seen the press.
 class PointerQueue {
 public:
-    void add(ViewerId viewer, const control::PointerEvent& event);
+    void add(ClientId viewer, const control::PointerEvent& event);
     /// Lets go of whatever the viewer held.
-    void remove(ViewerId viewer);
+    void remove(ClientId viewer);
     /// Hands the session the events that need not wait.
     void deliver(control::Session& session);
 
 private:
     std::deque<control::PointerEvent> events_;
-    ViewerId owner_ = 0;
+    ClientId owner_ = 0;
     bool owner_holds_ = false;
     engine::Pointer delivered_;
     std::optional<std::int64_t> pressed_at_frame_;

@@ -29,7 +29,7 @@ Reply reply(unsigned status, std::string body, const std::string& type, const st
 Reply page() {
     const auto file = [](const std::string& name) { return contents_of(page_files(), "assets/web/" + name); };
     std::string script;
-    for (const char* name : {"link.js", "controls.js", "stage.js", "panel.js"}) script += file(name);
+    for (const char* name : {"link.js", "controls.js", "picture.js", "inspector.js", "panel.js"}) script += file(name);
     const std::string nonce = random_word();
     std::string html = replace_all(file("page.html"), "{nonce}", nonce);
     html = replace_all(replace_all(html, "/*{style}*/", file("page.css")), "/*{script}*/", script);
@@ -45,7 +45,7 @@ Reply refusal(unsigned status, const std::string& reason) { return reply(status,
 
 Reply answer(const Request& request, const Listener& listener, std::size_t viewers) {
     if (!listener.answers_to(request.host))
-        return refusal(403, "The Host is not a name of this server. Use the address that easel serve printed.");
+        return refusal(403, "The Host is not a name of this server. Use the address that was printed.");
     if (request.origin && lowercase(*request.origin) != "http://" + lowercase(request.host))
         return refusal(403, "The Origin is another site. Only the server's own page may use it.");
 
@@ -56,7 +56,7 @@ Reply answer(const Request& request, const Listener& listener, std::size_t viewe
     };
     if (std::ranges::none_of(split(target.substr(std::min(target.size(), path.size() + 1)), '&'), is_token)) {
         return refusal(403,
-                       "The token is missing or wrong. Open the whole address that easel serve printed; each run has "
+                       "The token is missing or wrong. Open the whole address that was printed; each run has "
                        "a new one.");
     }
 

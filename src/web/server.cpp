@@ -59,8 +59,8 @@ private:
 
 public:
     const Listener& listener;
-    std::map<ViewerId, std::shared_ptr<Connection>> strangers;  ///< Connections that are not viewers, oldest first.
-    std::map<ViewerId, std::shared_ptr<Connection>> viewers;
+    std::map<ClientId, std::shared_ptr<Connection>> strangers;  ///< Connections that are not viewers, oldest first.
+    std::map<ClientId, std::shared_ptr<Connection>> viewers;
     Bytes picture;
     std::atomic<bool> has_room = false;
 
@@ -70,7 +70,7 @@ private:
     std::function<void()> notify_;
     tcp::acceptor acceptor_{context_};
     asio::steady_timer retry_{context_};
-    ViewerId last_id_ = 0;
+    ClientId last_id_ = 0;
     std::mutex mutex_;
     std::vector<Event> events_;
     std::thread thread_;
@@ -79,7 +79,7 @@ private:
 /// One HTTP request, and the WebSocket that it may become.
 class Server::Connection : public std::enable_shared_from_this<Connection> {
 public:
-    Connection(Hub& hub, ViewerId id, tcp::socket socket)
+    Connection(Hub& hub, ClientId id, tcp::socket socket)
         : hub_(hub), id_(id), stream_(std::move(socket)), timer_(stream_.get_executor()) {}
 
     void read_request() {
@@ -217,7 +217,7 @@ private:
     }
 
     Hub& hub_;
-    ViewerId id_;
+    ClientId id_;
     beast::websocket::stream<tcp::socket, false> stream_;
     asio::steady_timer timer_;
     beast::flat_buffer buffer_;
@@ -254,7 +254,7 @@ void Server::Hub::accept() {
         std::ignore = socket.set_option(tcp::no_delay(true), error);
         // The oldest goes, so that connections that say nothing cannot lock the user out.
         if (strangers.size() == most_strangers) strangers.begin()->second->drop();
-        const ViewerId id = ++last_id_;
+        const ClientId id = ++last_id_;
         (strangers[id] = std::make_shared<Connection>(*this, id, std::move(socket)))->read_request();
         accept();
     });
@@ -292,7 +292,7 @@ std::vector<Event> Server::take_events() { return hub_->take_events(); }
 
 bool Server::wants_picture() const { return hub_->has_room; }
 
-void Server::send(ViewerId viewer, Topic topic, std::string text) {
+void Server::send(ClientId viewer, Topic topic, std::string text) {
     hub_->post([&hub = *hub_, viewer, topic, bytes = std::make_shared<const std::string>(std::move(text))] {
         if (const auto found = hub.viewers.find(viewer); found != hub.viewers.end()) found->second->send(topic, bytes);
     });

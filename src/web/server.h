@@ -9,17 +9,17 @@
 
 namespace easel::web {
 
-using ViewerId = std::uint64_t;
+using ClientId = std::uint64_t;
 
 /// What a text message is about. One that has not left yet is replaced by the next on its topic, so a viewer that
 /// does not read costs a bounded amount of memory.
-enum class Topic : std::uint8_t { plugin, problems, state, value, profile, log, notice, command };
+enum class Topic : std::uint8_t { plugin, problems, state, value, inspector, profile, log, notice, command };
 
 struct Event {
     enum class Kind : std::uint8_t { joined, spoke, left };
 
     Kind kind = Kind::spoke;
-    ViewerId viewer = 0;
+    ClientId viewer = 0;
     std::string text;
 };
 
@@ -39,7 +39,7 @@ public:
     /// Whether any viewer has room for another picture.
     [[nodiscard]] bool wants_picture() const;
 
-    void send(ViewerId viewer, Topic topic, std::string text);
+    void send(ClientId viewer, Topic topic, std::string text);
     /// Offers an image file to every viewer, and to those that come later. Any thread may call it.
     void publish(std::string picture);
 

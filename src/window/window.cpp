@@ -13,6 +13,7 @@
 
 #include "core/display.h"
 #include "core/fail.h"
+#include "core/frame_limit.h"
 #include "core/stopwatch.h"
 #include "core/text.h"
 #include "gl/painter.h"
@@ -21,16 +22,6 @@
 
 namespace easel {
 namespace {
-
-std::optional<std::int64_t> frame_limit() {
-    const char* text = std::getenv("EASEL_FRAMES");
-    if (text == nullptr || *text == '\0') return std::nullopt;
-    const double frames = parse_number(text).value_or(0);
-    if (!(frames >= 1 && frames <= 1e15) || frames != std::floor(frames)) {
-        fail("EASEL_FRAMES is \"{}\"; it takes a whole number of frames, 1 or more", text);
-    }
-    return static_cast<std::int64_t>(frames);
-}
 
 /// ImGui's sliders take half of each type's range.
 void require_range(const std::string& label, double min, double max, double largest) {

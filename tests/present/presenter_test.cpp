@@ -4,6 +4,7 @@
 
 #include "control/session.h"
 #include "core/files.h"
+#include "flags.h"
 #include "gl/framebuffer.h"
 #include "usage.h"
 
@@ -27,17 +28,19 @@ protected:
 
     void start(const std::string& code) {
         write_file(folder_ / "k.cu", code);
-        control::Launch launch = control::prepare({.plugin = folder_ / "k.cu", .backend = GetParam().backend},
-                                                  plugin::ScreenStorage::display);
-        presenter_.emplace(GetParam().path, launch.opened.device->cuda_ordinal());
-        session_.emplace(std::move(launch), control::SessionOptions{});
+        const app::SharedPlugin opened =
+            app::prepare({.plugin = folder_ / "k.cu", .backend = GetParam().backend}, plugin::ScreenStorage::display);
+        presenter_.emplace(GetParam().path, opened->device().cuda_ordinal());
+        session_.emplace("", std::make_shared<control::Log>(), 60);
+        session_->add(opened);
+        session_->refresh();
     }
 
     HostArray show(Extent size) {
         const gl::Framebuffer target(size);
         session_->set_window(size);
         while (presenter_->extent() != size) {
-            if (!session_->take_picture([&](const Picture& picture) { presenter_->accept(picture); }, 20000))
+            if (!session_->take_picture({[&](const Picture& picture) { presenter_->accept(picture); }}, 20000))
                 throw Error("no picture came");
         }
         presenter_->draw({0, 0, size.width, size.height});

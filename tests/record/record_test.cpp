@@ -4,8 +4,8 @@
 
 #include "easel/io.h"
 #include "io/video_index.h"
-#include "record/overseer.h"
 #include "record/recorder.h"
+#include "render_monitor.h"
 #include "support.h"
 
 namespace easel::tests {
@@ -55,9 +55,9 @@ TEST(Pipeline, HoldsAFewFramesWhileItsSinkIsStuckAndLosesNone) {
 }
 
 TEST(Progress, GivesTheTimeLeftAndFitsTheTerminal) {
-    EXPECT_EQ(record::progress_line({"frames", 250, 1000}, 5, 76),
+    EXPECT_EQ(app::progress_line({"frames", 250, 1000}, 5, 76),
               "[#####...............] 250/1000 frames, 5.00 a second, 2 min 30 s left");
-    EXPECT_EQ(record::progress_line({"frames", 250, 1000}, 5, 12), "250/1000 fra");
+    EXPECT_EQ(app::progress_line({"frames", 250, 1000}, 5, 12), "250/1000 fra");
 }
 
 void add_when_there_is_room(record::Recorder& recorder, const HostArray& frame) {

@@ -1,0 +1,103 @@
+#include <algorithm>
+#include <cmath>
+
+#include "core/text.h"
+#include "flags.h"
+
+namespace easel::app {
+namespace {
+
+using plugin::Value;
+
+Value read_size(const std::string& text) {
+    Value size = flag_value(lowercase(text), "size", "--size");
+    const auto positive = [](const Value& item) { return item.kind == Value::Kind::integer && item.number >= 1; };
+    if (size.items.size() != 2 || !std::ranges::all_of(size.items, positive))
+        plugin::fail_at(size.where, "\"{}\" is not a size; write WIDTHxHEIGHT, as in 1280x720", text);
+    return size;
+}
+
+}  // namespace
+
+plugin::Where flag_named(std::string flag) { return {.source = std::move(flag), .is_option = true}; }
+
+std::pair<std::string, std::string> split_assignment(const std::string& text, const std::string& flag) {
+    const std::size_t equals = text.find('=');
+    if (equals == std::string::npos || equals == 0)
+        plugin::fail_at(flag_named(flag), "\"{}\" must be NAME=VALUE", text);
+    return {text.substr(0, equals), text.substr(equals + 1)};
+}
+
+Value flag_value(std::string_view text, const std::string& key, const std::string& flag) {
+    Value value{.kind = Value::Kind::text, .key = key, .text = std::string(text), .where = flag_named(flag)};
+    const bool is_extent =
+        contains(text, "x") && text.find_first_not_of("0123456789x") == std::string_view::npos && text != "x";
+    if (is_extent || contains(text, ",")) {
+        value.kind = Value::Kind::list;
+        for (const std::string_view part : split(text, is_extent ? 'x' : ','))
+            value.items.push_back(flag_value(part, key, flag));
+    } else if (const std::optional<double> number = parse_number(text); number && std::isfinite(*number)) {
+        value.kind = *number == std::floor(*number) ? Value::Kind::integer : Value::Kind::real;
+        value.number = *number;
+    }
+    return value;
+}
+
+plugin::Overrides overrides_of(const SettingFlags& flags) {
+    plugin::Overrides overrides{.include_folders = {flags.include_folders.begin(), flags.include_folders.end()},
+                                .defines = flags.defines,
+                                .flip = flags.flip,
+                                .debug = flags.debug};
+    if (!flags.size.empty()) overrides.size = read_size(flags.size);
+    try {
+        if (!flags.format.empty()) overrides.format = Format::parse(flags.format);
+    } catch (const Error& error) {
+        fail<UsageError>("--format: {}", error.what());
+    }
+    if (!flags.kernel.empty()) overrides.kernel = {.text = flags.kernel, .where = flag_named("--kernel")};
+    if (!flags.block.empty()) overrides.block = flag_value(flags.block, "block", "--block");
+    if (!flags.grid.empty()) overrides.grid = flag_value(flags.grid, "grid", "--grid");
+    for (const std::string& arg : flags.args) {
+        const auto [name, binding] = split_assignment(arg, "--arg");
+        overrides.args.push_back(flag_value(binding, name, "--arg"));
+    }
+    for (const std::string& input : flags.inputs) {
+        const auto [name, file] = split_assignment(input, "--input");
+        if (file.empty()) fail<UsageError>("--input: \"{}\" names no file", input);
+        overrides.inputs.push_back({name, flag_named("--input"), file});
+    }
+    return overrides;
+}
+
+void apply_set(const std::string& assignment, const plugin::Plan& plan, engine::FrameInput& input) {
+    const plugin::Where flag = flag_named("--set");
+    const auto [name, text] = split_assignment(assignment, flag.source);
+    if (const plugin::Param* param = plan.find_param(name)) {
+        input.params[name] = param->parse(text, flag);
+    } else if (name == "view" && plan.reads_view()) {
+        input.view = plugin::read_view(flag_value(text, name, flag.source));
+    } else if (name == "camera" && plan.reads_camera()) {
+        input.camera = plugin::read_camera_list(flag_value(text, name, flag.source));
+    } else {
+        plugin::fail_at(flag, "there is no parameter \"{}\"; {}", name, suggest(name, plan.param_names()));
+    }
+}
+
+std::vector<std::string> changed_controls(const plugin::Plan& plan, const engine::FrameInput& input) {
+    std::vector<std::string> assignments;
+    for (const plugin::Param& param : plan.params) {
+        const plugin::Numbers& value = engine::value_of(param, input.params);
+        if (!param.trigger && value != param.initial) assignments.push_back(param.name + "=" + param.format(value));
+    }
+    const plugin::Param numbers;
+    if (const auto& view = input.view; view && plan.reads_view())
+        assignments.push_back("view=" + numbers.format({view->begin(), view->end()}));
+    if (const auto& camera = input.camera; camera && plan.reads_camera()) {
+        const auto [x, y, z] = camera->target;
+        assignments.push_back("camera=" +
+                              numbers.format({x, y, z, camera->distance, camera->yaw, camera->pitch, camera->fov}));
+    }
+    return assignments;
+}
+
+}  // namespace easel::app

@@ -1,0 +1,115 @@
+#include "flags.h"
+
+#include "backend/absent_gpu.h"
+#include "engine/gallery.h"
+#include "engine/tuner.h"
+#include "source/preset.h"
+
+namespace easel::app {
+namespace {
+
+backend::Opened open_for_architecture(const Flags& flags, plugin::Language language) {
+    if (flags.backend != backend::Kind::automatic && flags.backend != backend::Kind::cuda)
+        fail<UsageError>("--arch names an NVIDIA GPU, so it needs --backend cuda");
+    if (language != plugin::Language::cuda) fail<UsageError>("--arch is for CUDA C++, and this plugin is OpenCL C");
+    return {backend::open_absent_gpu(*flags.architecture), ""};
+}
+
+/// `attempt` runs each change, and decides what becomes of its failure.
+template <class Attempt>
+void apply_controls(const Flags& flags, source::PluginSource& source, Attempt attempt) {
+    source.set_up([flags, attempt](const plugin::Plan& plan, engine::FrameInput& input) {
+        std::vector<std::string> warnings;
+        if (!flags.preset.empty())
+            attempt(warnings, [&] { warnings = source::apply_preset(flags.preset, source::describe(plan), input); });
+        for (const std::string& assignment : flags.sets) attempt(warnings, [&] { apply_set(assignment, plan, input); });
+        return warnings;
+    });
+}
+
+void insist(std::vector<std::string>& /*warnings*/, const std::function<void()>& change) { change(); }
+
+void warn_on_failure(std::vector<std::string>& warnings, const std::function<void()>& change) {
+    try {
+        change();
+    } catch (const Error& failure) {
+        warnings.push_back(fmt::format("{}; that flag was left out", failure.what()));
+    }
+}
+
+}  // namespace
+
+SharedPlugin open_plugin(const Flags& flags, plugin::ScreenStorage storage, std::optional<plugin::Language> language) {
+    engine::Request request{engine::find_plugin(flags.plugin), overrides_of(flags.overrides), storage};
+    if (!language) language = engine::read_settings(request).code.language;
+    backend::Opened opened = flags.architecture ? open_for_architecture(flags, *language)
+                                                : backend::open_device(flags.backend, *language, flags.device);
+    return std::make_shared<source::PluginSource>(
+        std::move(request), std::move(opened),
+        source::PluginSource::Options{.input = {.time = flags.time.value_or(0)}, .fps = flags.fps});
+}
+
+SharedPlugin prepare(const Flags& flags, plugin::ScreenStorage storage) {
+    SharedPlugin opened = open_plugin(flags, storage);
+    opened->load();
+    apply_controls(flags, *opened, insist);
+    return opened;
+}
+
+SharedPlugin prepare_or_wait(const Flags& flags, plugin::ScreenStorage storage) {
+    SharedPlugin opened = open_plugin(flags, storage, language_guess(engine::find_plugin(flags.plugin)));
+    try {
+        opened->load();
+    } catch (const UsageError&) {
+        throw;
+    } catch (const Error&) {
+        apply_controls(flags, *opened, warn_on_failure);
+        return opened;
+    }
+    apply_controls(flags, *opened, insist);
+    return opened;
+}
+
+void report(const source::PluginSource& plugin) {
+    for (const std::string& note : plugin.notes()) fmt::print(stderr, "{}\n", note);
+}
+
+void tune_if_asked(const Flags& flags, engine::Engine& engine, const engine::FrameInput& input) {
+    if (!flags.tune) return;
+    for (const engine::Tuning& tuning : engine::tune(engine, input)) fmt::print(stderr, "tuning: {}\n", tuning.text());
+}
+
+void save_preset_if_asked(const Flags& flags, const plugin::Plan& plan, const engine::FrameInput& input) {
+    if (!flags.save_preset.empty()) source::save_preset(flags.save_preset, source::describe(plan), input);
+}
+
+plugin::Language language_guess(const std::filesystem::path& file) {
+    try {
+        return plugin::read_settings(file).code.language;
+    } catch (const Error&) {
+        return file.extension() == ".cl" ? plugin::Language::opencl : plugin::Language::cuda;
+    }
+}
+
+Flags for_language(Flags flags, plugin::Language language) {
+    const bool for_opencl = flags.backend == backend::Kind::opencl;
+    if (flags.backend != backend::Kind::automatic && for_opencl != (language == plugin::Language::opencl)) {
+        flags.backend = backend::Kind::automatic;
+        flags.device = 0;
+    }
+    return flags;
+}
+
+Flags flags_for(const Flags& earlier, const std::string& plugin, const std::vector<std::string>& inputs) {
+    Flags flags{.plugin = plugin,
+                .backend = earlier.backend,
+                .device = earlier.device,
+                .fps = earlier.fps,
+                .timeout_s = earlier.timeout_s,
+                .from_command_line = false};
+    flags.overrides.inputs = inputs;
+    flags.overrides.debug = earlier.overrides.debug;
+    return flags;
+}
+
+}  // namespace easel::app

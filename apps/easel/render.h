@@ -1,0 +1,37 @@
+#pragma once
+
+#include "fault_watch.h"
+#include "flags.h"
+#include "record/output.h"
+
+namespace easel::app {
+
+struct RenderOptions {
+    /// A picture, a sequence such as `f_%04d.png`, a video, or `-` for raw RGBA8.
+    std::string output;
+    std::string buffer = "screen";
+    int samples = 1;                  ///< Runs of the passes for each frame, at one time.
+    std::vector<std::string> sweeps;  ///< NAME=FROM:TO
+    std::string shard;                ///< I/N or `auto`; empty for every frame.
+    bool device_given = false;        ///< Otherwise `--shard auto` chooses the GPU.
+    bool resume = false;
+    bool independent = false;  ///< Every frame starts from a reset, so none depends on another.
+    int threads = 0;           ///< That encode a sequence; 0 is one for each core.
+    int raw_descriptor = 1;    ///< Where `-` goes. It stays the caller's.
+    bool quiet = false;        ///< No notes, warnings or progress bar.
+};
+
+/// Reads `-o`. Throws UsageError for a name that means nothing, and Error for a place that cannot be written.
+[[nodiscard]] record::Output parse_output(const std::string& name);
+
+struct RenderResult {
+    std::int64_t frames_written = 0;
+    /// From the first kernel to the last byte; compiling is left out.
+    double elapsed_s = 0;
+};
+
+/// Runs the frames with no window, and saves them. Meanwhile SIGINT, SIGTERM and SIGHUP end it early, as an Error.
+/// However it ends, the finished frames are kept. Throws Error, or UsageError for a bad flag.
+RenderResult render(const Flags& options, const RenderOptions& render_options, FaultPolicy faults);
+
+}  // namespace easel::app

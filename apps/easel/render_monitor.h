@@ -1,0 +1,59 @@
+#pragma once
+
+#include <array>
+#include <csignal>
+#include <functional>
+
+#include "core/stopwatch.h"
+#include "record/pipeline.h"
+
+namespace easel::app {
+
+/// How far one stage of the work has come.
+struct Progress {
+    std::string_view unit;  ///< A literal, such as "frames". Another one starts another stage.
+    std::int64_t done = 0;
+    std::int64_t total = 0;
+};
+
+/// One line of at most `columns` characters, with a bar, the count, the rate and the time left.
+[[nodiscard]] std::string progress_line(const Progress& progress, double rate, int columns);
+
+/// A thread that draws the progress bar, if standard error is a terminal, and acts on SIGINT, SIGTERM and SIGHUP: the
+/// first closes the pipeline, and a later one ends the process at once. A process has one at a time.
+class RenderMonitor {
+public:
+    struct Duties {
+        /// Without it, there is no bar.
+        std::function<Progress()> progress;
+        /// Called again and again once a signal has come and the pipeline is done.
+        std::function<void()> after_interruption;
+    };
+
+    /// The pipeline must outlive it.
+    RenderMonitor(record::Pipeline& pipeline, Duties duties);
+    RenderMonitor(const RenderMonitor&) = delete;
+    RenderMonitor& operator=(const RenderMonitor&) = delete;
+    ~RenderMonitor();
+
+    /// Names the signal, if one has come. Any thread may ask.
+    [[nodiscard]] static const char* interruption();
+    /// Takes the bar off the terminal for good. Any thread may call it.
+    void erase_bar();
+
+private:
+    void watch(const std::stop_token& stop);
+    void draw_bar();
+
+    record::Pipeline& pipeline_;
+    Duties duties_;
+    std::array<struct sigaction, 3> earlier_{};
+    std::mutex mutex_;
+    bool draws_;
+    bool drawn_ = false;
+    Progress stage_start_;
+    Stopwatch stage_clock_;
+    std::jthread thread_;
+};
+
+}  // namespace easel::app

@@ -1,0 +1,6 @@
+if(NOT EASEL_HAS_CUDA)
+  return()
+endif()
+add_executable(easel-simulation main.cu)
+easel_configure(easel-simulation)
+target_link_libraries(easel-simulation PRIVATE Easel::Easel)

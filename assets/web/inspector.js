@@ -1,0 +1,77 @@
+// The Inspect tab: which picture, its slice, channel, colour map and range, and the statistics that the server sends.
+
+class Inspector {
+  #element = byId("inspector");
+  #signature = "";
+  #update = () => {};
+
+  show(message) {
+    const { pictures, slices, channels, colormaps } = message;
+    // Building it again would end a drag, or close an open list.
+    const signature = JSON.stringify([pictures, slices, channels, colormaps]);
+    if (signature !== this.#signature) {
+      this.#signature = signature;
+      this.#update = () => {};
+      if (pictures === undefined) this.#element.replaceChildren(remark("Waiting for a picture…"));
+      else this.#build(message);
+    }
+    this.#update(message);
+  }
+
+  #build({ pictures, slices, channels, colormaps }) {
+    const look = (fields) => link.send("look", fields);
+    const rows = [];
+    const updates = [];
+    const addRow = (label, elements) => {
+      rows.push(make("div", { className: "row", id: `inspect-${label.toLowerCase()}` }, make("span", {}, label), ...elements));
+    };
+    const addControl = (name, kind, change, valueOf) => {
+      const [widget] = widgetsFor({ name, default: [0], step: null, ...kind }, ([number]) => change(number), () => [0]);
+      addRow(name, [widget.element]);
+      updates.push((message) => widget.show([valueOf(message)]));
+    };
+    const list = (choices) => ({ widget: "choice", choices });
+
+    addControl("Show", list(pictures), (index) => link.send("select", { index }), (message) => message.selected);
+    if (slices > 1) {
+      const change = (number) => look({ slice: clamp(Math.round(number), 0, slices - 1) });
+      addControl("Slice", { widget: "sliders", min: 0, max: slices - 1, whole: true }, change, (message) => message.slice);
+    }
+    if (channels.length > 0) {
+      addControl("Channel", list(channels), (index) => look({ channel: index - 1 }), (message) => message.channel + 1);
+    }
+    if (colormaps.length > 0) {
+      addControl("Colours", list(colormaps), (colormap) => look({ colormap }), (message) => message.colormap);
+    }
+
+    let range = [0, 1];
+    const ends = ["low", "high"].map((end) => {
+      const change = (number) => look({ low: range[0], high: range[1], [end]: number });
+      return numberField(end, change, () => Math.abs(range[1] - range[0]) / 200);
+    });
+    const fit = make("button", { title: "From the least value to the greatest", onclick: () => look({ fit: true }) }, "Fit");
+    const fields = make("div", { className: "fields", title: "Right-click to reset." }, ...ends.map((end) => end.element), fit);
+    fields.oncontextmenu = (event) => {
+      event.preventDefault();
+      look({ default_range: true });
+    };
+    addRow("Range", [fields]);
+
+    const histogram = make("div", { id: "histogram" });
+    const facts = make("dl", { className: "facts", id: "statistics" });
+    this.#element.replaceChildren(...rows, histogram, facts);
+    this.#update = (message) => {
+      updates.forEach((update) => update(message));
+      range = message.range;
+      ends.forEach((end, i) => end.show(range[i]));
+      const tallest = Math.max(1, ...message.histogram);
+      histogram.replaceChildren(...message.histogram.map(() => make("div")));
+      message.histogram.forEach((height, i) => (histogram.children[i].style.height = `${(100 * height) / tallest}%`));
+      facts.replaceChildren(
+        ...fact("Holds", message.holds),
+        ...fact("Min, max", `${message.min}, ${message.max}`),
+        ...fact("NaN, Inf", `${message.nans}, ${message.infinities}`),
+      );
+    };
+  }
+}

@@ -1,0 +1,213 @@
+// The picture, and the pointer and keys over it. Events go to the server as they are: it does the panning and zooming.
+
+const longestSide = 8192;
+
+/** The bits of the built-in `keys`, by KeyboardEvent.code. */
+const keyBits = new Map(
+  [..."ABCDEFGHIJKLMNOPQRSTUVWXYZ"]
+    .map((letter) => `Key${letter}`)
+    .concat("ArrowLeft", "ArrowRight", "ArrowUp", "ArrowDown", "Space")
+    .map((code, bit) => [code, 1 << bit]),
+);
+
+/** Whether a key press belongs to a widget. */
+const isForWidget = ({ target, code }) =>
+  target.matches("input:not([type=range]), select") ||
+  (target.matches("input") && code.startsWith("Arrow")) ||
+  (target.matches("button, summary") && code === "Space");
+
+function download(blob, name) {
+  const href = URL.createObjectURL(blob);
+  make("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60000);
+}
+
+class PictureArea {
+  #element = byId("area");
+  #canvas = byId("picture");
+  #context = this.#canvas.getContext("2d");
+  #decoding = Promise.resolve();
+  #next = null;
+  #acknowledgements = [];
+  #arrivals = [];
+  #scale = 1;
+  #pointer = {};
+  #keys = 0;
+  #shift = false;
+  #isLossless = false;
+  #labels = [];
+  #recorder = null;
+  reads = {};
+
+  constructor() {
+    new ResizeObserver(() => {
+      this.#fit();
+      this.sendSize();
+    }).observe(this.#element);
+    const element = this.#element;
+    element.onpointerdown = (event) => {
+      if (event.target !== this.#canvas) return;
+      element.setPointerCapture(event.pointerId);
+      this.#follow(event);
+    };
+    element.onpointermove = element.onpointerup = (event) => this.#follow(event);
+    element.onpointerleave = element.onpointercancel = () => this.#send({});
+    // A middle click would start scrolling, or paste.
+    element.onmousedown = (event) => {
+      event.preventDefault();
+      element.focus();
+    };
+    element.oncontextmenu = (event) => this.reads.buttons && event.preventDefault();
+    element.addEventListener("wheel", (event) => this.#turnWheel(event), { passive: false });
+    addEventListener("keydown", (event) => this.#press(event, !isForWidget(event) && !event.ctrlKey && !event.metaKey));
+    addEventListener("keyup", (event) => this.#press(event, false));
+    addEventListener("blur", () => {
+      this.#keys = 0;
+      this.#send({});
+    });
+  }
+
+  /** A picture is acknowledged once it is drawn or overtaken. A hidden page draws none, so it is sent no more. */
+  receive(blob, acknowledge) {
+    const decoded = createImageBitmap(blob, { colorSpaceConversion: "none" }).catch(() => null);
+    this.#decoding = this.#decoding.then(async () => {
+      const [bitmap, start] = await Promise.all([decoded, blob.slice(0, 4).text()]);
+      if (bitmap === null) {
+        announce("This browser cannot decode the picture; try a smaller size.");
+      } else {
+        this.#next?.bitmap.close();
+        this.#next = { bitmap, bytes: blob.size, isLossless: start.endsWith("PNG") };
+      }
+      if (this.#acknowledgements.push(acknowledge) === 1) requestAnimationFrame(() => this.#draw());
+    });
+  }
+
+  #draw() {
+    for (const acknowledge of this.#acknowledgements.splice(0)) acknowledge();
+    if (this.#next === null) return;
+    const { bitmap, bytes, isLossless } = this.#next;
+    this.#next = null;
+    if (this.#canvas.width !== bitmap.width || this.#canvas.height !== bitmap.height) {
+      Object.assign(this.#canvas, { width: bitmap.width, height: bitmap.height });
+      this.#fit();
+    }
+    this.#context.globalCompositeOperation = "copy";
+    this.#context.drawImage(bitmap, 0, 0);
+    bitmap.close();
+    this.#isLossless = isLossless;
+    this.#arrivals.push({ at: performance.now(), bytes });
+  }
+
+  /** The picture's size, whether it is exact, and the rates of the last second. */
+  get facts() {
+    this.#arrivals = this.#arrivals.filter(({ at }) => at > performance.now() - 1000);
+    const { width, height } = this.#canvas;
+    const bytes = this.#arrivals.reduce((sum, arrival) => sum + arrival.bytes, 0);
+    return { width, height, isLossless: this.#isLossless, perSecond: this.#arrivals.length, bytes };
+  }
+
+  #fit() {
+    const { width, height } = this.#canvas;
+    if (width === 0) return;
+    const { clientWidth, clientHeight } = this.#element;
+    const zoom = Math.min(clientWidth / width, clientHeight / height);
+    const [across, down] = [width, height].map((side) => Math.max(1, Math.round(side * zoom)));
+    this.#place(this.#canvas, (clientWidth - across) >> 1, (clientHeight - down) >> 1, across, down);
+    this.#canvas.style.imageRendering = zoom >= 3 ? "pixelated" : "auto";
+    this.#placeLabels();
+  }
+
+  /** Each has its `text`, and its `corner` as fractions of the picture. */
+  showLabels(labels) {
+    if (JSON.stringify(labels) === JSON.stringify(this.#labels)) return;
+    this.#labels = labels;
+    this.#placeLabels();
+  }
+
+  #placeLabels() {
+    const { offsetLeft: x, offsetTop: y, offsetWidth: width, offsetHeight: height } = this.#canvas;
+    const chips = this.#labels.map(({ text, corner }) => {
+      const chip = make("span", { className: "label" }, text);
+      Object.assign(chip.style, { left: `${x + corner[0] * width}px`, top: `${y + corner[1] * height}px` });
+      return chip;
+    });
+    byId("labels").replaceChildren(...chips);
+  }
+
+  saveScreenshot(stem) {
+    if (this.#canvas.width === 0) announce("There is no picture to save yet");
+    else this.#canvas.toBlob((blob) => download(blob, `${stem}.png`));
+  }
+
+  /** Records what is drawn, in the browser's own video format. `changed(isOn)` is told when it starts and ends. */
+  toggleRecording(stem, changed) {
+    if (this.#recorder !== null) return this.#recorder.stop();
+    if (this.#canvas.width === 0) return announce("There is no picture to record yet");
+    const recorder = (this.#recorder = new MediaRecorder(this.#canvas.captureStream(), { videoBitsPerSecond: 2e7 }));
+    recorder.ondataavailable = ({ data }) => {
+      this.#recorder = null;
+      changed(false);
+      if (data.size === 0) announce("No frame was recorded");
+      else download(data, `${stem}.${data.type.includes("mp4") ? "mp4" : "webm"}`);
+    };
+    recorder.start();
+    changed(true);
+  }
+
+  #place(element, ...edges) {
+    ["left", "top", "width", "height"].forEach((name, i) => (element.style[name] = `${edges[i]}px`));
+  }
+
+  /** `box` is two corners as fractions of the picture, or null. */
+  showBox(box) {
+    byId("box").hidden = box === null;
+    if (box === null) return;
+    const { offsetLeft: x, offsetTop: y, offsetWidth: width, offsetHeight: height } = this.#canvas;
+    const [left, top, right, bottom] = box.map((fraction, i) => fraction * (i % 2 === 0 ? width : height));
+    this.#place(byId("box"), x + left, y + top, right - left, bottom - top);
+  }
+
+  setScale(scale) {
+    this.#scale = scale;
+    this.sendSize(true);
+  }
+
+  sendSize(refit = false) {
+    const { clientWidth, clientHeight } = this.#element;
+    const scale = Math.min(this.#scale, longestSide / Math.max(clientWidth, clientHeight));
+    const [width, height] = [clientWidth, clientHeight].map((side) => Math.max(1, Math.round(side * scale)));
+    link.send("size", { width, height, refit });
+  }
+
+  /** A drag that began on the picture goes on counting outside it. */
+  #follow(event, wheel = 0) {
+    const { left, top, width, height } = this.#canvas.getBoundingClientRect();
+    // The pointer is taken to be in the middle of the screen pixel that it is on.
+    const x = (Math.floor(event.clientX) + 0.5 - left) / width;
+    const y = (Math.floor(event.clientY) + 0.5 - top) / height;
+    const buttons = this.#element.hasPointerCapture(event.pointerId ?? -1) || wheel !== 0 ? event.buttons & 7 : 0;
+    const isInside = x >= 0 && x < 1 && y >= 0 && y < 1;
+    this.#shift = event.shiftKey;
+    this.#send(isInside || buttons !== 0 ? { x, y, buttons } : {}, wheel);
+  }
+
+  #turnWheel(event) {
+    event.preventDefault();
+    const perNotch = [100, 3, 1][event.deltaMode];
+    this.#follow(event, clamp(-event.deltaY / perNotch, -10, 10));
+  }
+
+  #press(event, isHeld) {
+    const bit = keyBits.get(event.code);
+    if (bit === undefined || !this.reads.keys) return;
+    if (isHeld) event.preventDefault();
+    const before = this.#keys;
+    this.#keys = isHeld ? before | bit : before & ~bit;
+    if (this.#keys !== before) this.#send(this.#pointer);
+  }
+
+  #send(pointer, wheel = 0) {
+    this.#pointer = pointer;
+    link.send("pointer", { ...pointer, wheel, keys: this.#keys, shift: this.#shift });
+  }
+}

@@ -1,0 +1,102 @@
+#pragma once
+
+#include <concepts>
+#include <cstddef>
+#include <memory>
+#include <optional>
+#include <type_traits>
+
+#include "easel/error.h"
+#include "easel/host_array.h"
+
+struct __half;  // NOLINT(readability-identifier-naming): CUDA's.
+struct CUstream_st;
+
+namespace easel {
+
+enum class MemoryKind : std::uint8_t {
+    automatic,  ///< CUDA is asked.
+    host,
+    device,  ///< Managed memory counts as this.
+};
+
+/// The steps from an element to its neighbours, and from one of its channels to the next. They may be 0 or negative.
+struct Strides {
+    std::ptrdiff_t x_bytes = 0;
+    std::ptrdiff_t y_bytes = 0;
+    std::ptrdiff_t z_bytes = 0;
+    std::ptrdiff_t channel_bytes = 0;
+};
+
+/// Borrowed memory, on a CUDA device or the host: an image, a matrix or a volume.
+struct View {
+    const void* data = nullptr;  ///< The first channel of element (0, 0, 0).
+    Layout layout{};
+    std::optional<Strides> strides{};  ///< Without them it is packed, x fastest.
+    /// When it is stated, a pointer of the other kind is an error.
+    MemoryKind memory = MemoryKind::automatic;
+    /// If set, it is held for as long as the memory is needed.
+    std::shared_ptr<const void> owner{};
+};
+
+namespace detail {
+
+template <class T>
+concept Number = std::is_arithmetic_v<T> || std::is_same_v<T, __half>;
+
+/// A number, or a struct of them that starts with `x`, as CUDA's and GLM's vectors do.
+template <class T>
+concept Viewable = Number<T> || Number<decltype(T::x)>;
+
+template <Viewable T>
+constexpr Format element_format() {
+    if constexpr (!Number<T>) {
+        Format format = element_format<decltype(T::x)>();
+        format.channels = static_cast<int>(sizeof(T) / size_bytes(format.scalar));
+        return format;
+    } else if constexpr (std::is_same_v<T, __half>) {
+        return {Scalar::f16, 1};
+    } else if constexpr (std::is_floating_point_v<T>) {
+        static_assert(sizeof(T) <= sizeof(double), "long double cannot be viewed");
+        return {sizeof(T) == sizeof(float) ? Scalar::f32 : Scalar::f64, 1};
+    } else {
+        constexpr int width = sizeof(T) == 8 ? 3 : static_cast<int>(sizeof(T)) / 2;
+        constexpr bool is_fraction = std::is_unsigned_v<T> && sizeof(T) <= 2 && !std::is_same_v<T, bool>;
+        return {static_cast<Scalar>(2 * width + (std::is_unsigned_v<T> ? 1 : 0)), 1,
+                is_fraction ? Encoding::normalized : Encoding::plain};
+    }
+}
+
+void require_elements(std::size_t count, Extent extent);
+
+}  // namespace detail
+
+/// Elements of any format. Rows lie `pitch_bytes` apart, or are packed if that is 0. Throws Error if they overlap.
+[[nodiscard]] View view(const void* data, Extent extent, Format format, std::size_t pitch_bytes = 0);
+
+/// The format comes from the type. Unsigned 8- and 16-bit channels count as 0..1, as in picture files.
+template <detail::Viewable T>
+[[nodiscard]] View view(const T* data, Extent extent, std::size_t pitch_bytes = 0) {
+    return view(data, extent, detail::element_format<T>(), pitch_bytes);
+}
+
+template <detail::Viewable T>
+[[nodiscard]] View view(const T* data, Extent extent, Strides strides) {
+    View strided = view(data, extent);
+    strided.strides = strides;
+    return strided;
+}
+
+/// A std::vector, a DeviceBuffer or the like. Throws Error unless it has as many elements as the extent.
+template <class Container>
+    requires requires(const Container& elements) { view(elements.data(), Extent{}, elements.size()); }
+[[nodiscard]] View view(const Container& elements, Extent extent) {
+    detail::require_elements(elements.size(), extent);
+    return view(elements.data(), extent);
+}
+
+[[nodiscard]] inline View view(const HostArray& array) {
+    return {.data = array.bytes().data(), .layout = array.layout(), .memory = MemoryKind::host};
+}
+
+}  // namespace easel

@@ -1,0 +1,37 @@
+#pragma once
+
+#include "control/preferences.h"
+#include "control/session.h"
+
+namespace easel::control {
+
+/// A window's x, y, width and height.
+using WindowPlace = std::array<int, 4>;
+
+/// What the program around a viewer adds to it. Any may be empty. They are called on the front end's thread.
+struct Commands {
+    /// Opens a gallery plugin by name, or a dropped file, and returns what to tell the user. They throw Error.
+    std::function<void(Session&, const std::string& name)> open_demo;
+    std::function<std::string(Session&, const std::filesystem::path&)> open_file;
+    /// A shell command that opens what is shown as it is now.
+    std::function<std::string()> command_line;
+    /// Called whenever the user may have changed something. False, or an Error, ends the viewer.
+    std::function<bool(const Session&, WindowPlace, const Preferences&)> go_on;
+};
+
+/// One of the two ways to draw a Session: a window, or a page. It belongs to the thread that makes it.
+class FrontEnd {
+public:
+    FrontEnd() = default;
+    FrontEnd(const FrontEnd&) = delete;
+    FrontEnd& operator=(const FrontEnd&) = delete;
+    virtual ~FrontEnd() = default;
+
+    /// Waits a moment at most for something to do, and does it. It never waits for a kernel, nor for a browser.
+    /// False when the user has left.
+    virtual bool update() = 0;
+    /// Saves what is kept after it. Throws Error.
+    virtual void finish() {}
+};
+
+}  // namespace easel::control

@@ -1,0 +1,161 @@
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstring>
+#include <new>
+
+#include "cu/context.h"
+#include "cu/triple_buffer.h"
+
+namespace easel::cu {
+
+/// Which slot is whose, in device memory.
+struct TripleBuffer::State {
+    unsigned writing;
+    unsigned spare;  ///< With `unread`, if the writer put it there.
+    unsigned reading;
+    unsigned blocks_done;
+    std::uint64_t numbers[3];
+};
+
+/// What the kernels tell the host.
+struct TripleBuffer::Report {
+    std::uint64_t newest;
+    std::uint64_t taken_number;
+    unsigned taken_slot;
+};
+
+namespace {
+
+using State = TripleBuffer::State;
+using Report = TripleBuffer::Report;
+
+constexpr unsigned unread = 4;
+constexpr unsigned block_threads = 256;
+constexpr std::size_t most_blocks = 1024;
+constexpr std::size_t slot_alignment = 256;
+
+struct Write {
+    Strided from;
+    std::byte* to;  ///< In slot 0.
+    std::size_t slot_bytes;
+    std::uint64_t number;
+    State* state;
+    Report* report;
+};
+
+__global__ void deal_slots(State* state) { *state = {0, 1, 2, 0, {}}; }
+
+template <class Unit>
+__global__ void write_slot(Write write) {
+    const Strided& from = write.from;
+    State& state = *write.state;
+    const unsigned slot = state.writing;
+    auto* const out = reinterpret_cast<Unit*>(write.to + slot * write.slot_bytes);
+    const std::size_t run_units = from.run_bytes / sizeof(Unit);
+    const std::size_t units = run_units * from.counts[0] * from.counts[1] * from.counts[2] * from.counts[3];
+    const std::size_t threads = std::size_t{gridDim.x} * blockDim.x;
+    for (std::size_t i = blockIdx.x * blockDim.x + threadIdx.x; i < units; i += threads) {
+        const std::byte* run = from.data;
+        std::size_t unit = i;
+        if (from.counts[0] > 1) {
+            std::size_t rest = i / run_units;
+            unit = i - rest * run_units;
+#pragma unroll
+            for (int axis = 0; axis < 4; ++axis) {
+                if (rest == 0) break;
+                run += static_cast<std::ptrdiff_t>(rest % from.counts[axis]) * from.steps_bytes[axis];
+                rest /= from.counts[axis];
+            }
+        }
+        out[i] = reinterpret_cast<const Unit*>(run)[unit];
+    }
+    if (write.number == 0) return;
+
+    // The last block to finish exchanges the slot for the spare one.
+    __syncthreads();
+    if (threadIdx.x != 0) return;
+    __threadfence();
+    if (atomicInc(&state.blocks_done, gridDim.x - 1) != gridDim.x - 1) return;
+    state.numbers[slot] = write.number;
+    __threadfence();
+    state.writing = atomicExch(&state.spare, slot | unread) & ~unread;
+    write.report->newest = write.number;
+}
+
+__global__ void take_slot(State* state, Report* report) {
+    if ((atomicOr(&state->spare, 0) & unread) != 0)
+        state->reading = atomicExch(&state->spare, state->reading) & ~unread;
+    __threadfence();
+    report->taken_slot = state->reading;
+    report->taken_number = *static_cast<volatile std::uint64_t*>(&state->numbers[state->reading]);
+}
+
+/// A launch with `<<< >>>` is checked by cudaGetLastError, which would also take the program's own waiting error.
+template <class... Arguments>
+void launch(void (*kernel)(Arguments...), std::size_t blocks, unsigned threads, cudaStream_t stream,
+            Arguments... arguments) {
+    void* pointers[] = {&arguments...};
+    check_cuda(cudaLaunchKernel(reinterpret_cast<const void*>(kernel), dim3(static_cast<unsigned>(blocks)), threads,
+                                pointers, 0, stream),
+               "cudaLaunchKernel");
+}
+
+State* state_in(const DeviceMemory& memory, std::size_t slot_bytes) {
+    return reinterpret_cast<State*>(static_cast<std::byte*>(memory.data()) + 3 * slot_bytes);
+}
+
+}  // namespace
+
+TripleBuffer::TripleBuffer(std::size_t slot_bytes, cudaStream_t stream)
+    : slot_bytes_((slot_bytes + slot_alignment - 1) / slot_alignment * slot_alignment),
+      memory_(3 * slot_bytes_ + sizeof(State)),
+      memory_id_(allocation_at(memory_.data()).id) {
+    const auto page_bytes = static_cast<std::size_t>(sysconf(_SC_PAGESIZE));
+    *report_.out() = std::aligned_alloc(page_bytes, page_bytes);
+    if (!report_) throw std::bad_alloc();
+    std::memset(report_.get(), 0, page_bytes);
+    check_cuda(cudaHostRegister(report_.get(), page_bytes, cudaHostRegisterMapped), "cudaHostRegister");
+    *pinned_.out() = report_.get();
+    check_cuda(cudaHostGetDevicePointer(&report_on_device_, report_.get(), 0), "cudaHostGetDevicePointer");
+    check_cuda(cudaEventCreateWithFlags(written_.out(), cudaEventDisableTiming), "cudaEventCreate");
+    launch(deal_slots, 1, 1, stream, state_in(memory_, slot_bytes_));
+    check_cuda(cudaEventRecord(written_.get(), stream), "cudaEventRecord");
+}
+
+void TripleBuffer::write(const Strided& from, std::size_t offset_bytes, std::uint64_t number, cudaStream_t stream) {
+    // The widest unit that the start, the run and every step are multiples of.
+    auto bits = reinterpret_cast<std::uintptr_t>(from.data) | from.run_bytes | sizeof(uint4);
+    for (const std::ptrdiff_t step : from.steps_bytes) bits |= static_cast<std::uintptr_t>(step);
+    const std::size_t unit_bytes = bits & (~bits + 1);
+    void (*kernel)(Write) = write_slot<std::uint8_t>;
+    if (unit_bytes == 2) kernel = write_slot<std::uint16_t>;
+    if (unit_bytes == 4) kernel = write_slot<std::uint32_t>;
+    if (unit_bytes == 8) kernel = write_slot<uint2>;
+    if (unit_bytes == 16) kernel = write_slot<uint4>;
+
+    // The last write may have been on another stream.
+    check_cuda(cudaStreamWaitEvent(stream, written_.get()), "cudaStreamWaitEvent");
+    launch(kernel, std::min(most_blocks, from.size_bytes() / unit_bytes / block_threads + 1), block_threads, stream,
+           Write{from, static_cast<std::byte*>(memory_.data()) + offset_bytes, slot_bytes_, number,
+                 state_in(memory_, slot_bytes_), report_on_device_});
+    check_cuda(cudaEventRecord(written_.get(), stream), "cudaEventRecord");
+}
+
+std::uint64_t TripleBuffer::newest() const { return static_cast<const volatile Report*>(report_.get())->newest; }
+
+void TripleBuffer::check_writes() const {
+    const cudaError_t status = cudaEventQuery(written_.get());
+    if (status != cudaErrorNotReady) check_cuda(status, "a kernel has failed");
+}
+
+TripleBuffer::Slot TripleBuffer::take(cudaStream_t stream) {
+    launch(take_slot, 1, 1, stream, state_in(memory_, slot_bytes_), report_on_device_);
+    check_cuda(cudaStreamSynchronize(stream), "a kernel has failed");
+    const auto* report = static_cast<const volatile Report*>(report_.get());
+    return {static_cast<const std::byte*>(memory_.data()) + report->taken_slot * slot_bytes_, report->taken_number};
+}
+
+bool TripleBuffer::is_alive() const { return allocation_at(memory_.data()).id == memory_id_; }
+
+}  // namespace easel::cu

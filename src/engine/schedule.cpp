@@ -1,0 +1,167 @@
+#include "engine/schedule.h"
+
+#include <algorithm>
+
+namespace easel::engine {
+namespace {
+
+constexpr double most_repeats = 1e6;
+/// A progress mark is a pass's number times this, plus the step's, or the last for any step.
+constexpr unsigned marks_per_pass = 65536;
+/// A pass with this many launches is sent as a loop.
+constexpr double least_loop_launches = 8;
+
+}  // namespace
+
+Schedule::Schedule(backend::Device& device, const CompiledPlugin& plugin, const Schedule* earlier)
+    : device_(&device),
+      plan_(&plugin.plan),
+      state_(plugin::analyze_state(*plan_)),
+      program_(device.load(plugin.binary)) {
+    for (const plugin::Pass& planned : plan_->passes) {
+        const std::string& identity = state_.passes[passes_.size()].identity;
+        PassState& pass = passes_.emplace_back();
+        for (const plugin::Step& step : planned.steps) {
+            pass.steps.push_back({{*plan_, step, *program_},
+                                  program_->limits(step.entry),
+                                  TunedBlock::recall(device, *plan_, planned, step)});
+        }
+        for (int old = 0; earlier != nullptr && old < std::ssize(earlier->passes_); ++old)
+            pass.due = pass.due && (earlier->is_due(old) || earlier->state_.passes[old].identity != identity);
+    }
+}
+
+bool Schedule::touches(int pass, int resource) const {
+    return state_.passes[pass].reads.contains(resource) || state_.passes[pass].writes.contains(resource);
+}
+
+void Schedule::make_all_due() {
+    for (PassState& pass : passes_) pass.due = true;
+}
+
+void Schedule::make_due_after_param(int param) {
+    for (int i = 0; i < std::ssize(passes_); ++i)
+        passes_[i].due = passes_[i].due || std::ranges::count(plan_->passes[i].when, param) > 0;
+}
+
+void Schedule::make_due_after_resource(int resource) {
+    for (int i = 0; i < std::ssize(passes_); ++i)
+        passes_[i].due = passes_[i].due || plan_->passes[i].target == resource || touches(i, resource);
+}
+
+void Schedule::restore_derived_buffers(Storage& storage) {
+    std::set<int> simulated;
+    for (int i = 0; i < std::ssize(passes_); ++i) {
+        if (!plan_->passes[i].once) simulated.insert(state_.passes[i].writes.begin(), state_.passes[i].writes.end());
+    }
+    std::set<int> restored;
+    for (std::size_t before = 1; std::exchange(before, restored.size()) != restored.size();) {
+        for (int i = 0; i < std::ssize(passes_); ++i) {
+            PassState& pass = passes_[i];
+            pass.due = pass.due || std::ranges::any_of(restored, [&](int resource) { return touches(i, resource); });
+            if (plan_->passes[i].once && pass.due)
+                std::ranges::set_difference(state_.passes[i].writes, simulated,
+                                            std::inserter(restored, restored.end()));
+        }
+    }
+    for (const int resource : restored) storage[resource].restore_initial();
+}
+
+void Schedule::reshape(int pass, int step, const Storage& storage) {
+    StepState& state = passes_[pass].steps[step];
+    const plugin::Pass& planned = plan_->passes[pass];
+    const std::optional<plugin::Launch> faster =
+        state.tuned ? state.tuned->shape(*plan_, planned.steps[step], storage.slots(), state.limits) : std::nullopt;
+    state.shape =
+        faster ? *faster : plugin::shape_launch(*plan_, planned, planned.steps[step], storage.slots(), state.limits);
+}
+
+void Schedule::reshape(const Storage& storage) {
+    for (int pass = 0; pass < std::ssize(passes_); ++pass) {
+        for (int step = 0; step < std::ssize(passes_[pass].steps); ++step) reshape(pass, step, storage);
+    }
+}
+
+std::optional<backend::KernelUsage> Schedule::usage(int pass, int step) const {
+    return program_->usage(plan_->passes[pass].steps[step].entry, launch(pass, step));
+}
+
+void Schedule::set_block(int pass, int step, const std::optional<plugin::Dim3>& block, const Storage& storage) {
+    passes_[pass].steps[step].tuned = block ? std::optional(TunedBlock(plan_->passes[pass], *block)) : std::nullopt;
+    reshape(pass, step, storage);
+}
+
+void Schedule::run(Storage& storage, Run what, bool stamps_passes) {
+    const bool is_first_sample = storage.slots()[plugin::slot::sample] == 0;
+    const auto runs = [&](int i) {
+        if (plan_->passes[i].once) return passes_[i].due;
+        return what == Run::frame || !state_.passes[i].advances || (state_.passes[i].restarts && is_first_sample);
+    };
+    for (int resource = 0; resource < std::ssize(plan_->resources); ++resource) {
+        bool cleared = plan_->resources[resource].settings.clear;
+        for (int i = 0; i < std::ssize(passes_) && what == Run::redraw; ++i) {
+            if (!runs(i) && state_.passes[i].writes.contains(resource)) cleared = false;
+        }
+        if (cleared) storage[resource].clear();
+    }
+    for (int i = 0; i < std::ssize(passes_); ++i) {
+        passes_[i].skipped = !plan_->passes[i].once && !runs(i);
+        if (runs(i)) run_pass(i, storage);
+        passes_[i].due = false;
+        if (stamps_passes) device_->stamp(i + 2);
+    }
+}
+
+void Schedule::run_pass(int pass, Storage& storage) {
+    const plugin::Pass& planned = plan_->passes[pass];
+    const double repeats = plugin::round_up(planned.repeat(storage.slots()));
+    if (!(repeats >= 0 && repeats <= most_repeats)) {
+        plugin::fail_at(planned.where, "\"{}\" would repeat {} times; the range is 0 to {}", planned.name, repeats,
+                        most_repeats);
+    }
+    const bool is_loop = repeats * static_cast<double>(planned.steps.size()) >= least_loop_launches && !planned.once &&
+                         !plan_->settings.code.debug;
+    // A loop's first round goes launch by launch: it starts the device, and tells which kernel of a list is at fault.
+    int iteration = 0;
+    for (; iteration < (is_loop ? 1 : repeats); ++iteration) run_steps(pass, storage, iteration, true);
+    if (is_loop) {
+        if (planned.steps.size() > 1) device_->mark_progress((pass + 1) * marks_per_pass - 1);
+        // Two rounds bring swapped buffers back to where they were.
+        program_->begin_loop(pass, 2 * planned.steps.size());
+        try {
+            for (; iteration < repeats; ++iteration) run_steps(pass, storage, iteration, false);
+        } catch (const Error&) {
+            program_->end_loop();
+            throw;
+        }
+        program_->end_loop();
+    }
+    storage.set(plugin::slot::iteration, 0);
+}
+
+void Schedule::run_steps(int pass, Storage& storage, int iteration, bool marks_steps) {
+    const plugin::Pass& planned = plan_->passes[pass];
+    storage.set(plugin::slot::iteration, iteration);
+    for (int s = 0; s < std::ssize(planned.steps); ++s) {
+        StepState& step = passes_[pass].steps[s];
+        if (planned.shape_reads(plugin::slot::iteration)) reshape(pass, s, storage);
+        if (marks_steps) device_->mark_progress(pass * marks_per_pass + s);
+        try {
+            step.arguments.launch(*program_, step.shape, storage.slots(), storage.stores());
+        } catch (const Error& error) {
+            const plugin::Function& function = planned.steps[s].function;
+            plugin::fail_at(function.where, "\"{}\" could not be launched: {}", function.name, error.what());
+        }
+    }
+}
+
+bool Schedule::skipped_any() const { return std::ranges::any_of(passes_, &PassState::skipped); }
+
+std::pair<const plugin::Pass*, const plugin::Step*> Schedule::running() const {
+    const unsigned mark = device_->progress();
+    const plugin::Pass& pass = plan_->passes[std::min<std::size_t>(mark / marks_per_pass, plan_->passes.size() - 1)];
+    const std::size_t step = pass.steps.size() == 1 ? 0 : mark % marks_per_pass;
+    return {&pass, step < pass.steps.size() ? &pass.steps[step] : nullptr};
+}
+
+}  // namespace easel::engine

@@ -1,0 +1,77 @@
+#pragma once
+
+#include "engine/storage.h"
+#include "engine/tuned_block.h"
+#include "plugin/state.h"
+
+namespace easel::engine {
+
+enum class Run : std::uint8_t {
+    frame,
+    redraw,  ///< Shows a changed parameter or changed code, skipping the passes that would move a simulation on.
+};
+
+/// One version of a plugin's code on a device: which passes are due, how each is launched, and launching them.
+class Schedule {
+public:
+    /// A `once` pass that has run in `earlier`, and would do the same here, is not due. The device and the plugin must
+    /// outlive it. Throws Error.
+    Schedule(backend::Device& device, const CompiledPlugin& plugin, const Schedule* earlier);
+
+    [[nodiscard]] const plugin::State& state() const { return state_; }
+    [[nodiscard]] const backend::Program& program() const { return *program_; }
+
+    // Whether the passes that run `once` run in the next frame.
+    [[nodiscard]] bool is_due(int pass) const { return passes_[pass].due; }
+    void set_due(int pass, bool due) { passes_[pass].due = due; }
+    void make_all_due();
+    void make_due_after_param(int param);
+    void make_due_after_resource(int resource);
+    /// A `once` pass that runs again expects what it saw the first time: a histogram must not count twice. So this
+    /// starts over the buffers that only such passes write, and makes due whatever else is made from them.
+    void restore_derived_buffers(Storage& storage);
+
+    /// Fits every launch to the slots. Throws Error.
+    void reshape(const Storage& storage);
+    [[nodiscard]] const plugin::Launch& launch(int pass, int step) const { return passes_[pass].steps[step].shape; }
+    [[nodiscard]] std::optional<backend::KernelUsage> usage(int pass, int step) const;
+    /// With no block, the step has its default one.
+    void set_block(int pass, int step, const std::optional<plugin::Dim3>& block, const Storage& storage);
+
+    /// Queues a frame's passes, and with `stamps_passes` the device's stamp `pass + 2` after each.
+    void run(Storage& storage, Run what, bool stamps_passes);
+    void run_pass(int pass, Storage& storage);
+    /// Whether a redraw left the pass out.
+    [[nodiscard]] bool was_skipped(int pass) const { return passes_[pass].skipped; }
+    [[nodiscard]] bool skipped_any() const;
+
+    /// The pass that the device has reached, and its step; or null, if it has several and the device does not say.
+    /// Any thread may ask.
+    [[nodiscard]] std::pair<const plugin::Pass*, const plugin::Step*> running() const;
+
+private:
+    struct StepState {
+        Arguments arguments;
+        plugin::LaunchLimits limits;
+        std::optional<TunedBlock> tuned;
+        plugin::Launch shape;
+    };
+
+    struct PassState {
+        std::vector<StepState> steps;
+        bool due = true;
+        bool skipped = false;
+    };
+
+    [[nodiscard]] bool touches(int pass, int resource) const;
+    void reshape(int pass, int step, const Storage& storage);
+    void run_steps(int pass, Storage& storage, int iteration, bool marks_steps);
+
+    backend::Device* device_;
+    const plugin::Plan* plan_;
+    plugin::State state_;
+    std::unique_ptr<backend::Program> program_;
+    std::vector<PassState> passes_;
+};
+
+}  // namespace easel::engine

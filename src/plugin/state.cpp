@@ -1,0 +1,118 @@
+#include "plugin/state.h"
+
+#include <algorithm>
+
+namespace easel::plugin {
+namespace {
+
+bool writes_through(const Reference& reference) { return reference.member.writable && !reference.previous; }
+
+bool only_paints(const Plan& plan, const Step& step, const Argument& argument, const Reference& reference) {
+    return step.is_result(argument) ||
+           (writes_through(reference) && plan.resources[reference.resource].settings.role == Role::screen);
+}
+
+Effects effects_of(const Plan& plan, const Pass& pass) {
+    Effects effects{.identity = plan.resources[pass.target].settings.name};
+    for (const Step& step : pass.steps) {
+        effects.identity += step.function.code_hash;
+        step.for_each_argument([&](const Argument& argument) {
+            effects.identity += argument.binding;
+            for (const Field& field : argument.fields)
+                effects.restarts = effects.restarts || field.value.reads(slot::sample, 1);
+            for (const Reference& reference : argument.references) {
+                if (writes_through(reference)) effects.writes.insert(reference.resource);
+                if (!only_paints(plan, step, argument, reference)) effects.reads.insert(reference.resource);
+            }
+        });
+    }
+    return effects;
+}
+
+/// Whether a change of it runs a `once` pass again, or makes a buffer anew.
+bool restarts_anything(const Plan& plan, const Param& param) {
+    const auto reruns = [&](const Pass& pass) {
+        return !param.trigger && std::ranges::count(pass.when, &param - plan.params.data()) > 0;
+    };
+    const auto resized = [&](const Resource& resource) {
+        return std::ranges::any_of(resource.size, [&](const Formula& side) {
+            return side.reads(param.slot, static_cast<int>(param.initial.size()));
+        });
+    };
+    return std::ranges::any_of(plan.passes, reruns) || std::ranges::any_of(plan.resources, resized);
+}
+
+class StateAnalysis {
+public:
+    explicit StateAnalysis(const Plan& plan) : plan_(plan) {}
+
+    State run(std::span<const Param* const> changing) {
+        if (plan_.reads(slot::sample)) note("`sample` counts the earlier frames");
+        for (const Param& param : plan_.params) {
+            if ((param.trigger || std::ranges::count(changing, &param) > 0) && restarts_anything(plan_, param))
+                note(fmt::format("a change of \"{}\" reruns a pass or resizes a buffer", param.name));
+        }
+        state_.keeps_resolution =
+            std::ranges::count(plan_.settings.resources, Role::buffer, &ResourceSettings::role) > 0;
+        for (const Pass& pass : plan_.passes) {
+            const Effects& effects = state_.passes.emplace_back(effects_of(plan_, pass));
+            for (const Step& step : pass.steps)
+                state_.keeps_resolution = state_.keeps_resolution || !step.swaps.empty();
+            if (pass.once) continue;
+            if (effects.writes.empty()) note(fmt::format("\"{}\" may keep values of its own", pass.name));
+            stale_.insert(effects.writes.begin(), effects.writes.end());
+        }
+        std::erase_if(stale_, [&](int resource) { return plan_.resources[resource].settings.clear; });
+        for (const Pass& pass : plan_.passes) {
+            for (const Step& step : pass.steps) follow(pass, step);
+        }
+        for (Effects& effects : state_.passes)
+            effects.advances =
+                std::ranges::any_of(effects.writes, [&](int written) { return read_.contains(written); });
+        return state_;
+    }
+
+private:
+    void note(std::string why) {
+        if (state_.why_carried.empty()) state_.why_carried = std::move(why);
+    }
+
+    void follow(const Pass& pass, const Step& step) {
+        if (pass.once) return;
+        const bool always_runs = !pass.repeat.reads(0, plan_.slot_count) && round_up(pass.repeat({})) >= 1;
+        std::optional<int> carried;
+        std::set<int> written;
+        step.for_each_argument([&](const Argument& argument) {
+            for (const Reference& reference : argument.references) {
+                const int resource = reference.resource;
+                if (stale_.contains(resource) && !(step.is_result(argument) && always_runs)) carried = resource;
+                if (writes_through(reference)) written.insert(resource);
+                if (!only_paints(plan_, step, argument, reference) && !written_.contains(resource) &&
+                    !plan_.resources[resource].settings.clear)
+                    read_.insert(resource);
+            }
+        });
+        if (carried == 0 && step.function.is_kernel && step.swaps.empty())
+            note(fmt::format("\"{}\" may build on the last picture (if it does not, set clear = true)",
+                             step.function.name));
+        if (carried) note(fmt::format("\"{}\" carries state", plan_.resources[*carried].settings.name));
+        if (!step.function.is_kernel) stale_.erase(pass.target);
+        written_.merge(written);
+    }
+
+    const Plan& plan_;
+    State state_;
+    /// Of what every frame changes: what still holds the last frame's values, as it is not cleared or wholly written.
+    std::set<int> stale_;
+    /// What this frame has written any of so far, and what it has read before that.
+    std::set<int> written_;
+    std::set<int> read_;
+};
+
+}  // namespace
+
+State analyze_state(const Plan& plan, std::span<const Param* const> changing) {
+    return StateAnalysis(plan).run(changing);
+}
+
+}  // namespace easel::plugin

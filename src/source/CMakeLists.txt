@@ -1,0 +1,5 @@
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+easel_module(source
+  SOURCES ${sources}
+  USES engine
+  LINKS Threads::Threads)

@@ -1,0 +1,350 @@
+#include "source/plugin_source.h"
+
+#include <cmath>
+
+#include "engine/tuner.h"
+
+namespace easel::source {
+namespace {
+
+std::unique_lock<std::mutex> lock_in_turn(std::mutex& turn, std::mutex& use) {
+    const std::lock_guard first(turn);
+    return std::unique_lock(use);
+}
+
+}  // namespace
+
+PluginSource::PluginSource(engine::Request request, backend::Opened opened, const Options& options)
+    : Source({.input = options.input}, {.file = request.file,
+                                        .device = opened.device->name(),
+                                        .cuda_device = opened.device->cuda_ordinal(),
+                                        .fallback_reason = opened.fallback_reason,
+                                        .has_clock = true}),
+      request_(std::move(request)),
+      shows_bytes_(request_.storage == plugin::ScreenStorage::display),
+      opened_(std::move(opened)),
+      loader_(request_, opened_.device->compiler()),
+      start_time_(options.input.time),
+      fps_(options.fps),
+      engine_(*opened_.device) {
+    controls.input.dt = 1 / fps_;
+}
+
+PluginSource::~PluginSource() { PluginSource::stop(); }
+
+void PluginSource::start(std::function<void()> notify, double fps) {
+    Source::start(std::move(notify), fps);
+    const std::lock_guard lock(reloader_mutex_);
+    watch_files();
+}
+
+void PluginSource::stop() {
+    Source::stop();
+    const std::lock_guard lock(reloader_mutex_);
+    reloader_.reset();
+}
+
+std::shared_ptr<const engine::CompiledPlugin> PluginSource::plugin() const {
+    const std::lock_guard lock(mutex);
+    return newest_;
+}
+
+engine::FrameInput PluginSource::input() const {
+    const std::lock_guard lock(mutex);
+    return controls.input;
+}
+
+std::int64_t PluginSource::frames_run() const {
+    const std::lock_guard lock(mutex);
+    return has_run_ ? controls.input.frame + 1 : 0;
+}
+
+PluginSource::Lease::Lease(PluginSource& source, bool changes_it)
+    : lock_(lock_in_turn(source.engine_turn_, source.engine_use_)),
+      scope_(source.device().cuda_ordinal()),
+      engine_(source.engine_) {
+    if (!changes_it) return;
+    Lock lock(source.mutex);
+    if (std::exchange(source.lends_buffers_, false)) source.withdraw(lock);
+    source.was_edited = true;
+    source.wake();
+    const bool resets = std::exchange(source.reset_due_, false);
+    lock.unlock();
+    source.adopt_offered();
+    if (resets) engine_.reset();
+}
+
+PluginSource::Lease PluginSource::lease_to_read() { return {*this, false}; }
+
+PluginSource::Lease PluginSource::lease() { return {*this, true}; }
+
+void PluginSource::set_window(Extent size) {
+    // What the program computes must not depend on a window.
+    Lock lock(mutex);
+    if (was_run_by_program_) size = controls.input.window;
+    lock.unlock();
+    Source::set_window(size);
+}
+
+void PluginSource::point(const Pointing& pointing) {
+    Lock lock(mutex);
+    const bool listens =
+        newest_ && newest_->plan.reads(plugin::slot::mouse, plugin::slot::keys - plugin::slot::mouse + 1);
+    if (!listens || pointing.pointer == controls.input.pointer) return;
+    lock.unlock();
+    edit([&](Controls& edited) { edited.input.pointer = pointing.pointer; });
+}
+
+void PluginSource::reset() {
+    edit([&](Controls& edited) {
+        edited.input.time = start_time_;
+        edited.input.frame = 0;
+        reset_due_ = true;
+        has_run_ = false;
+    });
+}
+
+void PluginSource::tune() {
+    edit([&](Controls&) { status.tuning = true; });
+}
+
+void PluginSource::follow_transport(bool playing) {
+    edit([&](Controls& edited) {
+        // Until the user does something, it shows what the program left.
+        if (!std::exchange(edited.follows_transport, true)) keeps_last_frame_ = true;
+        edited.playing = edited.playing || playing;
+    });
+}
+
+bool PluginSource::wants_frame() const {
+    if (!status.description || faulted_ || !controls.halted_by.empty()) return false;
+    if (has_run_ && controls.last_frame && controls.input.frame >= *controls.last_frame) return false;
+    // After an error, only a change is worth another try.
+    return was_edited || steps_due > 0 || (controls.playing && status.frame_error.empty());
+}
+
+bool PluginSource::is_busy(bool has_work_in_hand) const {
+    return controls.follows_transport && (has_work_in_hand || (controls.has_window && (offered_ || wants_frame())));
+}
+
+double PluginSource::rest_ms() {
+    if (controls.follows_transport) return controls.has_window && (offered_ || wants_frame()) ? 0 : INFINITY;
+    if (faulted_ || !status.description) return INFINITY;
+    return was_edited ? next_offer_in_ms() : std::max(0.0, inspector.catches_up_in_ms());
+}
+
+PluginSource::Turn PluginSource::next_turn(bool advances, bool by_wall_clock) {
+    engine::FrameInput& input = controls.input;
+    const double elapsed_s = play_clock.lap_ms() / 1000;
+    if (advances && has_run_) {
+        // Frame k has the very time that it has in a render, unless the time has been moved.
+        const auto time_of = [&](std::int64_t number) { return start_time_ + static_cast<double>(number) / fps_; };
+        const double next_time = input.time == time_of(input.frame) ? time_of(input.frame + 1) : input.time + input.dt;
+        input.time = by_wall_clock ? input.time + elapsed_s * controls.speed : next_time;
+        ++input.frame;
+    }
+    const Turn turn{.run = advances || !has_run_ ? engine::Run::frame : engine::Run::redraw,
+                    .resets = std::exchange(reset_due_, false),
+                    .tunes = status.tuning,
+                    .profiles = controls.profiling,
+                    .is_timed = is_in_viewer()};
+    has_run_ = true;
+    running_ = input;
+    input.release_triggers(engine_.plugin()->plan);
+    return turn;
+}
+
+void PluginSource::profile() {
+    const std::vector<plugin::Pass>& passes = engine_.plugin()->plan.passes;
+    const engine::Schedule& schedule = engine_.schedule();
+    status.passes.resize(passes.size());
+    for (int i = 0; i < std::ssize(passes); ++i) {
+        PassProfile& pass = status.passes[i];
+        pass.name = passes[i].name;
+        pass.once = passes[i].once;
+        if (!schedule.was_skipped(i)) pass.elapsed_ms = engine_.pass_ms(i);
+        pass.steps.resize(passes[i].steps.size());
+        for (int s = 0; s < std::ssize(pass.steps); ++s) pass.steps[s] = {schedule.launch(i, s), schedule.usage(i, s)};
+    }
+}
+
+void PluginSource::run_tuner() {
+    auto lines = std::make_shared<std::vector<std::string>>();
+    try {
+        for (const engine::Tuning& tuning : engine::tune(engine_, running_)) lines->push_back(tuning.text());
+    } catch (const engine::Fault&) {
+        throw;
+    } catch (const Error& error) {
+        lines->push_back(fmt::format("nothing was tuned: {}", error.what()));
+    }
+    const std::lock_guard lock(mutex);
+    status.tunings = std::move(lines);
+    status.tuning = false;
+    play_clock.lap_ms();
+}
+
+void PluginSource::run(const Turn& turn) {
+    using Timing = engine::Engine::Timing;
+    if (turn.resets) engine_.reset();
+    if (turn.tunes) run_tuner();
+    engine_.set_timing(turn.profiles ? Timing::passes : (turn.is_timed ? Timing::frames : Timing::none));
+    engine_.run(running_, turn.run);
+    engine_.wait();
+
+    const std::lock_guard lock(mutex);
+    if (turn.profiles) profile();
+    status.kernel_ms = engine_.kernel_ms();
+    const Extent size = engine_.layout(0).extent;
+    if (std::exchange(status.size, size) != size) status.warnings = engine_.warnings();
+    status.frame_error.clear();
+}
+
+void PluginSource::note_failure(const std::exception& error) {
+    const auto* fault = dynamic_cast<const engine::Fault*>(&error);
+    if (fault != nullptr && on_fault) on_fault(*fault);
+    const std::lock_guard lock(mutex);
+    if (status.load_error != error.what()) status.frame_error = error.what();
+    faulted_ = faulted_ || fault != nullptr;
+}
+
+void PluginSource::run_frames(std::int64_t count) {
+    if (Lock lock(mutex); controls.follows_transport) {
+        controls.follows_transport = controls.playing = false;
+        was_run_by_program_ = true;
+        steps_due = 0;
+    }
+    for (std::int64_t done = 0; done < count; ++done) {
+        const Lease leased = lease();
+        Lock lock(mutex);
+        const Turn turn = next_turn(true, false);
+        lock.unlock();
+        try {
+            run(turn);
+        } catch (const Error& error) {
+            note_failure(error);
+            notify_viewer();
+            throw;
+        }
+        lock.lock();
+        was_edited = true;
+        wake();
+    }
+}
+
+Offer PluginSource::engine_offer(const std::string& inspected) {
+    const plugin::Plan& plan = engine_.plugin()->plan;
+    // A resource that is gone, or that has no pixels to show, gives way to the screen.
+    int resource = inspected.empty() ? 0 : plan.find_resource(inspected).value_or(0);
+    if (engine_.layout(resource).format.channels > 4) resource = 0;
+    Offer offered{.name = plan.resources[resource].settings.name,
+                  .picture = resource == 0 ? engine_.picture() : engine_.contents(resource),
+                  .may_fold = resource != 0};
+    offered.picture.display.flip = plan.settings.display.flip;
+    offered.fits_range =
+        offered.picture.layout.format.encoding == Encoding::plain && (resource != 0 || plan.auto_range);
+    return offered;
+}
+
+void PluginSource::fill_frame(const Offer& offered, bool is_inspected, bool is_moving) {
+    Lock lock(mutex);
+    const PictureSettings settings = controls.settings_of(offered.name);
+    const bool orbits = status.description->reads_camera;
+    if (std::exchange(inspected_version_, status.description) != status.description) inspector.forget();
+    lock.unlock();
+    frame.resize(1);
+    if (is_inspected) {
+        frame[0] = inspector.apply(offered, settings);
+        inspector.follow(frame[0], settings, is_moving);
+    } else {
+        frame[0] = {std::string(offered.name), offered.picture, offered.picture.layout.extent};
+        frame[0].has_values = !shows_bytes_;
+        inspector.forget();
+    }
+    frame[0].orbits = orbits;
+}
+
+void PluginSource::play(const Lease& /*engine*/) {
+    Lock lock(mutex);
+    // The program may have taken over while this waited for the engine.
+    if (!controls.follows_transport) return;
+    if (offered_) {
+        lock.unlock();
+        return adopt_offered();
+    }
+    const bool steps = steps_due > 0;
+    steps_due -= steps ? 1 : 0;
+    const bool is_playing = controls.playing;
+    const bool runs = !std::exchange(keeps_last_frame_, false) || steps || is_playing;
+    const Turn turn = runs ? next_turn(steps || is_playing, !steps && !controls.last_frame) : Turn{};
+    const std::string inspected = controls.inspected;
+    was_edited = false;
+    lock.unlock();
+
+    if (runs) run(turn);
+    fill_frame(engine_offer(inspected), !inspected.empty(), is_playing);
+    lock.lock();
+    lends_buffers_ = true;
+    status.snapshot = inspector.snapshot();
+    offer(true);
+}
+
+void PluginSource::copy_for_viewer() {
+    Lock lock(mutex);
+    const std::string inspected = controls.inspected;
+    was_edited = lends_buffers_ = false;
+    lock.unlock();
+
+    Offer offered;
+    std::shared_ptr<const engine::CompiledPlugin> name_owner;
+    {
+        const Lease leased = lease_to_read();
+        name_owner = engine_.plugin();
+        offered = engine_offer(inspected);
+        const Picture& picture = offered.picture;
+        std::vector arrays{engine::packed_array(picture.data, picture.layout, picture.cuda_device())};
+        copied_shapes_.assign(picture.geometry.shapes.begin(), picture.geometry.shapes.end());
+        for (const Shape& shape : copied_shapes_) {
+            arrays.push_back(engine::packed_array(shape.positions, shape.layout, picture.cuda_device()));
+            const Layout colors{shape.layout.extent, shape.layout.dimensions, shape.color_format};
+            if (shape.colors != nullptr)
+                arrays.push_back(engine::packed_array(shape.colors, colors, picture.cuda_device()));
+        }
+        mailbox_.post(arrays, picture.stream);
+        engine_.device().wait();
+    }
+    mailbox_.take(streams);
+    auto copy = mailbox_.taken().begin();
+    Picture picture = *copy;
+    for (Shape& shape : copied_shapes_) {
+        shape.positions = (++copy)->data;
+        if (shape.colors != nullptr) shape.colors = (++copy)->data;
+    }
+    picture.display = offered.picture.display;
+    picture.geometry = {copied_shapes_, offered.picture.geometry.camera, offered.picture.geometry.nearest};
+    offered.picture = picture;
+    fill_frame(offered, !inspected.empty(), true);
+
+    lock.lock();
+    status.snapshot = inspector.snapshot();
+    offer(true);
+}
+
+void PluginSource::work(Lock& lock) {
+    const bool plays = controls.follows_transport;
+    lock.unlock();
+    try {
+        engine::attach_own_thread(device().cuda_ordinal());
+        follow_inspection();
+        if (plays) {
+            play(lease_to_read());
+        } else {
+            copy_for_viewer();
+        }
+    } catch (const std::exception& error) {
+        inspector.forget();
+        note_failure(error);
+    }
+    lock.lock();
+}
+
+}  // namespace easel::source

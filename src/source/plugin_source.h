@@ -1,0 +1,150 @@
+#pragma once
+
+#include "engine/engine.h"
+#include "engine/reloader.h"
+#include "source/mailbox.h"
+#include "source/source.h"
+
+namespace easel::source {
+
+/// A plugin on its device. In a viewer it reloads on each save, and plays by itself, one frame ahead of the viewer,
+/// lending its own buffers. Once the program runs its frames, the viewer gets copies, and holds up nothing.
+class PluginSource final : public Source {
+public:
+    struct Options {
+        /// Of the first frame. Its time is where a reset goes back to.
+        engine::FrameInput input;
+        double fps = 60;
+    };
+
+    /// Compiles nothing. If `load` has not been called when it is started, it compiles in the background.
+    PluginSource(engine::Request request, backend::Opened opened, const Options& options);
+    ~PluginSource() override;
+
+    /// Told of a fault on the source's own thread, before the viewer is. Set it before `start`.
+    std::function<void(const engine::Fault&)> on_fault;
+
+    /// Sets the controls up, and returns warnings.
+    using SetUp = std::function<std::vector<std::string>(const plugin::Plan&, engine::FrameInput&)>;
+    /// Calls it now if a version has loaded; or else for the first that does, and then it must not throw.
+    void set_up(SetUp change);
+
+    /// Reads and compiles the plugin, for the next frame. Blocks. Throws Error, which the status then has too.
+    void load();
+    /// The newest version that has compiled; null if none has.
+    [[nodiscard]] std::shared_ptr<const engine::CompiledPlugin> plugin() const;
+    [[nodiscard]] engine::FrameInput input() const;
+    /// Since the start, or the last reset.
+    [[nodiscard]] std::int64_t frames_run() const;
+    [[nodiscard]] const backend::Device& device() const { return *opened_.device; }
+    [[nodiscard]] const engine::Request& request() const { return request_; }
+    /// Loads again in the background, with other inputs.
+    void set_inputs(std::vector<plugin::Overrides::Input> inputs);
+    /// Lines for the user: the fallback, the guesses, and the warnings.
+    [[nodiscard]] std::vector<std::string> notes() const;
+
+    /// The engine, for this thread alone, with its device current, between the frames that the viewer runs.
+    class Lease {
+    public:
+        engine::Engine* operator->() const { return &engine_; }
+        engine::Engine& operator*() const { return engine_; }
+
+    private:
+        friend PluginSource;
+        Lease(PluginSource& source, bool changes_it);
+
+        std::unique_lock<std::mutex> lock_;
+        engine::DeviceScope scope_;
+        engine::Engine& engine_;
+    };
+    /// Blocks for a frame that is under way.
+    [[nodiscard]] Lease lease_to_read();
+    /// The same, for changes. It first swaps in a version that has been loaded, and carries out a reset. Throws Error
+    /// if that version cannot run.
+    [[nodiscard]] Lease lease();
+    /// For what may be asked of it on any thread.
+    [[nodiscard]] const engine::Engine& watched_engine() const { return engine_; }
+
+    /// Runs frames on this thread, 1 / fps apart, and from then on leaves the running to the program. Blocks.
+    void run_frames(std::int64_t count);
+    /// Gives an input one of the program's arrays, compiling again if its layout is new. Blocks, and throws Error.
+    void bind(const std::string& input, const engine::Array& array);
+    /// Has it play by itself whenever it is in a viewer; or only lets the user start it.
+    void follow_transport(bool playing);
+
+    void start(std::function<void()> notify, double fps) override;
+    void stop() override;
+    void set_window(Extent size) override;
+    void point(const Pointing& pointing) override;
+    void reset() override;
+    void tune() override;
+
+private:
+    /// What one frame is to do.
+    struct Turn {
+        engine::Run run = engine::Run::frame;
+        bool resets = false;
+        bool tunes = false;
+        bool profiles = false;
+        bool is_timed = false;
+    };
+
+    // Loading, in plugin_loading.cpp.
+    void watch_files();
+    void deliver(engine::Reloader::Outcome outcome);
+    void adopt_offered();
+    void follow_inspection();
+
+    // Running.
+    [[nodiscard]] double rest_ms() override;
+    void work(Lock& lock) override;
+    [[nodiscard]] bool is_busy(bool has_work_in_hand) const override;
+    [[nodiscard]] bool wants_frame() const;
+    [[nodiscard]] Turn next_turn(bool advances, bool by_wall_clock);
+    void run(const Turn& turn);
+    void run_tuner();
+    void profile();
+    void play(const Lease& engine);
+    void copy_for_viewer();
+    void note_failure(const std::exception& error);
+
+    /// The screen, or the inspected buffer, as the engine has it.
+    [[nodiscard]] Offer engine_offer(const std::string& inspected);
+    void fill_frame(const Offer& offered, bool is_inspected, bool is_moving);
+
+    engine::Request request_;
+    bool shows_bytes_;  ///< The screen is stored for display, except while it is inspected.
+    backend::Opened opened_;
+    engine::Loader loader_;
+    double start_time_;
+    double fps_;
+
+    /// Whoever wants the engine holds the first while waiting for the second, so that a tight loop starves nobody.
+    std::mutex engine_turn_;
+    std::mutex engine_use_;
+    engine::Engine engine_;
+    engine::FrameInput running_;  ///< Goes with the engine.
+
+    // Under the source's lock.
+    std::shared_ptr<const engine::CompiledPlugin> newest_;
+    std::shared_ptr<const engine::CompiledPlugin> offered_;
+    SetUp pending_set_up_;
+    std::vector<std::string> set_up_warnings_;
+    bool has_run_ = false;
+    bool reset_due_ = false;
+    bool faulted_ = false;
+    bool lends_buffers_ = false;
+    bool keeps_last_frame_ = false;
+    bool was_run_by_program_ = false;
+
+    // The source's thread has these.
+    Mailbox mailbox_;
+    std::vector<Shape> copied_shapes_;
+    std::shared_ptr<const Description> inspected_version_;
+
+    std::mutex reloader_mutex_;  ///< Also for `request_` and `loader_`.
+    bool has_tried_loading_ = false;
+    std::optional<engine::Reloader> reloader_;
+};
+
+}  // namespace easel::source
