@@ -1,7 +1,6 @@
 easel_module(backend
   SOURCES absent_gpu.cpp cpu_device.cpp cpu_fibers.cpp cpu_library.cpp cpu_memory.cpp device.cpp guarded_memory.cpp
-          opencl_compiler.cpp opencl_device.cpp
-          opencl_outline.cpp opencl_pixel.cpp opencl_tokens.cpp opencl_types.cpp opencl_unit.cpp
+          opencl_device.cpp
   CUDA_SOURCES cuda_device.cpp
   USES compile cu cl
   LINKS Boost::context OpenCL::OpenCL ${CMAKE_DL_LIBS})

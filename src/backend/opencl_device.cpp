@@ -3,9 +3,9 @@
 #include <algorithm>
 
 #include "backend/guarded_memory.h"
-#include "backend/opencl_compiler.h"
 #include "cl/kernel_info.h"
 #include "cl/status.h"
+#include "compile/opencl/compiler.h"
 #include "core/text.h"
 
 namespace easel::backend {
@@ -319,7 +319,7 @@ private:
     }
 
     cl::Context context_;
-    opencl::Compiler compiler_{context_};
+    compile::opencl::Compiler compiler_{context_};
     std::vector<Owner<_cl_event>> stamps_;
     std::map<unsigned, cl::Buffer<unsigned>> marks_;
     cl::Buffer<unsigned> canary_{context_, 1};

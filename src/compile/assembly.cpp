@@ -68,7 +68,7 @@ void note_ptx(std::string_view word, Uses& uses) {
     }
 }
 
-/// When probed, the CPU runtime calls a function named `easel_uses_...` for each thing of note.
+/// When compiled for signatures, the CPU runtime calls a function named `easel_uses_...` for each thing of note.
 void note_marker(std::string_view marker, Uses& uses) {
     if (marker.starts_with("thread_")) uses.thread_axes |= axis_bit(marker);
     if (marker.starts_with("block_")) uses.block_axes |= axis_bit(marker);

@@ -20,7 +20,7 @@ bool needs_lerp_renamed(const Sources& sources, std::string_view ending) {
     for (const SourceFile& file : sources.files) {
         if (!contains(file.text, "lerp")) continue;
         if (contains(file.text, "std::lerp") || contains(file.text, "::lerp;")) return false;
-        const std::vector<Token> tokens = tokenize(file.text).code;
+        const Tokens tokens = without_directives(tokenize(file.text));
         for (std::size_t i = 1; i + 1 < tokens.size(); ++i) {
             const std::string& before = tokens[i - 1].text;
             declared = declared || (tokens[i].text == "lerp" && tokens[i + 1].text == "(" && is_word_char(before[0]) &&
@@ -87,10 +87,10 @@ CppCompiler::Output CppCompiler::compile_program(const Sources& sources, const s
     }
 }
 
-CppCompiler::Output CppCompiler::compile_probe(const Sources& sources, std::vector<std::string> names,
-                                               Purpose purpose) const {
+CppCompiler::Output CppCompiler::compile_signatures(const Sources& sources, std::vector<std::string> names,
+                                                    Purpose purpose) const {
     try {
-        return compile_program(sources, probe_text(names), purpose);
+        return compile_program(sources, signatures_text(names), purpose);
     } catch (const Error& error) {
         // A name that is not a function is for the plan to report, with the ones that are.
         const std::vector<std::string> errors = error_lines(error.what());
@@ -104,20 +104,21 @@ CppCompiler::Output CppCompiler::compile_probe(const Sources& sources, std::vect
             dropped = true;
         }
         if (!dropped) fail("{}{}", error.what(), advice_for(error.what()));
-        return compile_probe(sources, std::move(names), purpose);
+        return compile_signatures(sources, std::move(names), purpose);
     }
 }
 
-CppCompiler::Output CppCompiler::probe_cached(const Sources& sources, const std::vector<std::string>& names,
-                                              Purpose purpose) const {
-    return compile_cached(sources, probe_text(names), purpose, [&] { return compile_probe(sources, names, purpose); });
+CppCompiler::Output CppCompiler::signatures_cached(const Sources& sources, const std::vector<std::string>& names,
+                                                   Purpose purpose) const {
+    return compile_cached(sources, signatures_text(names), purpose,
+                          [&] { return compile_signatures(sources, names, purpose); });
 }
 
-// CUDA's probe is not optimized, so `dim3 b = blockIdx` reads all three axes there, whichever are then used.
+// CUDA's signatures come from unoptimized code, where `dim3 b = blockIdx` reads all three axes, whichever are used.
 void CppCompiler::drop_unused_axes(Sources sources, const std::vector<std::string>& names, const std::string& symbol,
                                    plugin::Uses& uses) const {
     sources.code.debug = false;
-    const Output output = probe_cached(sources, names, Purpose::run);
+    const Output output = signatures_cached(sources, names, Purpose::run);
     const Assembly assembly = read_assembly(output.assembly);
     if (!assembly.is_ptx_kernel(symbol)) return;
     plugin::Function optimized;
@@ -127,7 +128,7 @@ void CppCompiler::drop_unused_axes(Sources sources, const std::vector<std::strin
 }
 
 plugin::Signatures CppCompiler::read_signatures(const Sources& sources, const std::vector<std::string>& names) const {
-    const Output output = probe_cached(sources, names, Purpose::probe);
+    const Output output = signatures_cached(sources, names, Purpose::signatures);
     const Assembly assembly = read_assembly(output.assembly);
     std::multimap<std::string, std::string> named;
     for (std::size_t i = 0; i < names.size(); ++i)
@@ -167,7 +168,7 @@ CppCompiler::Output CppCompiler::compile_exports(const Sources& sources, const p
     try {
         return compile_program(sources, exports_text(exports), Purpose::run);
     } catch (const Error& error) {
-        // The probe cannot see an overload that is only declared, such as a stale prototype in a header.
+        // The signatures lack an overload that is only declared, such as a stale prototype in a header.
         const std::string by_types = exports_text(exports, Naming::by_types);
         if (!contains(error.what(), "generated code:") || by_types == exports_text(exports)) throw;
         return compile_program(sources, by_types, Purpose::run);

@@ -14,7 +14,7 @@ public:
     [[nodiscard]] Binary build(const Sources& sources, const plugin::Exports& exports) const final;
 
 protected:
-    enum class Purpose : std::uint8_t { probe, run };
+    enum class Purpose : std::uint8_t { signatures, run };
     struct Output {
         std::string image;
         std::string assembly;
@@ -38,10 +38,11 @@ private:
                                         const std::function<Output()>& make) const;
     /// Compiles the device code alone if a whole program does not compile.
     [[nodiscard]] Output compile_program(const Sources& sources, const std::string& ending, Purpose purpose) const;
-    [[nodiscard]] Output compile_probe(const Sources& sources, std::vector<std::string> names, Purpose purpose) const;
+    [[nodiscard]] Output compile_signatures(const Sources& sources, std::vector<std::string> names,
+                                            Purpose purpose) const;
     [[nodiscard]] Output compile_exports(const Sources& sources, const plugin::Exports& exports) const;
-    [[nodiscard]] Output probe_cached(const Sources& sources, const std::vector<std::string>& names,
-                                      Purpose purpose) const;
+    [[nodiscard]] Output signatures_cached(const Sources& sources, const std::vector<std::string>& names,
+                                           Purpose purpose) const;
     void drop_unused_axes(Sources sources, const std::vector<std::string>& names, const std::string& symbol,
                           plugin::Uses& uses) const;
 

@@ -101,7 +101,8 @@ private:
         Strings options{
             "-std=gnu++20",    "-fPIC",         "-w", "-fpermissive", "-fno-strict-aliasing", "-fno-math-errno",
             "-fno-gnu-unique", "-fmax-errors=8"};
-        const Strings tuning = purpose == Purpose::probe ? Strings{"-O1", "-g", "-DEASEL_PROBE"} : run_options(code);
+        const Strings tuning =
+            purpose == Purpose::signatures ? Strings{"-O1", "-g", "-DEASEL_SIGNATURES"} : run_options(code);
         options.insert(options.end(), tuning.begin(), tuning.end());
         if (has_pixel_kernel(unit) && !code.debug) options.emplace_back("-DEASEL_PIXEL_LOOPS");
 

@@ -1,14 +1,13 @@
 #include "compile/cpu_rewrite.h"
 
 #include <algorithm>
-#include <vector>
 
 #include "compile/tokens.h"
 
 namespace easel::compile {
 namespace {
 
-using Position = std::vector<Token>::iterator;
+using Position = Tokens::iterator;
 
 bool spells(Position at, Position end, std::string_view marks) {
     return std::ranges::all_of(marks,
@@ -45,7 +44,7 @@ void rewrite_shared(Position shared, Position begin, Position end) {
 }  // namespace
 
 std::string rewrite_for_cpu(std::string_view preprocessed) {
-    std::vector<Token> tokens = tokenize(preprocessed).code;
+    Tokens tokens = without_directives(tokenize(preprocessed));
     for (auto token = tokens.begin() + 1; token < tokens.end(); ++token) {
         const std::string& before = (token - 1)->text;
         if (before != "operator" && spells(token, tokens.end(), "<<<")) erase_launch(token, tokens.end());

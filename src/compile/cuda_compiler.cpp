@@ -33,14 +33,14 @@ bool may_need_runtime_types(const Sources& sources) {
     });
 }
 
-/// Whether a kernel, or a function that the probe names, has arguments that the debug information leaves out.
-bool lost_arguments(const Nvrtc::Result& probe) {
-    const Assembly assembly = Assembly::from_ptx(probe.ptx);
+/// Whether a kernel, or a function that signatures_text names, has arguments that the debug information leaves out.
+bool lost_arguments(const Nvrtc::Result& result) {
+    const Assembly assembly = Assembly::from_ptx(result.ptx);
     Strings named;
-    for (const std::string_view line : split(probe.ptx, '\n')) {
+    for (const std::string_view line : split(result.ptx, '\n')) {
         if (line.starts_with(".") && contains(line, " easel_named_")) named.emplace_back(line);
     }
-    const DebugInfo info = read_debug_info(probe.cubin, [&](const std::string& symbol) {
+    const DebugInfo info = read_debug_info(result.cubin, [&](const std::string& symbol) {
         const auto points_to_it = [&](const std::string& line) { return contains(line, symbol); };
         return assembly.is_ptx_kernel(symbol) || std::ranges::any_of(named, points_to_it);
     });
@@ -79,7 +79,7 @@ private:
 
     [[nodiscard]] Output compile(const std::string& unit, const Sources& sources, Purpose purpose) const override {
         Strings options{"-std=c++20", fmt::format("-arch=sm_{}", architecture_), "-w"};
-        const bool debug = purpose == Purpose::probe || sources.code.debug;
+        const bool debug = purpose == Purpose::signatures || sources.code.debug;
         if (debug) options.emplace_back("-G");
         // 12.0 follows the lines of inlined calls in a circle until its stack runs out.
         if (!debug && nvrtc_.version() >= Nvrtc::Version{12, 1}) options.emplace_back("-lineinfo");
@@ -144,7 +144,7 @@ private:
             options.emplace_back("-DEASEL_LIBCUDACXX_INTEGERS");
             result = nvrtc_.compile(unit, headers, options);
         }
-        if (result.succeeded && purpose == Purpose::probe && nvrtc_.has_macro_fault() && lost_arguments(result))
+        if (result.succeeded && purpose == Purpose::signatures && nvrtc_.has_macro_fault() && lost_arguments(result))
             result = {.broke_on_macros = true};
         if (!result.broke_on_macros) return result;
         const std::optional<std::string> expanded = expand_for_nvrtc(unit, headers, options, nvrtc_.version());

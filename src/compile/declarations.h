@@ -1,7 +1,5 @@
 #pragma once
 
-#include <span>
-
 #include "compile/tokens.h"
 
 namespace easel::compile {

@@ -56,7 +56,7 @@ class Extractor {
 public:
     Extractor(const Sources& sources, DeviceCodePlaces places) : sources_(sources), places_(std::move(places)) {
         for (const fs::path& file : sources.code.files) add(file);
-        for (const std::string& define : sources.code.defines) add_macro(tokenize(define).code);
+        for (const std::string& define : sources.code.defines) add_macro(tokenize(define));
     }
 
     [[nodiscard]] bool is_host_program() const { return has_host_code_ || !headers_.empty(); }
@@ -75,7 +75,7 @@ public:
 
 private:
     struct File {
-        Tokens tokens;
+        Tokens code;
         /// The `#include` lines to replace.
         std::vector<std::pair<std::string_view, const HostLibrary*>> host_includes;
     };
@@ -87,14 +87,16 @@ private:
     void add(const fs::path& path) {
         const auto source = std::ranges::find(sources_.files, path, &SourceFile::path);
         if (source == sources_.files.end() || files_.contains(path)) return;
-        File& file = files_[path] = {tokenize(without_bom(source->text)), {}};
-        for (const std::string_view directive : file.tokens.directives) {
-            const std::string_view line = trim(directive.substr(1));
-            if (line.starts_with("define")) add_macro(tokenize(line.substr(6)).code);
-            const std::size_t open = line.find_first_of("<\"");
-            if (!line.starts_with("include") || open == std::string_view::npos) continue;
-            const std::string header(line.substr(open + 1, line.find_first_of(">\"", open + 1) - open - 1));
+        const Tokens tokens = tokenize(without_bom(source->text));
+        File& file = files_[path] = {without_directives(tokens), {}};
+        for (const TokenSpan line : logical_lines(tokens)) {
+            if (directive_of(line) == "define") add_macro(line.subspan(2));
+            const std::string name = directive_of(line).starts_with("include") ? header_name(line.subspan(2)) : "";
+            if (name.empty()) continue;
+            const std::string header = name.substr(1, name.size() - 2);
             if (const HostLibrary* library = host_library(header, sources_)) {
+                const std::string_view directive(line[0].space.end(),
+                                                 line.back().space.end() + line.back().text.size());
                 file.host_includes.emplace_back(directive, library);
                 headers_.insert(header);
                 continue;
@@ -104,14 +106,14 @@ private:
             }
         }
         int angles = 0;
-        for (const Token& token : file.tokens.code) {
+        for (const Token& token : file.code) {
             angles = token.text == "<" ? angles + 1 : 0;
             has_host_code_ = has_host_code_ || angles == 3 || token.text == "main" || token.text == "cudaMalloc";
         }
-        std::ranges::move(split_declarations(file.tokens.code), std::back_inserter(declarations_));
+        std::ranges::move(split_declarations(file.code), std::back_inserter(declarations_));
     }
 
-    void add_macro(const std::vector<Token>& tokens) {
+    void add_macro(TokenSpan tokens) {
         for (const Token& token : tokens) macros_[tokens[0].text].insert(token.text);
     }
 
@@ -126,7 +128,8 @@ private:
     [[nodiscard]] bool must_stay(const Declaration& declaration) const {
         Words words;
         for (const std::string& word : declaration.outer_words) mention(word, words);
-        const std::array marks{"__global__", "__device__", "__constant__", "__managed__", "__shared__", "{", ";", "#"};
+        const std::array marks{"__global__", "__device__", "__constant__", "__managed__", "__shared__", "{", ";",
+                               "#",          "##"};
         const auto is_macro = [&](const std::string& name) { return macros_.contains(name); };
         return declaration.names.empty() || std::ranges::any_of(declaration.names, is_macro) ||
                std::ranges::any_of(marks, [&](const char* mark) { return words.contains(mark); });
@@ -141,7 +144,7 @@ private:
     /// Returns the words of what stays.
     Words blank_unused(std::string_view ending) {
         Words used;
-        const auto keep = [&](std::span<const Token> tokens) {
+        const auto keep = [&](TokenSpan tokens) {
             for (const Token& token : tokens) mention(token.text, used);
         };
         const auto keep_if = [&](const auto& is_needed) {
@@ -154,7 +157,7 @@ private:
         const auto is_used = [&](const Declaration& declaration) {
             return std::ranges::any_of(declaration.names, [&](const std::string& name) { return used.contains(name); });
         };
-        keep(tokenize(ending).code);
+        keep(without_directives(tokenize(ending)));
         keep_if([&](const Declaration& declaration) { return must_stay(declaration); });
         while (keep_if(is_used) > 0) {
         }
@@ -171,8 +174,8 @@ private:
 
     [[nodiscard]] std::string text_of(const fs::path& path, const File& file) const {
         std::string text;
-        for (const Token& token : file.tokens.code) text.append(token.space).append(token.text);
-        const char* start = file.tokens.code[0].space.data();
+        for (const Token& token : file.code) text.append(token.space).append(token.text);
+        const char* start = file.code[0].space.data();
         for (const auto& [directive, library] : std::views::reverse(file.host_includes)) {
             std::string line = fmt::format("#include \"{}\"", (places_.stubs / library->stub).string());
             line.append(std::ranges::count(directive, '\n'), '\n');

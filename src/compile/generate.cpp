@@ -50,8 +50,8 @@ std::string pixel_kernel(const Entry& entry, const std::string& name) {
 
 }  // namespace
 
-std::string probe_text(const std::vector<std::string>& names) {
-    std::string text = "EASEL_PROBE_START\n";
+std::string signatures_text(const std::vector<std::string>& names) {
+    std::string text = "EASEL_SIGNATURES_START\n";
     for (std::size_t i = 0; i < names.size(); ++i) {
         if (!names[i].empty())
             text += fmt::format("#line 1 \"easel_named_{0}\"\nEASEL_KEEP(easel_named_{0}, ::{1})\n", i, names[i]);

@@ -8,7 +8,7 @@ namespace easel::compile {
 
 /// Takes the address of each function, which keeps inline ones and instantiates templates. The pointer to number N is
 /// `easel_named_N`, and errors about it are reported in a file of that name. Empty names are skipped.
-[[nodiscard]] std::string probe_text(const std::vector<std::string>& names);
+[[nodiscard]] std::string signatures_text(const std::vector<std::string>& names);
 
 /// How a kernel is singled out. Its types are needed if it has overloads, but cannot always be spelled.
 enum class Naming : std::uint8_t { by_name, by_types };

@@ -68,6 +68,17 @@ Sources gather_sources(const plugin::Code& code) {
     return sources;
 }
 
+std::optional<fs::path> find_header(std::string_view name, const fs::path& folder, const plugin::Code& code) {
+    if (name.empty()) return std::nullopt;
+    std::vector<fs::path> folders = code.include_folders;
+    if (name.starts_with('"')) folders.insert(folders.begin(), folder);
+    for (const fs::path& candidate : folders) {
+        const fs::path path = candidate / name.substr(1, name.size() - 2);
+        if (std::error_code ignored; fs::is_regular_file(path, ignored)) return path.lexically_normal();
+    }
+    return std::nullopt;
+}
+
 std::string unit_text(const plugin::Code& code) {
     std::string text;
     for (const std::string& define : code.defines) {

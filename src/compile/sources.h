@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+
 #include "plugin/settings.h"
 
 namespace easel::compile {
@@ -22,6 +24,11 @@ struct Sources {
 
 /// Follows every `#include` that leads to a file beside its includer or in an include folder, whatever `#if` says.
 [[nodiscard]] Sources gather_sources(const plugin::Code& code);
+
+/// The file that `name`, in its quotes or angle brackets, leads to from a file in `folder`.
+[[nodiscard]] std::optional<std::filesystem::path> find_header(std::string_view name,
+                                                               const std::filesystem::path& folder,
+                                                               const plugin::Code& code);
 
 /// The `#define` and `#include` lines that make a unit of the code.
 [[nodiscard]] std::string unit_text(const plugin::Code& code);

@@ -66,7 +66,7 @@ std::shared_ptr<const CompiledPlugin> Loader::load() {
     // An input that is gone must not keep its memory, or its decoder.
     std::erase_if(inputs_, [&](const auto& entry) { return !layouts.contains(entry.first); });
 
-    // Most edits leave the signatures alone, so the build starts beside the probe, on that assumption.
+    // Most edits leave the signatures alone, so the build starts while they are read, on that assumption.
     std::future<compile::Binary> early;
     if (last_exports_)
         early =

@@ -119,7 +119,7 @@ struct StoreConverted {
                                     int easel_depth __VA_OPT__(, ) __VA_ARGS__)
 
 // A qualified name finds this `pixel` only when the plugin has none, so that asking for it is never an error.
-#define EASEL_PROBE_START             \
+#define EASEL_SIGNATURES_START        \
     namespace easel_absent {          \
     __device__ inline void pixel() {} \
     }                                 \

@@ -1,8 +1,8 @@
 #include <algorithm>
 #include <cstring>
 
-#include "backend/opencl_compiler.h"
 #include "cl/build_log.h"
+#include "compile/opencl/compiler.h"
 #include "core/files.h"
 #include "easel/opencl.h"
 #include "support.h"
@@ -88,11 +88,11 @@ TEST_P(Executing, AKernelMayHaveNoArguments) {
 }
 
 /// The one kernel of a plugin's code, as the back end describes it.
-plugin::Function probed(const Context& context, const std::string& code) {
+plugin::Function kernel_of(const Context& context, const std::string& code) {
     const TemporaryFolder folder;
     write_file(folder / "a.cl", code);
     const compile::Sources sources = compile::gather_sources({.files = {folder / "a.cl"}});
-    return backend::opencl::Compiler(context).read_signatures(sources, {}).functions.at(0);
+    return compile::opencl::Compiler(context).read_signatures(sources, {}).functions.at(0);
 }
 
 TEST_P(Executing, APluginsHashAndUsesFollowOnlyWhatItsKernelReaches) {
@@ -104,12 +104,12 @@ TEST_P(Executing, APluginsHashAndUsesFollowOnlyWhatItsKernelReaches) {
             "kernel void k(global int (*out)[4]) {{ int other = get_local_id(0); out[0][other] = used(); }}",
             other, step);
     };
-    const plugin::Function first = probed(*context, code("get_global_id(2)", "1"));
+    const plugin::Function first = kernel_of(*context, code("get_global_id(2)", "1"));
     EXPECT_EQ(first.where.line, 4);
     EXPECT_EQ(first.uses.thread_axes, 1U);
     EXPECT_EQ(first.uses.block_axes, 2U);
-    EXPECT_EQ(probed(*context, "\n" + code("0", "1")).code_hash, first.code_hash);
-    EXPECT_NE(probed(*context, code("0", "2")).code_hash, first.code_hash);
+    EXPECT_EQ(kernel_of(*context, "\n" + code("0", "1")).code_hash, first.code_hash);
+    EXPECT_NE(kernel_of(*context, code("0", "2")).code_hash, first.code_hash);
 }
 
 TEST_P(Executing, RefusesArgumentsAndRangesThatDoNotFit) {

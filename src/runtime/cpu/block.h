@@ -4,8 +4,9 @@
 
 #include "abi.h"
 
-// When probed, the code calls an undefined function for each thing that it uses, which shows in the assembly.
-#ifdef EASEL_PROBE
+// When compiled for its signatures, the code calls an undefined function for each thing that it uses, which shows in
+// the assembly.
+#ifdef EASEL_SIGNATURES
 extern "C" void easel_uses_cooperation(), easel_uses_dynamic_shared(), easel_uses_float_texture(),
     easel_uses_integer_texture(), easel_uses_dimensions_0(), easel_uses_dimensions_1(), easel_uses_dimensions_2(),
     easel_uses_dimensions_3(), easel_uses_surface_1(), easel_uses_surface_2(), easel_uses_surface_4(),
@@ -104,7 +105,7 @@ struct DynamicShared {
 
 }  // namespace easel_cpu
 
-#ifdef EASEL_PROBE
+#ifdef EASEL_SIGNATURES
 // These have no side effects, so only the calls for the axes that are used survive.
 extern "C" [[gnu::const]] unsigned easel_uses_thread_x() noexcept, easel_uses_thread_y() noexcept,
     easel_uses_thread_z() noexcept, easel_uses_block_x() noexcept, easel_uses_block_y() noexcept,
@@ -118,7 +119,7 @@ extern "C" [[gnu::const]] unsigned easel_uses_thread_x() noexcept, easel_uses_th
 
 // Host code often has variables of these names, so they cannot be macros.
 namespace easel_cpu::launch_shape {
-#ifdef EASEL_PROBE
+#ifdef EASEL_SIGNATURES
 extern thread_local dim3 blockDim;  // So that a read of it shows in the assembly.
 #else
 static thread_local dim3 blockDim;

@@ -19,7 +19,7 @@
 #define CUDART_VERSION 12000
 
 // The two alignments are marks: they are how the debug information tells kernels and constants from the rest.
-#ifdef EASEL_PROBE
+#ifdef EASEL_SIGNATURES
 #define __global__ __attribute__((used, aligned(128)))
 #define __constant__ __attribute__((used, aligned(512)))
 #else

@@ -1,8 +1,8 @@
-#include "backend/opencl_types.h"
+#include "compile/opencl/types.h"
 
 #include "cl/kernel_info.h"
 
-namespace easel::backend::opencl {
+namespace easel::compile::opencl {
 namespace {
 
 using cl::detail::ArgumentKind;
@@ -104,8 +104,8 @@ plugin::Type TypeDescriber::argument(const CType& type, const cl::detail::Parame
     return {std::move(name), sizeof(std::uint64_t), {handle}};
 }
 
-std::string TypeDescriber::probe_text() const {
-    std::string text = fmt::format("__kernel void {}(__global ulong* easel_out) {{\n", probe_kernel);
+std::string TypeDescriber::sizes_text() const {
+    std::string text = fmt::format("__kernel void {}(__global ulong* easel_out) {{\n", sizes_kernel);
     for (const auto& question : answers_) text += fmt::format("*easel_out++ = {};\n", question.first);
     return text + "}\n";
 }
@@ -127,4 +127,4 @@ cl::detail::Parameter as_parameter(const Declarator& declarator) {
     return parameter;
 }
 
-}  // namespace easel::backend::opencl
+}  // namespace easel::compile::opencl

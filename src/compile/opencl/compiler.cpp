@@ -1,19 +1,20 @@
-#include "backend/opencl_compiler.h"
+#include "compile/opencl/compiler.h"
 
 #include <algorithm>
 
-#include "backend/opencl_pixel.h"
-#include "backend/opencl_types.h"
-#include "backend/opencl_unit.h"
 #include "cl/build_log.h"
 #include "cl/kernel_info.h"
 #include "compile/diagnostics.h"
+#include "compile/opencl/pixel.h"
+#include "compile/opencl/types.h"
+#include "compile/opencl/unit.h"
 #include "core/hash.h"
 
-namespace easel::backend::opencl {
+namespace easel::compile::opencl {
 namespace {
 
-/// A load builds up to three: the code as it is, with the probe, and with kernels around pixel functions.
+/// A load builds up to three: the code as it is, with a kernel that reports sizes, and with kernels around pixel
+/// functions.
 constexpr std::size_t programs_kept = 6;
 
 std::string options_for(const plugin::Code& code, const cl::Device& device) {
@@ -50,7 +51,7 @@ void check_numbers(const plugin::Function& function, const cl::detail::Parameter
 /// The code, compiled as it is and outlined.
 class Compiler::Analysis {
 public:
-    Analysis(const Compiler& compiler, const compile::Sources& sources)
+    Analysis(const Compiler& compiler, const Sources& sources)
         : unit(make_unit(sources)),
           options(options_for(sources.code, compiler.context_.device())),
           program(compiler.compiled(unit.pieces, options)),
@@ -63,8 +64,8 @@ public:
         std::vector<plugin::Function> all = describe_all(names, types);
         if (types.question_count() == 0) return all;
         const cl::Buffer<std::uint64_t> results(compiler_.context_, types.question_count());
-        cl::Executor(*compiler_.compiled(followed_by(unit.pieces, types.probe_text()), options),
-                     TypeDescriber::probe_kernel)
+        cl::Executor(*compiler_.compiled(followed_by(unit.pieces, types.sizes_text()), options),
+                     TypeDescriber::sizes_kernel)
             .set_arguments(results)
             .run_task();
         types.answer(results.read_back());
@@ -141,26 +142,25 @@ std::shared_ptr<const cl::Program> Compiler::compiled(const std::vector<cl::Sour
         return program;
     } catch (const cl::StatusError& error) {
         const std::string_view message = error.what();
-        const std::string log = compile::tidy_log(message.substr(message.find('\n') + 1));
+        const std::string log = tidy_log(message.substr(message.find('\n') + 1));
         // A linker names no file.
-        if (compile::error_lines(log).empty()) fail("{}: error: {}", pieces.back().name, log);
+        if (error_lines(log).empty()) fail("{}: error: {}", pieces.back().name, log);
         throw Error(log);
     }
 }
 
-plugin::Signatures Compiler::read_signatures(const compile::Sources& sources,
-                                             const std::vector<std::string>& names) const {
+plugin::Signatures Compiler::read_signatures(const Sources& sources, const std::vector<std::string>& names) const {
     return {Analysis(*this, sources).functions(names)};
 }
 
-compile::Binary Compiler::build(const compile::Sources& sources, const plugin::Exports& exports) const {
+Binary Compiler::build(const Sources& sources, const plugin::Exports& exports) const {
     Analysis analysis(*this, sources);
     std::vector<std::string> names;
     for (const plugin::Entry& entry : exports.entries) {
         if (entry.is_pixel) names.push_back(entry.function);
     }
     const auto functions = names.empty() ? std::vector<plugin::Function>{} : analysis.functions(names);
-    compile::Binary binary;
+    Binary binary;
     std::string generated;
     for (const plugin::Entry& entry : exports.entries) {
         binary.entries.push_back(entry.is_pixel ? fmt::format("{}pixel_{}", generated_prefix, binary.entries.size())
@@ -176,9 +176,9 @@ compile::Binary Compiler::build(const compile::Sources& sources, const plugin::E
     return binary;
 }
 
-std::shared_ptr<const cl::Program> Compiler::program_of(const compile::Binary& binary) const {
+std::shared_ptr<const cl::Program> Compiler::program_of(const Binary& binary) const {
     const std::size_t end = binary.image.find('\n');
     return compiled({{binary.image.substr(end + 1)}}, binary.image.substr(0, end));
 }
 
-}  // namespace easel::backend::opencl
+}  // namespace easel::compile::opencl

@@ -6,7 +6,7 @@
 #include "compile/compiler.h"
 #include "easel/opencl.h"
 
-namespace easel::backend::opencl {
+namespace easel::compile::opencl {
 
 /// The driver's compiler. A Binary's image is the options, a line break and the whole source; the driver keeps the
 /// disk cache. An image argument's Member::scalar is f32, i32 or u32 where the code shows how it is read or written.
@@ -14,12 +14,12 @@ class Compiler final : public compile::Compiler {
 public:
     explicit Compiler(const cl::Context& context) : context_(context) {}
 
-    [[nodiscard]] plugin::Signatures read_signatures(const compile::Sources& sources,
+    [[nodiscard]] plugin::Signatures read_signatures(const Sources& sources,
                                                      const std::vector<std::string>& names) const override;
-    [[nodiscard]] compile::Binary build(const compile::Sources& sources, const plugin::Exports& exports) const override;
+    [[nodiscard]] Binary build(const Sources& sources, const plugin::Exports& exports) const override;
 
     /// Returns at once for one of the last few that were built.
-    [[nodiscard]] std::shared_ptr<const cl::Program> program_of(const compile::Binary& binary) const;
+    [[nodiscard]] std::shared_ptr<const cl::Program> program_of(const Binary& binary) const;
 
 private:
     class Analysis;
@@ -33,4 +33,4 @@ private:
     mutable std::deque<std::pair<std::string, std::shared_ptr<const cl::Program>>> recent_;
 };
 
-}  // namespace easel::backend::opencl
+}  // namespace easel::compile::opencl

@@ -4,10 +4,10 @@
 
 #include <map>
 
-#include "backend/opencl_tokens.h"
+#include "compile/tokens.h"
 #include "plugin/signature.h"
 
-namespace easel::backend::opencl {
+namespace easel::compile::opencl {
 
 /// A type with its typedefs resolved.
 struct CType {
@@ -67,4 +67,4 @@ private:
     int unnamed_records_ = 0;
 };
 
-}  // namespace easel::backend::opencl
+}  // namespace easel::compile::opencl

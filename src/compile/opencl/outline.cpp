@@ -1,4 +1,4 @@
-#include "backend/opencl_outline.h"
+#include "compile/opencl/outline.h"
 
 #include <algorithm>
 #include <set>
@@ -6,7 +6,7 @@
 #include "core/hash.h"
 #include "core/text.h"
 
-namespace easel::backend::opencl {
+namespace easel::compile::opencl {
 namespace {
 
 /// OpenCL's qualifiers may be written with two underscores in front.
@@ -252,4 +252,4 @@ std::optional<Scalar> Outline::image_numbers(const Definition& function, std::si
     return std::nullopt;
 }
 
-}  // namespace easel::backend::opencl
+}  // namespace easel::compile::opencl

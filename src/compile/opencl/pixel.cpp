@@ -1,4 +1,4 @@
-#include "backend/opencl_pixel.h"
+#include "compile/opencl/pixel.h"
 
 #include <algorithm>
 
@@ -8,7 +8,7 @@
 
 // The user's macros are in force in this text, so every name starts with easel_.
 
-namespace easel::backend::opencl {
+namespace easel::compile::opencl {
 namespace {
 
 using plugin::Supply;
@@ -92,4 +92,4 @@ std::string pixel_kernel(const std::string& name, const plugin::Entry& entry, co
         name, parameters, function.result.name, entry.function, join(arguments), store_result(entry, function.result));
 }
 
-}  // namespace easel::backend::opencl
+}  // namespace easel::compile::opencl

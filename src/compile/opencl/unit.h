@@ -1,10 +1,12 @@
 #pragma once
 
-#include "backend/opencl_tokens.h"
+#include <list>
+
 #include "compile/sources.h"
+#include "compile/tokens.h"
 #include "easel/opencl.h"
 
-namespace easel::backend::opencl {
+namespace easel::compile::opencl {
 
 /// Kernels that the back end adds to a unit have names that start so.
 inline constexpr std::string_view generated_prefix = "easel_";
@@ -20,6 +22,7 @@ struct Unit {
     std::vector<cl::Source> pieces;
     std::vector<std::string> files;  ///< As messages show them, by Token::file.
     std::vector<Line> lines;
+    std::list<std::string> texts;  ///< What the tokens borrow.
 
     /// The code as the compiler saw it. Conditions can test a driver's own macros, so the driver settles them: each
     /// branch that it takes adds an empty kernel to the program, whose `kernel_names` these are.
@@ -27,6 +30,6 @@ struct Unit {
 };
 
 /// Throws Error for a file that cannot be read, or a unit past 32 MiB.
-[[nodiscard]] Unit make_unit(const compile::Sources& sources);
+[[nodiscard]] Unit make_unit(const Sources& sources);
 
-}  // namespace easel::backend::opencl
+}  // namespace easel::compile::opencl

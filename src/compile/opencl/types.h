@@ -1,15 +1,15 @@
 #pragma once
 
-#include "backend/opencl_outline.h"
+#include "compile/opencl/outline.h"
 #include "easel/opencl.h"
 
-namespace easel::backend::opencl {
+namespace easel::compile::opencl {
 
 /// Flattens types for the plan. The outline says which fields there are, and the compiler where they lie: describe
-/// everything once to collect questions, run `probe_text`, pass its results to `answer`, and describe it all again.
+/// everything once to collect questions, run `sizes_text`, pass its results to `answer`, and describe it all again.
 class TypeDescriber {
 public:
-    static constexpr std::string_view probe_kernel = "easel_probe";
+    static constexpr std::string_view sizes_kernel = "easel_sizes";
 
     explicit TypeDescriber(const Outline& outline) : outline_(outline) {}
 
@@ -19,7 +19,7 @@ public:
 
     [[nodiscard]] std::size_t question_count() const { return answers_.size(); }
     /// A kernel that writes one ulong for each question.
-    [[nodiscard]] std::string probe_text() const;
+    [[nodiscard]] std::string sizes_text() const;
     void answer(std::span<const std::uint64_t> results);
 
 private:
@@ -34,4 +34,4 @@ private:
 /// What a driver would report, were this a kernel's parameter.
 [[nodiscard]] cl::detail::Parameter as_parameter(const Declarator& declarator);
 
-}  // namespace easel::backend::opencl
+}  // namespace easel::compile::opencl
