@@ -1,6 +1,7 @@
 #pragma once
 
 #include "compile/assembly.h"
+#include "compile/attempts.h"
 #include "compile/cache.h"
 #include "compile/compiler.h"
 
@@ -14,13 +15,6 @@ public:
     [[nodiscard]] Binary build(const Sources& sources, const plugin::Exports& exports) const final;
 
 protected:
-    enum class Purpose : std::uint8_t { signatures, run };
-    struct Output {
-        std::string image;
-        std::string assembly;
-        std::string guess;  ///< Says so if host code was left out.
-    };
-
     /// `runtime_header` lies under src/runtime and precedes the user's code.
     explicit CppCompiler(const std::string& runtime_header);
 
@@ -28,21 +22,13 @@ protected:
 
     /// Changes whenever the same text could compile differently.
     [[nodiscard]] virtual std::string identity() const = 0;
-    /// Throws Error with the tidied log.
-    [[nodiscard]] virtual Output compile(const std::string& unit, const Sources& sources, Purpose purpose) const = 0;
+    /// Runs the compiler once. Throws Error with the tidied log.
+    [[nodiscard]] virtual Output compile(const std::string& unit, const Attempt& attempt) const = 0;
     [[nodiscard]] virtual Assembly read_assembly(std::string_view text) const = 0;
 
 private:
-    [[nodiscard]] std::string unit(const Sources& sources, const std::string& ending) const;
-    [[nodiscard]] Output compile_cached(const Sources& sources, const std::string& ending, Purpose purpose,
-                                        const std::function<Output()>& make) const;
-    /// Compiles the device code alone if a whole program does not compile.
-    [[nodiscard]] Output compile_program(const Sources& sources, const std::string& ending, Purpose purpose) const;
-    [[nodiscard]] Output compile_signatures(const Sources& sources, std::vector<std::string> names,
-                                            Purpose purpose) const;
-    [[nodiscard]] Output compile_exports(const Sources& sources, const plugin::Exports& exports) const;
-    [[nodiscard]] Output signatures_cached(const Sources& sources, const std::vector<std::string>& names,
-                                           Purpose purpose) const;
+    [[nodiscard]] std::string unit(const Attempt& attempt) const;
+    [[nodiscard]] Output compile_cached(Attempt first) const;
     void drop_unused_axes(Sources sources, const std::vector<std::string>& names, const std::string& symbol,
                           plugin::Uses& uses) const;
 

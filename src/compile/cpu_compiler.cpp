@@ -95,14 +95,14 @@ private:
 
     [[nodiscard]] Assembly read_assembly(std::string_view text) const override { return Assembly::from_gcc(text); }
 
-    [[nodiscard]] Output compile(const std::string& unit, const Sources& sources, Purpose purpose) const override {
-        const plugin::Code& code = sources.code;
+    [[nodiscard]] Output compile(const std::string& unit, const Attempt& attempt) const override {
+        const plugin::Code& code = attempt.sources().code;
         const TemporaryFolder folder;
         Strings options{
             "-std=gnu++20",    "-fPIC",         "-w", "-fpermissive", "-fno-strict-aliasing", "-fno-math-errno",
             "-fno-gnu-unique", "-fmax-errors=8"};
         const Strings tuning =
-            purpose == Purpose::signatures ? Strings{"-O1", "-g", "-DEASEL_SIGNATURES"} : run_options(code);
+            attempt.purpose == Purpose::signatures ? Strings{"-O1", "-g", "-DEASEL_SIGNATURES"} : run_options(code);
         options.insert(options.end(), tuning.begin(), tuning.end());
         if (has_pixel_kernel(unit) && !code.debug) options.emplace_back("-DEASEL_PIXEL_LOOPS");
 
@@ -117,7 +117,7 @@ private:
         refuse_toolkit_headers(preprocessed);
         write_file(folder / "unit.ii", rewrite_for_cpu(preprocessed));
 
-        if (purpose == Purpose::run) {
+        if (attempt.purpose == Purpose::run) {
             // Host code that no kernel reaches is dropped, with its calls to a CUDA runtime that is not there.
             invoke(folder, options,
                    {"-shared", "-fvisibility=hidden", "-ffunction-sections", "-fdata-sections", "-Wl,--gc-sections",

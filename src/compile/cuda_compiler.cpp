@@ -19,12 +19,6 @@ constexpr std::array<std::string_view, 14> standard_headers{
     "math.h", "cmath",    "stdint.h", "cstdint",  "float.h",  "cfloat",  "stdio.h",
     "cstdio", "stdlib.h", "stddef.h", "limits.h", "assert.h", "cassert", "cuda_runtime.h"};
 
-/// Whether nvcc would say the same, a second later.
-bool is_syntax_error(const std::string& log) {
-    const Strings errors = error_lines(log);
-    return !errors.empty() && (contains(errors[0], "error: expected ") || errors[0].starts_with("easel_named_"));
-}
-
 /// Without textures and the runtime's types, NVRTC starts about 15 ms sooner. A wrong no only sends the file to nvcc.
 bool may_need_runtime_types(const Sources& sources) {
     return std::ranges::any_of(sources.files, [](const SourceFile& file) {
@@ -33,16 +27,13 @@ bool may_need_runtime_types(const Sources& sources) {
     });
 }
 
-/// Whether a kernel, or a function that signatures_text names, has arguments that the debug information leaves out.
-bool lost_arguments(const Nvrtc::Result& result) {
+/// Whether a kernel, or a function that the attempt names, has arguments that the debug information leaves out.
+bool lost_arguments(const Nvrtc::Result& result, const Attempt& attempt) {
     const Assembly assembly = Assembly::from_ptx(result.ptx);
-    Strings named;
-    for (const std::string_view line : split(result.ptx, '\n')) {
-        if (line.starts_with(".") && contains(line, " easel_named_")) named.emplace_back(line);
-    }
+    std::set<std::string> named;
+    for (std::size_t i = 0; i < attempt.names.size(); ++i) named.insert(assembly.pointee_of(named_pointer(i)));
     const DebugInfo info = read_debug_info(result.cubin, [&](const std::string& symbol) {
-        const auto points_to_it = [&](const std::string& line) { return contains(line, symbol); };
-        return assembly.is_ptx_kernel(symbol) || std::ranges::any_of(named, points_to_it);
+        return assembly.is_ptx_kernel(symbol) || named.contains(symbol);
     });
     return std::ranges::any_of(info.functions, [&](const auto& function) {
         return function.second.arguments.size() < assembly.parameter_sizes(function.first).size();
@@ -77,9 +68,10 @@ private:
 
     [[nodiscard]] Assembly read_assembly(std::string_view text) const override { return Assembly::from_ptx(text); }
 
-    [[nodiscard]] Output compile(const std::string& unit, const Sources& sources, Purpose purpose) const override {
+    [[nodiscard]] Output compile(const std::string& unit, const Attempt& attempt) const override {
+        const Sources& sources = attempt.sources();
         Strings options{"-std=c++20", fmt::format("-arch=sm_{}", architecture_), "-w"};
-        const bool debug = purpose == Purpose::signatures || sources.code.debug;
+        const bool debug = attempt.purpose == Purpose::signatures || sources.code.debug;
         if (debug) options.emplace_back("-G");
         // 12.0 follows the lines of inlined calls in a circle until its stack runs out.
         if (!debug && nvrtc_.version() >= Nvrtc::Version{12, 1}) options.emplace_back("-lineinfo");
@@ -87,27 +79,13 @@ private:
         std::vector<fs::path> folders = sources.code.include_folders;
         folders.push_back(assets() / "include");
 
-        Nvrtc::Result result = run_nvrtc(unit, sources, purpose, options, folders);
-        Output output{std::move(result.cubin), std::move(result.ptx)};
-        if (!result.succeeded) {
-            const std::string log = tidy_log(result.log);
-            if (is_syntax_error(log)) fail("{}", log);
-            if (toolkit_.nvcc.empty() && result.broke_on_macros) {
-                fail(
-                    "NVRTC {} loses the debug information of a function that a macro defines. Write the function out, "
-                    "install g++ or nvcc, or use CUDA 12.8 or later",
-                    nvrtc_.version().text());
-            }
-            if (toolkit_.nvcc.empty())
-                fail("{}\nA file with host code needs nvcc, which was not found; set CUDA_HOME to the toolkit.", log);
-            output = run_nvcc(unit, options, folders, toolkit_.nvcc_is_from_another ? why_nvcc(log) : "");
-        }
-        if (needs_ptx_ && purpose == Purpose::run) output.image = output.assembly;
+        Output output =
+            attempt.route.nvcc ? run_nvcc(unit, attempt, options, folders) : run_nvrtc(unit, attempt, options, folders);
+        if (needs_ptx_ && attempt.purpose == Purpose::run) output.image = output.assembly;
         return output;
     }
 
-    [[nodiscard]] Nvrtc::Result run_nvrtc(const std::string& unit, const Sources& sources, Purpose purpose,
-                                          Strings options, std::vector<fs::path> folders) const {
+    [[nodiscard]] std::vector<Nvrtc::Header> headers_for(const Sources& sources) const {
         std::vector<Nvrtc::Header> headers;
         headers.reserve(standard_headers.size());
         for (const std::string_view name : standard_headers) {
@@ -126,6 +104,13 @@ private:
                 continue;
             headers.push_back({file.path, std::string(without_bom(file.text))});
         }
+        return headers;
+    }
+
+    [[nodiscard]] Output run_nvrtc(const std::string& unit, const Attempt& attempt, Strings options,
+                                   std::vector<fs::path> folders) const {
+        const Sources& sources = attempt.sources();
+        const std::vector<Nvrtc::Header> headers = headers_for(sources);
         folders.insert(folders.end(), toolkit_.include_folders.begin(), toolkit_.include_folders.end());
         for (const fs::path& folder : folders) options.push_back("-I" + folder.string());
         // Otherwise NVRTC takes a lambda inside a __host__ __device__ function for host code.
@@ -137,31 +122,55 @@ private:
             options.emplace_back("-minimal");
         // The driver's cache would only repeat ours, at the cost of its own locking and writing.
         if (nvrtc_.version() >= Nvrtc::Version{12, 9}) options.emplace_back("-no-cache");
-        Nvrtc::Result result = nvrtc_.compile(unit, headers, options);
-        // Under NVRTC, libcu++ has another int64_t than Linux. Which of the toolkit's headers bring it varies by
-        // release.
-        if (contains(result.log, "redeclaration of type name \"int64_t\"")) {
-            options.emplace_back("-DEASEL_LIBCUDACXX_INTEGERS");
+        if (attempt.route.libcudacxx_integers) options.emplace_back("-DEASEL_LIBCUDACXX_INTEGERS");
+
+        Nvrtc::Result result;
+        if (attempt.route.expanded_macros) {
+            if (const auto expanded = expand_for_nvrtc(unit, headers, options, nvrtc_.version()))
+                result = nvrtc_.compile(*expanded, {}, options);
+            // Errors in the expanded text would only hide the fault that it was meant to get around.
+            if (!result.succeeded) throw NvrtcError(*attempt.route.nvrtc_error);
+        } else {
             result = nvrtc_.compile(unit, headers, options);
+            if (result.succeeded && attempt.purpose == Purpose::signatures && nvrtc_.has_macro_fault() &&
+                lost_arguments(result, attempt))
+                result = {.broke_on_macros = true};
+            if (!result.succeeded) throw error_for(result);
         }
-        if (result.succeeded && purpose == Purpose::signatures && nvrtc_.has_macro_fault() && lost_arguments(result))
-            result = {.broke_on_macros = true};
-        if (!result.broke_on_macros) return result;
-        const std::optional<std::string> expanded = expand_for_nvrtc(unit, headers, options, nvrtc_.version());
-        if (!expanded) return result;
-        Nvrtc::Result again = nvrtc_.compile(*expanded, {}, options);
-        return again.succeeded ? again : result;
+        return {std::move(result.cubin), std::move(result.ptx)};
     }
 
-    [[nodiscard]] std::string why_nvcc(const std::string& nvrtc_log) const {
-        const Strings errors = error_lines(nvrtc_log);
+    [[nodiscard]] NvrtcError error_for(const Nvrtc::Result& result) const {
+        std::string message = tidy_log(result.log);
+        if (toolkit_.nvcc.empty() && !is_syntax_error(result.log)) {
+            message =
+                result.broke_on_macros
+                    ? fmt::format(
+                          "NVRTC {} loses the debug information of a function that a macro defines. Write the function "
+                          "out, "
+                          "install g++ or nvcc, or use CUDA 12.8 or later",
+                          nvrtc_.version().text())
+                    : message +
+                          "\nA file with host code needs nvcc, which was not found; set CUDA_HOME to the toolkit.";
+        }
+        NvrtcError error(message);
+        error.log = result.log;
+        error.broke_on_macros = result.broke_on_macros;
+        error.has_nvcc = !toolkit_.nvcc.empty();
+        return error;
+    }
+
+    /// For the user, whether nvcc succeeds or not.
+    [[nodiscard]] std::string why_nvcc(const NvrtcError& error) const {
+        if (!toolkit_.nvcc_is_from_another) return "";
+        const Strings errors = error_lines(error.what());
         return fmt::format("the file went to {}, of another toolkit, as NVRTC {} could not compile it{}",
                            toolkit_.nvcc.string(), nvrtc_.version().text(), errors.empty() ? "" : ": " + errors[0]);
     }
 
-    /// `note` is told to the user, whether it succeeds or not.
-    [[nodiscard]] Output run_nvcc(const std::string& unit, Strings arguments, const std::vector<fs::path>& folders,
-                                  const std::string& note) const {
+    [[nodiscard]] Output run_nvcc(const std::string& unit, const Attempt& attempt, Strings arguments,
+                                  const std::vector<fs::path>& folders) const {
+        const std::string note = why_nvcc(*attempt.route.nvrtc_error);
         const TemporaryFolder folder;
         write_file(folder / "unit.cu", unit);
         arguments.insert(arguments.begin(), toolkit_.nvcc);

@@ -6,6 +6,7 @@
 #include <ranges>
 #include <set>
 
+#include "compile/assets.h"
 #include "compile/declarations.h"
 #include "core/files.h"
 #include "core/text.h"
@@ -54,7 +55,7 @@ const HostLibrary* host_library(const std::string& header, const Sources& source
 
 class Extractor {
 public:
-    Extractor(const Sources& sources, DeviceCodePlaces places) : sources_(sources), places_(std::move(places)) {
+    explicit Extractor(const Sources& sources) : sources_(sources) {
         for (const fs::path& file : sources.code.files) add(file);
         for (const std::string& define : sources.code.defines) add_macro(tokenize(define));
     }
@@ -62,15 +63,20 @@ public:
     [[nodiscard]] bool is_host_program() const { return has_host_code_ || !headers_.empty(); }
 
     DeviceCode extract(std::string_view ending) {
+        auto copy = std::make_unique<TemporaryFolder>();
+        const auto copy_of = [&](const fs::path& path) {
+            return copy->path() / fs::absolute(path).lexically_normal().relative_path();
+        };
+        const fs::path stubs = unpack_assets() / "src/runtime/stubs";
         if (blank_unused(ending).contains("thrust")) keep_includes_of(thrust);
         for (const auto& [path, file] : files_) {
             fs::create_directories(copy_of(path).parent_path());
-            write_file(copy_of(path), text_of(path, file));
+            write_file(copy_of(path), text_of(path, file, stubs));
         }
         plugin::Code code = sources_.code;
         for (fs::path& file : code.files) file = copy_of(file);
         for (fs::path& folder : code.include_folders) fs::create_directories(folder = copy_of(folder));
-        return {gather_sources(code), {headers_.begin(), headers_.end()}};
+        return {std::move(copy), gather_sources(code), {headers_.begin(), headers_.end()}};
     }
 
 private:
@@ -79,10 +85,6 @@ private:
         /// The `#include` lines to replace.
         std::vector<std::pair<std::string_view, const HostLibrary*>> host_includes;
     };
-
-    [[nodiscard]] fs::path copy_of(const fs::path& path) const {
-        return places_.copy / fs::absolute(path).lexically_normal().relative_path();
-    }
 
     void add(const fs::path& path) {
         const auto source = std::ranges::find(sources_.files, path, &SourceFile::path);
@@ -172,12 +174,12 @@ private:
         std::ranges::replace_if(text, [](char c) { return c != '\n'; }, ' ');
     }
 
-    [[nodiscard]] std::string text_of(const fs::path& path, const File& file) const {
+    [[nodiscard]] static std::string text_of(const fs::path& path, const File& file, const fs::path& stubs) {
         std::string text;
         for (const Token& token : file.code) text.append(token.space).append(token.text);
         const char* start = file.code[0].space.data();
         for (const auto& [directive, library] : std::views::reverse(file.host_includes)) {
-            std::string line = fmt::format("#include \"{}\"", (places_.stubs / library->stub).string());
+            std::string line = fmt::format("#include \"{}\"", (stubs / library->stub).string());
             line.append(std::ranges::count(directive, '\n'), '\n');
             text.replace(directive.data() - start, directive.size(), line);
         }
@@ -185,7 +187,6 @@ private:
     }
 
     const Sources& sources_;
-    DeviceCodePlaces places_;
     std::map<fs::path, File> files_;
     std::map<std::string, Words> macros_;
     /// Those not yet known to be needed.
@@ -196,11 +197,10 @@ private:
 
 }  // namespace
 
-std::optional<DeviceCode> extract_device_code(const Sources& sources, std::string_view ending,
-                                              const DeviceCodePlaces& places) {
-    Extractor extractor(sources, places);
-    if (!extractor.is_host_program()) return std::nullopt;
-    return extractor.extract(ending);
+bool is_host_program(const Sources& sources) { return Extractor(sources).is_host_program(); }
+
+DeviceCode extract_device_code(const Sources& sources, std::string_view ending) {
+    return Extractor(sources).extract(ending);
 }
 
 }  // namespace easel::compile

@@ -1,26 +1,25 @@
 #pragma once
 
-#include <optional>
+#include <memory>
 
 #include "compile/sources.h"
+#include "core/files.h"
 
 namespace easel::compile {
 
 /// A copy of a whole program with only its device code, for when the rest needs libraries that are not here.
 struct DeviceCode {
+    std::unique_ptr<TemporaryFolder> folder;
     Sources sources;
     /// The headers of host libraries that it no longer includes.
     std::vector<std::string> headers;
 };
 
-struct DeviceCodePlaces {
-    std::filesystem::path copy;   ///< An empty folder, which receives the files.
-    std::filesystem::path stubs;  ///< src/runtime/stubs.
-};
+/// Whether the sources have host code, or the header of a well-known host library.
+[[nodiscard]] bool is_host_program(const Sources& sources);
 
 /// Keeps each declaration whose name device code or `ending` mentions, at its file and line. Any header but those of
-/// well-known host libraries stays, as its macros could change the pixels. Empty if the sources are no host program.
-[[nodiscard]] std::optional<DeviceCode> extract_device_code(const Sources& sources, std::string_view ending,
-                                                            const DeviceCodePlaces& places);
+/// well-known host libraries stays, as its macros could change the pixels.
+[[nodiscard]] DeviceCode extract_device_code(const Sources& sources, std::string_view ending);
 
 }  // namespace easel::compile

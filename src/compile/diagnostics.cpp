@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "compile/generate.h"
 #include "core/files.h"
 #include "core/option_names.h"
 #include "core/text.h"
@@ -48,6 +49,11 @@ std::string tidy_log(std::string_view log) {
         lines.push_back(std::move(line));
     }
     return join(lines, "\n");
+}
+
+bool is_syntax_error(std::string_view log) {
+    const std::vector<std::string> errors = error_lines(tidy_log(log));
+    return !errors.empty() && (contains(errors[0], "error: expected ") || is_about_a_name(errors[0]));
 }
 
 std::string advice_for(std::string_view log) {

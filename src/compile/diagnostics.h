@@ -11,6 +11,9 @@ namespace easel::compile {
 /// The lines of a tidied log that report errors.
 [[nodiscard]] std::vector<std::string> error_lines(std::string_view log);
 
+/// Whether a log starts with an error that any other compiler would find too.
+[[nodiscard]] bool is_syntax_error(std::string_view log);
+
 /// Lines to add to a tidied log whose errors have a known cure; empty if they have none.
 [[nodiscard]] std::string advice_for(std::string_view log);
 

@@ -54,10 +54,14 @@ std::string signatures_text(const std::vector<std::string>& names) {
     std::string text = "EASEL_SIGNATURES_START\n";
     for (std::size_t i = 0; i < names.size(); ++i) {
         if (!names[i].empty())
-            text += fmt::format("#line 1 \"easel_named_{0}\"\nEASEL_KEEP(easel_named_{0}, ::{1})\n", i, names[i]);
+            text += fmt::format("#line 1 \"{0}\"\nEASEL_KEEP({0}, ::{1})\n", named_pointer(i), names[i]);
     }
     return text;
 }
+
+std::string named_pointer(std::size_t position) { return fmt::format("easel_named_{}", position); }
+
+bool is_about_a_name(std::string_view error_line) { return error_line.starts_with("easel_named_"); }
 
 std::string pixel_kernel_name(std::size_t entry) { return fmt::format("easel_pixel_{}", entry); }
 

@@ -6,9 +6,12 @@
 
 namespace easel::compile {
 
-/// Takes the address of each function, which keeps inline ones and instantiates templates. The pointer to number N is
-/// `easel_named_N`, and errors about it are reported in a file of that name. Empty names are skipped.
+/// Takes the address of each function, which keeps inline ones and instantiates templates. Empty names are skipped.
 [[nodiscard]] std::string signatures_text(const std::vector<std::string>& names);
+
+/// The pointer to the function at this position in the names. Errors about it are reported in a file of that name.
+[[nodiscard]] std::string named_pointer(std::size_t position);
+[[nodiscard]] bool is_about_a_name(std::string_view error_line);
 
 /// How a kernel is singled out. Its types are needed if it has overloads, but cannot always be spelled.
 enum class Naming : std::uint8_t { by_name, by_types };

@@ -1,0 +1,142 @@
+#include "compile/attempts.h"
+
+#include <algorithm>
+#include <array>
+
+#include "compile/diagnostics.h"
+#include "core/text.h"
+
+namespace easel::compile {
+namespace {
+
+struct Failure {
+    std::string message;
+    bool is_nvrtcs = false;
+
+    [[nodiscard]] std::string first_error() const {
+        const std::vector<std::string> errors = error_lines(message);
+        return errors.empty() ? std::string(split(message, '\n').at(0)) : errors[0];
+    }
+};
+
+/// The attempt's names, with those that the errors are about made empty.
+std::vector<std::string> accepted_names(const Attempt& attempt, const Failure& failure) {
+    std::vector<std::string> names = attempt.names;
+    for (const std::string& line : error_lines(failure.message)) {
+        for (std::size_t i = 0; i < names.size(); ++i) {
+            if (line.starts_with(named_pointer(i) + ":")) names[i].clear();
+        }
+    }
+    return names;
+}
+
+/// Goes back to the whole program and to plain NVRTC, as what ruled them out may have been the generated text.
+void start_over(Attempt& attempt) {
+    attempt.device_code.reset();
+    attempt.route = {};
+}
+
+struct Row {
+    std::string_view name;
+    bool (*applies)(const Attempt&, const Failure&);
+    void (*change)(Attempt&, const Failure&);
+};
+
+/// The first attempt is the code as it is, with NVRTC or with the CPU's GCC. After each failure, the first row that
+/// applies makes the next.
+constexpr std::array<Row, 6> retries{{
+    // Under NVRTC, libcu++ has another int64_t than Linux. Which of the toolkit's headers bring it varies by release.
+    {"libcu++ integers",
+     [](const Attempt& attempt, const Failure& failure) {
+         return failure.is_nvrtcs && !attempt.route.libcudacxx_integers &&
+                contains(attempt.route.nvrtc_error->log, "redeclaration of type name \"int64_t\"");
+     },
+     [](Attempt& attempt, const Failure&) { attempt.route.libcudacxx_integers = true; }},
+
+    // Before 12.8, NVRTC loses the debug information of a function that a macro defines.
+    {"macros expanded by GCC",
+     [](const Attempt& attempt, const Failure& failure) {
+         return failure.is_nvrtcs && !attempt.route.expanded_macros && attempt.route.nvrtc_error->broke_on_macros;
+     },
+     [](Attempt& attempt, const Failure&) { attempt.route.expanded_macros = true; }},
+
+    // NVRTC takes no host code. Of a syntax error nvcc would say the same, a second later.
+    {"nvcc",
+     [](const Attempt& attempt, const Failure& failure) {
+         return failure.is_nvrtcs && attempt.route.nvrtc_error->has_nvcc &&
+                !is_syntax_error(attempt.route.nvrtc_error->log);
+     },
+     [](Attempt& attempt, const Failure&) { attempt.route.nvcc = true; }},
+
+    // Host code may need libraries that are not here.
+    {"device code only",
+     [](const Attempt& attempt, const Failure& failure) {
+         return !attempt.device_code && !is_about_a_name(failure.first_error()) && is_host_program(attempt.program);
+     },
+     [](Attempt& attempt, const Failure& failure) {
+         attempt.device_code = extract_device_code(attempt.program, attempt.ending());
+         attempt.program_error = failure.first_error();
+         attempt.route = {};
+     }},
+
+    // A name that is not a function is for the plan to report, with the ones that are.
+    {"names dropped",
+     [](const Attempt& attempt, const Failure& failure) { return accepted_names(attempt, failure) != attempt.names; },
+     [](Attempt& attempt, const Failure& failure) {
+         attempt.names = accepted_names(attempt, failure);
+         start_over(attempt);
+     }},
+
+    // The signatures lack an overload that is only declared, such as a stale prototype in a header.
+    {"exports by types",
+     [](const Attempt& attempt, const Failure& failure) {
+         return attempt.exports && contains(failure.message, "generated code:") &&
+                exports_text(*attempt.exports, Naming::by_types) != attempt.ending();
+     },
+     [](Attempt& attempt, const Failure&) {
+         attempt.naming = Naming::by_types;
+         start_over(attempt);
+     }},
+}};
+
+std::string left_out(const DeviceCode& code) {
+    return "the host code" + (code.headers.empty() ? "" : " and its headers (" + join(code.headers) + ")");
+}
+
+Output with_guess(Output output, const Attempt& attempt) {
+    if (!attempt.device_code) return output;
+    output.guess =
+        fmt::format("the kernels are taken not to need {}, left out because of: {}{}", left_out(*attempt.device_code),
+                    replace_all(replace_all(attempt.program_error, "fatal ", ""), "error: ", ""),
+                    output.guess.empty() ? "" : "; " + output.guess);
+    return output;
+}
+
+}  // namespace
+
+std::string Attempt::ending() const { return exports ? exports_text(*exports, naming) : signatures_text(names); }
+
+Output try_attempts(Attempt attempt, const std::function<Output(const Attempt&)>& compile) {
+    attempt.name = "as it is";
+    for (;;) {
+        Failure failure;
+        try {
+            return with_guess(compile(attempt), attempt);
+        } catch (const NvrtcError& error) {
+            attempt.route.nvrtc_error = error;
+            failure = {error.what(), true};
+        } catch (const Error& error) {
+            failure = {error.what()};
+        }
+        if (attempt.device_code && !contains(failure.message, attempt.program_error)) {
+            failure.message += fmt::format("\nThat is without {}. The whole program fails with:\n  {}",
+                                           left_out(*attempt.device_code), attempt.program_error);
+        }
+        const auto* row = std::ranges::find_if(retries, [&](const Row& one) { return one.applies(attempt, failure); });
+        if (row == retries.end()) fail("{}{}", failure.message, attempt.exports ? "" : advice_for(failure.message));
+        attempt.name = row->name;
+        row->change(attempt, failure);
+    }
+}
+
+}  // namespace easel::compile

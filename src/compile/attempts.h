@@ -1,0 +1,59 @@
+#pragma once
+
+// What is tried, and in which order, until a plugin's C++ compiles. The table is in attempts.cpp.
+
+#include <functional>
+
+#include "compile/device_code.h"
+#include "compile/generate.h"
+
+namespace easel::compile {
+
+enum class Purpose : std::uint8_t { signatures, run };
+
+/// NVRTC refused the code. The message is what the user reads if nvcc is not tried.
+struct NvrtcError : Error {
+    using Error::Error;
+
+    std::string log;
+    bool broke_on_macros = false;  ///< As in Nvrtc::Result.
+    bool has_nvcc = false;
+};
+
+/// What one run of a compiler is given.
+struct Attempt {
+    /// How CUDA code gets to a cubin. Other code starts over from plain NVRTC.
+    struct Route {
+        bool libcudacxx_integers = false;
+        bool expanded_macros = false;
+        bool nvcc = false;
+        std::optional<NvrtcError> nvrtc_error;  ///< The last one.
+    };
+
+    Sources program;
+    Purpose purpose = Purpose::run;
+    /// The functions to keep, unless there are exports to define.
+    std::vector<std::string> names;
+    std::optional<plugin::Exports> exports;
+
+    std::string_view name;  ///< Of the row of the table that led here.
+    Naming naming = Naming::by_name;
+    Route route;
+    std::optional<DeviceCode> device_code;
+    std::string program_error;  ///< With `device_code`, the first error of the whole program.
+
+    [[nodiscard]] const Sources& sources() const { return device_code ? device_code->sources : program; }
+    /// The generated text that follows the sources.
+    [[nodiscard]] std::string ending() const;
+};
+
+struct Output {
+    std::string image;
+    std::string assembly;
+    std::string guess;  ///< Tells the user of an attempt that they would not expect.
+};
+
+/// Calls `compile` until it throws no Error. Throws Error when nothing is left to try.
+[[nodiscard]] Output try_attempts(Attempt attempt, const std::function<Output(const Attempt&)>& compile);
+
+}  // namespace easel::compile
