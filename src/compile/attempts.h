@@ -50,7 +50,8 @@ struct Attempt {
 struct Output {
     std::string image;
     std::string assembly;
-    std::string guess;  ///< Tells the user of an attempt that they would not expect.
+    std::string guess;              ///< Tells the user of an attempt that they would not expect.
+    bool has_dependencies = false;  ///< The compiler has told Sources::on_dependency of all that it read.
 };
 
 /// Calls `compile` until it throws no Error. Throws Error when nothing is left to try.

@@ -1,10 +1,13 @@
 #include "compile/cpp_compiler.h"
 
 #include <algorithm>
+#include <cstdlib>
 
 #include "compile/assets.h"
+#include "compile/dependencies.h"
 #include "compile/dwarf.h"
 #include "compile/tokens.h"
+#include "core/hash.h"
 #include "core/text.h"
 
 namespace easel::compile {
@@ -27,6 +30,24 @@ bool needs_lerp_renamed(const Sources& sources, std::string_view ending) {
     return declared && !contains(ending, "::lerp");
 }
 
+/// Empty for a file that is missing, or cannot be read.
+std::string hash_of(const fs::path& file) {
+    try {
+        return hash_hex(read_file(file));
+    } catch (const Error&) {
+        return "";
+    }
+}
+
+/// A cache entry is the image, the assembly and the guess, then the path and the hash of each dependency.
+bool is_current(const std::vector<std::string>& entry, const Sources& sources) {
+    for (std::size_t i = 3; i + 1 < entry.size(); i += 2) {
+        sources.on_dependency(entry[i]);
+        if (hash_of(entry[i]) != entry[i + 1]) return false;
+    }
+    return entry.size() >= 3;
+}
+
 }  // namespace
 
 CppCompiler::CppCompiler(const std::string& runtime_header)
@@ -42,21 +63,43 @@ std::string CppCompiler::unit(const Attempt& attempt) const {
                        unit_text(sources.code), ending);
 }
 
+std::string CppCompiler::cache_key(const Attempt& first) const {
+    const plugin::Code& code = first.program.code;
+    std::string key =
+        fmt::format("{} {}\n{} {} {} {}\n{}", compiling_code_hash(), identity(), first.program.fingerprint,
+                    static_cast<int>(first.purpose), code.fast_math, code.debug, unit(first));
+    for (const fs::path& folder : code.include_folders) key += "\n" + folder.string();
+    for (const char* variable : {"CPATH", "CPLUS_INCLUDE_PATH"}) {
+        if (const char* folders = std::getenv(variable)) key += fmt::format("\n{}={}", variable, folders);
+    }
+    return key;
+}
+
 Output CppCompiler::compile_cached(Attempt first) const {
     const Sources sources = first.program;
-    const plugin::Code& code = sources.code;
-    std::string key = fmt::format("{} {}\n{} {} {} {}\n{}", compiling_code_hash(), identity(), sources.fingerprint,
-                                  static_cast<int>(first.purpose), code.fast_math, code.debug, unit(first));
-    for (const fs::path& folder : code.include_folders) key += "\n" + folder.string();
-    const bool cacheable = !sources.fingerprint.empty();
-    if (auto parts = cacheable ? cache_.find(key) : std::nullopt; parts && parts->size() == 3)
-        return {std::move((*parts)[0]), std::move((*parts)[1]), std::move((*parts)[2])};
+    const std::string key = cache_key(first);
+    if (auto entry = cache_.find(key); entry && is_current(*entry, sources))
+        return {std::move((*entry)[0]), std::move((*entry)[1]), std::move((*entry)[2])};
 
+    std::set<fs::path> dependencies;
+    first.program.on_dependency = [&](const fs::path& file) {
+        // The key covers these.
+        if (file.string().starts_with(assets_.string()) ||
+            std::ranges::count(sources.files, file, &SourceFile::path) > 0)
+            return;
+        if (dependencies.insert(file).second) sources.on_dependency(file);
+    };
+    const auto start = std::chrono::system_clock::now();
     Output output =
         try_attempts(std::move(first), [&](const Attempt& attempt) { return compile(unit(attempt), attempt); });
-    // The compiler read the files itself, and a save since they were hashed would file the new code under the old key.
-    if (cacheable && gather_sources(code).fingerprint == sources.fingerprint)
-        cache_.store(key, {output.image, output.assembly, output.guess});
+    if (!sources.is_complete && !output.has_dependencies) return output;
+
+    std::vector<std::string> entry{output.image, output.assembly, output.guess};
+    for (const fs::path& file : dependencies) entry.insert(entry.end(), {file.string(), hash_of(file)});
+    // The compiler read the files itself, and a save meanwhile would file one version's code under another's hashes.
+    if (gather_sources(sources.code).fingerprint == sources.fingerprint &&
+        std::ranges::none_of(dependencies, [&](const fs::path& file) { return changed_since(file, start); }))
+        cache_.store(key, entry);
     return output;
 }
 

@@ -28,6 +28,7 @@ protected:
 
 private:
     [[nodiscard]] std::string unit(const Attempt& attempt) const;
+    [[nodiscard]] std::string cache_key(const Attempt& first) const;
     [[nodiscard]] Output compile_cached(Attempt first) const;
     void drop_unused_axes(Sources sources, const std::vector<std::string>& names, const std::string& symbol,
                           plugin::Uses& uses) const;

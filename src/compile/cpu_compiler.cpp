@@ -3,6 +3,7 @@
 
 #include "compile/cpp_compiler.h"
 #include "compile/cpu_rewrite.h"
+#include "compile/dependencies.h"
 #include "compile/diagnostics.h"
 #include "compile/generate.h"
 #include "core/option_names.h"
@@ -111,22 +112,26 @@ private:
         write_file(folder / "unit.cpp", unit);
         Strings preprocess{"-E", "unit.cpp", "-o", "unit.ii", "-I", "cuda", "-I", assets() / "src/runtime/cpu/include"};
         for (const fs::path& include : code.include_folders) preprocess.insert(preprocess.end(), {"-I", include});
-        preprocess.insert(preprocess.end(), {"-I", assets() / "include"});
-        invoke(folder, options, preprocess);
+        preprocess.insert(preprocess.end(), {"-I", assets() / "include", "-MMD", "-MF", "unit.d"});
+        const Outcome outcome = invoke(folder, options, preprocess);
+        for (const fs::path& file : read_dependencies(folder / "unit.d", outcome.output))
+            attempt.sources().on_dependency(file);
+        check(outcome);
         const std::string preprocessed = read_file(folder / "unit.ii");
         refuse_toolkit_headers(preprocessed);
         write_file(folder / "unit.ii", rewrite_for_cpu(preprocessed));
 
         if (attempt.purpose == Purpose::run) {
             // Host code that no kernel reaches is dropped, with its calls to a CUDA runtime that is not there.
-            invoke(folder, options,
-                   {"-shared", "-fvisibility=hidden", "-ffunction-sections", "-fdata-sections", "-Wl,--gc-sections",
-                    "-Wl,--no-undefined", "unit.ii", "-o", "unit.so"});
-            return {read_file(folder / "unit.so"), ""};
+            check(invoke(folder, options,
+                         {"-shared", "-fvisibility=hidden", "-ffunction-sections", "-fdata-sections",
+                          "-Wl,--gc-sections", "-Wl,--no-undefined", "unit.ii", "-o", "unit.so"}));
+            return {.image = read_file(folder / "unit.so"), .has_dependencies = true};
         }
-        invoke(folder, options, {"-S", "unit.ii", "-o", "unit.s"});
-        invoke(folder, {}, {"-shared", "-nodefaultlibs", "unit.s", "-o", "unit.so"});
-        return {read_file(folder / "unit.so"), read_file(folder / "unit.s")};
+        check(invoke(folder, options, {"-S", "unit.ii", "-o", "unit.s"}));
+        check(invoke(folder, {}, {"-shared", "-nodefaultlibs", "unit.s", "-o", "unit.so"}));
+        return {
+            .image = read_file(folder / "unit.so"), .assembly = read_file(folder / "unit.s"), .has_dependencies = true};
     }
 
     static Strings run_options(const plugin::Code& code) {
@@ -152,10 +157,13 @@ private:
         return options;
     }
 
-    void invoke(const TemporaryFolder& folder, Strings arguments, const Strings& more) const {
+    [[nodiscard]] Outcome invoke(const TemporaryFolder& folder, Strings arguments, const Strings& more) const {
         arguments.insert(arguments.begin(), program_);
         arguments.insert(arguments.end(), more.begin(), more.end());
-        const Outcome outcome = run({arguments, {"LC_ALL=C"}, folder.path()});
+        return run({arguments, {"LC_ALL=C"}, folder.path()});
+    }
+
+    void check(const Outcome& outcome) const {
         if (outcome.exit_code == 0) return;
         const std::string log = tidy_log(outcome.output);
         const std::string why = limitation(log);

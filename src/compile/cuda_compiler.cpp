@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "compile/cpp_compiler.h"
+#include "compile/dependencies.h"
 #include "compile/diagnostics.h"
 #include "compile/dwarf.h"
 #include "compile/expand.h"
@@ -176,6 +177,8 @@ private:
         arguments.insert(arguments.begin(), toolkit_.nvcc);
         arguments.insert(arguments.end(), {"-cubin", "--keep", "--expt-relaxed-constexpr", "--extended-lambda",
                                            "unit.cu", "-o", "unit.cubin"});
+        // nvcc's own -MMD would run the preprocessor a second time.
+        arguments.emplace_back("-Xcompiler=-MMD,-MF,unit.d");
         if (!toolkit_.host_compiler.empty()) arguments.insert(arguments.end(), {"-ccbin", toolkit_.host_compiler});
         // nvcc pastes its arguments into shell commands, so the folders reach its preprocessor through the environment.
         Strings paths;
@@ -185,8 +188,12 @@ private:
             paths.push_back(include);
         }
         const Outcome outcome = run({arguments, {"LC_ALL=C", "CPATH=" + join(paths, ":")}, folder.path()});
+        const std::string own_headers = toolkit_.nvcc.parent_path() / "..";
+        for (const fs::path& file : read_dependencies(folder / "unit.d", outcome.output)) {
+            if (!file.string().starts_with(own_headers)) attempt.sources().on_dependency(file);
+        }
         if (outcome.exit_code != 0) fail("{}{}", tidy_log(outcome.output), note.empty() ? "" : "\nnote: " + note);
-        return {read_file(folder / "unit.cubin"), read_file(folder / "unit.ptx", std::size_t{1} << 30U), note};
+        return {read_file(folder / "unit.cubin"), read_file(folder / "unit.ptx", std::size_t{1} << 30U), note, true};
     }
 
     Toolkit toolkit_;

@@ -76,7 +76,11 @@ public:
         plugin::Code code = sources_.code;
         for (fs::path& file : code.files) file = copy_of(file);
         for (fs::path& folder : code.include_folders) fs::create_directories(folder = copy_of(folder));
-        return {std::move(copy), gather_sources(code), {headers_.begin(), headers_.end()}};
+        Sources copied = gather_sources(code);
+        copied.on_dependency = [tell = sources_.on_dependency, root = copy->path().string()](const fs::path& file) {
+            if (!file.string().starts_with(root)) tell(file);
+        };
+        return {std::move(copy), std::move(copied), {headers_.begin(), headers_.end()}};
     }
 
 private:

@@ -67,14 +67,15 @@ Macros::Arguments Macros::take_arguments(Tokens& pending, const Macro& macro) {
     std::size_t index = 0;
     for (int depth = 0; std::optional<Token> token = take(pending);) {
         depth += static_cast<int>(*token == "(") - static_cast<int>(*token == ")");
-        if (depth < 0) break;
+        if (depth < 0) return arguments;
         if (depth == 0 && *token == "," && !(macro.variadic && index + 1 == names.size())) {
             ++index;
         } else if (index < names.size()) {
             arguments[names[index]].push_back(std::move(*token));
         }
     }
-    return arguments;
+    // The call is never closed. Its arguments could hold the macro that opened it, and so expand for ever.
+    return {};
 }
 
 Tokens Macros::substitute(const Macro& macro, const Arguments& arguments) {

@@ -1,7 +1,10 @@
 #include "compile/sources.h"
 
 #include <algorithm>
+#include <list>
+#include <set>
 
+#include "compile/macros.h"
 #include "core/files.h"
 #include "core/hash.h"
 #include "core/text.h"
@@ -9,62 +12,100 @@
 namespace easel::compile {
 namespace {
 
-class Gatherer {
+/// Adds a file to Sources::files, and then its headers.
+void list_file(Sources& sources, const fs::path& path, const std::string& spelling) {
+    const auto known = std::ranges::find_if(sources.files, [&](const SourceFile& file) {
+        std::error_code ignored;
+        return fs::equivalent(file.path, path, ignored);
+    });
+    if (known != sources.files.end()) return known->spellings.push_back(spelling);
+    const std::string text = read_file(path);
+    sources.files.push_back({path, text, {spelling}});
+    for (const std::string_view line : split(without_bom(text), '\n')) {
+        if (!trim(line).starts_with('#')) continue;
+        const Tokens tokens = tokenize(line.substr(0, line.find("/*")));
+        const std::string name = directive_of(tokens) == "include" ? header_name(TokenSpan(tokens).subspan(2)) : "";
+        if (const std::optional<fs::path> header = find_header(name, path.parent_path(), sources.code))
+            list_file(sources, *header, name.substr(1, name.size() - 2));
+    }
+}
+
+/// Finds Sources::other_paths, reading the code as a preprocessor does that takes every branch.
+class Scanner {
 public:
-    explicit Gatherer(Sources& sources) : sources_(sources) {}
-
-    [[nodiscard]] bool is_complete() const { return complete_; }
-
-    void add(const fs::path& path, const std::string& spelling) {
-        const auto known = std::ranges::find_if(sources_.files, [&](const SourceFile& file) {
-            std::error_code ignored;
-            return fs::equivalent(file.path, path, ignored);
-        });
-        if (known != sources_.files.end()) {
-            known->spellings.push_back(spelling);
-            return;
+    explicit Scanner(Sources& sources) : sources_(sources) {
+        for (const std::string& define : sources.code.defines) {
+            const std::size_t equals = define.find('=');
+            scan("#define " + (equals == std::string::npos ? define : std::string(define).replace(equals, 1, " ")), {});
         }
-        const std::string text = read_file(path);
-        sources_.files.push_back({path, text, {spelling}});
-        for (std::string_view line : split(without_bom(text), '\n')) {
-            line = trim(line);
-            if (!line.starts_with('#') || !trim(line.substr(1)).starts_with("include")) continue;
-            follow(trim(trim(line.substr(1)).substr(7)), path.parent_path());
+        for (const fs::path& file : sources.code.files) add(file);
+    }
+
+    /// The paths and hashes of the headers that it found.
+    std::string hashes;
+
+private:
+    void add(const fs::path& path) {
+        if (!seen_.insert(fs::weakly_canonical(path)).second) return;
+        const auto listed = std::ranges::find(sources_.files, path, &SourceFile::path);
+        if (listed == sources_.files.end()) sources_.other_paths.push_back(path);
+        const std::string text = listed != sources_.files.end() ? listed->text : read_file(path);
+        hashes += path.string() + hash_hex(text);
+        scan(without_bom(text), path.parent_path());
+    }
+
+    void scan(std::string_view text, const fs::path& folder) {
+        tokens_.push_back(tokenize(texts_.emplace_back(text)));
+        for (const TokenSpan line : logical_lines(tokens_.back())) {
+            if (line.size() < 3) continue;
+            if (directive_of(line) == "include") include(line.subspan(2), folder);
+            if (directive_of(line) != "define") continue;
+            macros_.obey(line);
+            definitions_[line[2].text].push_back(line);
         }
     }
 
-private:
-    void follow(std::string_view operand, const fs::path& folder) {
-        const bool quoted = operand.starts_with('"');
-        if (!quoted && !operand.starts_with('<')) {
-            complete_ = complete_ && operand.starts_with("_next");
-            return;
+    void include(TokenSpan operand, const fs::path& folder) {
+        if (!operand[0].is_name()) return follow(header_name(operand), folder);
+        sources_.is_complete = false;
+        // Conditions may choose among several definitions of any macro that takes part, so each is tried.
+        std::vector<TokenSpan> lines{operand};
+        std::set<std::string> names;
+        for (std::size_t i = 0; i < lines.size(); ++i) {
+            for (const Token& token : TokenSpan(lines[i])) {
+                if (names.insert(token.text).second)
+                    std::ranges::copy(definitions_[token.text], std::back_inserter(lines));
+            }
         }
-        const std::string name(operand.substr(1, operand.find(quoted ? '"' : '>', 1) - 1));
-        std::vector<fs::path> folders = sources_.code.include_folders;
-        if (quoted) folders.insert(folders.begin(), folder);
-        for (const fs::path& candidate : folders) {
-            std::error_code ignored;
-            if (fs::is_regular_file(candidate / name, ignored)) return add((candidate / name).lexically_normal(), name);
+        for (const TokenSpan line : lines) {
+            macros_.obey(line);
+            follow(header_name(macros_.expand(operand)), folder);
         }
-        if (quoted) sources_.missing.push_back((folder / name).lexically_normal());
+    }
+
+    void follow(const std::string& name, const fs::path& folder) {
+        if (const std::optional<fs::path> header = find_header(name, folder, sources_.code)) return add(*header);
+        if (name.starts_with('"'))
+            sources_.other_paths.push_back((folder / name.substr(1, name.size() - 2)).lexically_normal());
     }
 
     Sources& sources_;
-    bool complete_ = true;
+    std::set<fs::path> seen_;
+    /// What the macros borrow.
+    std::list<std::string> texts_;
+    std::list<Tokens> tokens_;
+    Macros macros_;
+    std::map<std::string, std::vector<TokenSpan>> definitions_;
 };
 
 }  // namespace
 
 Sources gather_sources(const plugin::Code& code) {
     Sources sources{.code = code};
-    Gatherer gatherer(sources);
-    for (const fs::path& file : code.files) gatherer.add(file, file);
-    if (gatherer.is_complete()) {
-        std::string all;
-        for (const SourceFile& file : sources.files) all += file.path.string() + hash_hex(file.text);
-        sources.fingerprint = hash_hex(all);
-    }
+    for (const fs::path& file : code.files) list_file(sources, file, file);
+    std::string all = Scanner(sources).hashes;
+    for (const SourceFile& file : sources.files) all += file.path.string() + hash_hex(file.text);
+    sources.fingerprint = hash_hex(all);
     return sources;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 
 #include "plugin/settings.h"
@@ -15,14 +16,22 @@ struct SourceFile {
 /// A plugin's code with the user's headers that it may include, as they were at one moment.
 struct Sources {
     plugin::Code code;
+    /// The code's files, and the headers named outright by lines that start with `#include`, even inside comments.
+    /// The hash in a picture's record is made from these, so that rule and their order are part of its format.
     std::vector<SourceFile> files;
-    /// Where a quoted header that was not found would be, so that making it can cause a reload.
-    std::vector<std::filesystem::path> missing;
-    /// A hash of all that. Empty when a macro names a header, since the list may then be incomplete.
+    /// The headers that are included in other ways, and where a quoted one that was not found would be.
+    std::vector<std::filesystem::path> other_paths;
+    /// A hash of all that was found.
     std::string fingerprint;
+    /// False when a macro names a header, since only a compiler is sure of what it expands to.
+    bool is_complete = true;
+    /// Told of each file that GCC or nvcc needs, whether the compile succeeds, fails or is found in the cache. It is
+    /// called on the threads that compile, maybe after the file was read, and may not hear of those in `files`.
+    std::function<void(const std::filesystem::path&)> on_dependency = [](const std::filesystem::path&) {};
 };
 
 /// Follows every `#include` that leads to a file beside its includer or in an include folder, whatever `#if` says.
+/// NVRTC and OpenCL's drivers do not list what they read, so for them this is all that is known.
 [[nodiscard]] Sources gather_sources(const plugin::Code& code);
 
 /// The file that `name`, in its quotes or angle brackets, leads to from a file in `folder`.

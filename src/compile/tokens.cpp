@@ -58,8 +58,10 @@ Tokens tokenize(std::string_view text, int file) {
     for (int line = 1; tokens.empty() || !tokens.back().text.empty();) {
         bool starts_line = tokens.empty();
         std::size_t start = 0;
-        for (; const std::size_t length = space_length(text.substr(start)); start += length)
+        for (std::size_t length = space_length(text); length > 0; length = space_length(text.substr(start))) {
             starts_line = starts_line || text[start] == '\n';
+            start += length;
+        }
         const std::string_view space = text.substr(0, start);
         text.remove_prefix(start);
         const bool is_header = text.starts_with('<') && tokens.size() >= 2 && tokens.back() == "include" &&

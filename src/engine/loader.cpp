@@ -4,6 +4,9 @@
 
 #include <algorithm>
 #include <future>
+#include <mutex>
+
+#include "compile/dependencies.h"
 
 namespace easel::engine {
 
@@ -27,9 +30,17 @@ compile::Sources Loader::watch_sources(const plugin::Code& code) {
     for (const std::filesystem::path& file : code.files) watch(file);
     const compile::Sources listed = compile::gather_sources(code);
     for (const compile::SourceFile& file : listed.files) watch(file.path);
-    for (const std::filesystem::path& file : listed.missing) watch(file);
+    for (const std::filesystem::path& file : listed.other_paths) watch(file);
     // Read again now that they are stamped, so that no save falls between the two.
-    return compile::gather_sources(code);
+    compile::Sources sources = compile::gather_sources(code);
+    sources.on_dependency = [this, start = std::chrono::system_clock::now(),
+                             mutex = std::make_shared<std::mutex>()](const std::filesystem::path& file) {
+        const Stamp stamp = stamp_of(file);
+        const std::lock_guard lock(*mutex);
+        // If it was saved too late for the compiler, a blank stamp asks for another load.
+        watched_.try_emplace(file, compile::changed_since(file, start) ? Stamp{} : stamp);
+    };
+    return sources;
 }
 
 const InputContents& Loader::input_for(const plugin::ResourceSettings& resource) {

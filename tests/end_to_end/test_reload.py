@@ -3,7 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
-from driver import Easel
+from driver import Easel, write_script
 from window import eventually
 
 
@@ -114,3 +114,26 @@ def test_the_cache_is_shared_safely_and_survives_damage(easel, tmp_path, monkeyp
     assert value(more=10) == 11
     easel.write("level.h", "#define LEVEL 2")
     assert value() == 2
+
+
+def test_a_header_on_cpath_is_checked_by_its_contents_and_a_save_during_the_compile_is_not_cached(cpu, monkeypatch):
+    header = cpu.folder / cpu.write("elsewhere/level.h", "#define LEVEL 1")
+    plugin = cpu.write("a.cu", "#include <level.h>\n__device__ int pixel() { return LEVEL; }")
+    runs, next_header = cpu.folder / "runs", cpu.folder / "next.h"
+    # The save lands after the preprocessor has read the header for the build, which is the compile with -O3.
+    save = f'case "$*" in *-O3*-shared*) [ ! -e "{next_header}" ] || mv "{next_header}" "{header}";; esac'
+    compiler = write_script(cpu.folder / "g++", f'echo >> "{runs}"\n{save}\nexec g++ "$@"')
+    monkeypatch.setenv("EASEL_CXX", str(compiler))
+    monkeypatch.setenv("CPATH", str(header.parent))
+
+    def value():
+        runs.write_text("")
+        return cpu.render(plugin, "--size 1x1").item(), "compiled" if runs.read_text() else "cached"
+
+    assert value() == (1, "compiled")
+    header.write_text("#define LEVEL 1")
+    assert value() == (1, "cached")
+    header.write_text("#define LEVEL 2")
+    next_header.write_text("#define LEVEL 3")
+    assert value() == (2, "compiled")
+    assert value() == (3, "compiled")

@@ -92,6 +92,14 @@ def test_with_no_gcc_to_expand_macros_the_file_goes_to_nvcc(cpu):
     assert "nvcc was run" in cpu.stderr
 
 
+def test_with_no_gcc_an_edit_to_a_header_that_a_macro_names_is_seen(cpu):
+    code = '#define HEADER "gain.h"\n#include HEADER\n__device__ float pixel(GAIN gain) { return gain; }'
+    for kind in ("float", "int"):
+        cpu.write("gain.h", f"#define GAIN {kind}")
+        found = json.loads(info(cpu, "12.0", cpu.write("a.cu", code), "--arch sm_86 --json", EASEL_CXX="/nowhere"))
+        assert found["params"][0]["type"] == kind
+
+
 @pytest.mark.parametrize("release", RELEASES)
 def test_a_mistake_is_reported_at_its_line(cpu, release):
     info(cpu, release, cpu.write("a.cu", "\n\n__device__ float pixel() { return 1 +; }"), status=1)
