@@ -6,6 +6,7 @@
 #include <ranges>
 #include <set>
 
+#include "compile/assets.h"
 #include "compile/declarations.h"
 #include "core/files.h"
 #include "core/text.h"
@@ -54,47 +55,54 @@ const HostLibrary* host_library(const std::string& header, const Sources& source
 
 class Extractor {
 public:
-    Extractor(const Sources& sources, DeviceCodePlaces places) : sources_(sources), places_(std::move(places)) {
+    explicit Extractor(const Sources& sources) : sources_(sources) {
         for (const fs::path& file : sources.code.files) add(file);
-        for (const std::string& define : sources.code.defines) add_macro(tokenize(define).code);
+        for (const std::string& define : sources.code.defines) add_macro(tokenize(define));
     }
 
     [[nodiscard]] bool is_host_program() const { return has_host_code_ || !headers_.empty(); }
 
     DeviceCode extract(std::string_view ending) {
+        auto copy = std::make_unique<TemporaryFolder>();
+        const auto copy_of = [&](const fs::path& path) {
+            return copy->path() / fs::absolute(path).lexically_normal().relative_path();
+        };
+        const fs::path stubs = unpack_assets() / "src/runtime/stubs";
         if (blank_unused(ending).contains("thrust")) keep_includes_of(thrust);
         for (const auto& [path, file] : files_) {
             fs::create_directories(copy_of(path).parent_path());
-            write_file(copy_of(path), text_of(path, file));
+            write_file(copy_of(path), text_of(path, file, stubs));
         }
         plugin::Code code = sources_.code;
         for (fs::path& file : code.files) file = copy_of(file);
         for (fs::path& folder : code.include_folders) fs::create_directories(folder = copy_of(folder));
-        return {gather_sources(code), {headers_.begin(), headers_.end()}};
+        Sources copied = gather_sources(code);
+        copied.on_dependency = [tell = sources_.on_dependency, root = copy->path().string()](const fs::path& file) {
+            if (!file.string().starts_with(root)) tell(file);
+        };
+        return {std::move(copy), std::move(copied), {headers_.begin(), headers_.end()}};
     }
 
 private:
     struct File {
-        Tokens tokens;
+        Tokens code;
         /// The `#include` lines to replace.
         std::vector<std::pair<std::string_view, const HostLibrary*>> host_includes;
     };
 
-    [[nodiscard]] fs::path copy_of(const fs::path& path) const {
-        return places_.copy / fs::absolute(path).lexically_normal().relative_path();
-    }
-
     void add(const fs::path& path) {
         const auto source = std::ranges::find(sources_.files, path, &SourceFile::path);
         if (source == sources_.files.end() || files_.contains(path)) return;
-        File& file = files_[path] = {tokenize(without_bom(source->text)), {}};
-        for (const std::string_view directive : file.tokens.directives) {
-            const std::string_view line = trim(directive.substr(1));
-            if (line.starts_with("define")) add_macro(tokenize(line.substr(6)).code);
-            const std::size_t open = line.find_first_of("<\"");
-            if (!line.starts_with("include") || open == std::string_view::npos) continue;
-            const std::string header(line.substr(open + 1, line.find_first_of(">\"", open + 1) - open - 1));
+        const Tokens tokens = tokenize(without_bom(source->text));
+        File& file = files_[path] = {without_directives(tokens), {}};
+        for (const TokenSpan line : logical_lines(tokens)) {
+            if (directive_of(line) == "define") add_macro(line.subspan(2));
+            const std::string name = directive_of(line).starts_with("include") ? header_name(line.subspan(2)) : "";
+            if (name.empty()) continue;
+            const std::string header = name.substr(1, name.size() - 2);
             if (const HostLibrary* library = host_library(header, sources_)) {
+                const std::string_view directive(line[0].space.end(),
+                                                 line.back().space.end() + line.back().text.size());
                 file.host_includes.emplace_back(directive, library);
                 headers_.insert(header);
                 continue;
@@ -104,14 +112,14 @@ private:
             }
         }
         int angles = 0;
-        for (const Token& token : file.tokens.code) {
+        for (const Token& token : file.code) {
             angles = token.text == "<" ? angles + 1 : 0;
             has_host_code_ = has_host_code_ || angles == 3 || token.text == "main" || token.text == "cudaMalloc";
         }
-        std::ranges::move(split_declarations(file.tokens.code), std::back_inserter(declarations_));
+        std::ranges::move(split_declarations(file.code), std::back_inserter(declarations_));
     }
 
-    void add_macro(const std::vector<Token>& tokens) {
+    void add_macro(TokenSpan tokens) {
         for (const Token& token : tokens) macros_[tokens[0].text].insert(token.text);
     }
 
@@ -126,7 +134,8 @@ private:
     [[nodiscard]] bool must_stay(const Declaration& declaration) const {
         Words words;
         for (const std::string& word : declaration.outer_words) mention(word, words);
-        const std::array marks{"__global__", "__device__", "__constant__", "__managed__", "__shared__", "{", ";", "#"};
+        const std::array marks{"__global__", "__device__", "__constant__", "__managed__", "__shared__", "{", ";",
+                               "#",          "##"};
         const auto is_macro = [&](const std::string& name) { return macros_.contains(name); };
         return declaration.names.empty() || std::ranges::any_of(declaration.names, is_macro) ||
                std::ranges::any_of(marks, [&](const char* mark) { return words.contains(mark); });
@@ -141,7 +150,7 @@ private:
     /// Returns the words of what stays.
     Words blank_unused(std::string_view ending) {
         Words used;
-        const auto keep = [&](std::span<const Token> tokens) {
+        const auto keep = [&](TokenSpan tokens) {
             for (const Token& token : tokens) mention(token.text, used);
         };
         const auto keep_if = [&](const auto& is_needed) {
@@ -154,7 +163,7 @@ private:
         const auto is_used = [&](const Declaration& declaration) {
             return std::ranges::any_of(declaration.names, [&](const std::string& name) { return used.contains(name); });
         };
-        keep(tokenize(ending).code);
+        keep(without_directives(tokenize(ending)));
         keep_if([&](const Declaration& declaration) { return must_stay(declaration); });
         while (keep_if(is_used) > 0) {
         }
@@ -169,12 +178,12 @@ private:
         std::ranges::replace_if(text, [](char c) { return c != '\n'; }, ' ');
     }
 
-    [[nodiscard]] std::string text_of(const fs::path& path, const File& file) const {
+    [[nodiscard]] static std::string text_of(const fs::path& path, const File& file, const fs::path& stubs) {
         std::string text;
-        for (const Token& token : file.tokens.code) text.append(token.space).append(token.text);
-        const char* start = file.tokens.code[0].space.data();
+        for (const Token& token : file.code) text.append(token.space).append(token.text);
+        const char* start = file.code[0].space.data();
         for (const auto& [directive, library] : std::views::reverse(file.host_includes)) {
-            std::string line = fmt::format("#include \"{}\"", (places_.stubs / library->stub).string());
+            std::string line = fmt::format("#include \"{}\"", (stubs / library->stub).string());
             line.append(std::ranges::count(directive, '\n'), '\n');
             text.replace(directive.data() - start, directive.size(), line);
         }
@@ -182,7 +191,6 @@ private:
     }
 
     const Sources& sources_;
-    DeviceCodePlaces places_;
     std::map<fs::path, File> files_;
     std::map<std::string, Words> macros_;
     /// Those not yet known to be needed.
@@ -193,11 +201,10 @@ private:
 
 }  // namespace
 
-std::optional<DeviceCode> extract_device_code(const Sources& sources, std::string_view ending,
-                                              const DeviceCodePlaces& places) {
-    Extractor extractor(sources, places);
-    if (!extractor.is_host_program()) return std::nullopt;
-    return extractor.extract(ending);
+bool is_host_program(const Sources& sources) { return Extractor(sources).is_host_program(); }
+
+DeviceCode extract_device_code(const Sources& sources, std::string_view ending) {
+    return Extractor(sources).extract(ending);
 }
 
 }  // namespace easel::compile
