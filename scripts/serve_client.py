@@ -20,10 +20,10 @@ TEXT, BINARY, CLOSE, PING, PONG = 1, 2, 8, 9, 10
 class Server:
     """A running `easel serve` on loopback. What it prints goes to serve.log in `folder`."""
 
-    def __init__(self, easel: Path, arguments: Sequence[str], folder: Path) -> None:
+    def __init__(self, easel: Path, arguments: Sequence[str], folder: Path, command: str = "serve") -> None:
         self.log = folder / "serve.log"
         with self.log.open("w") as log:
-            self.process = subprocess.Popen([str(easel), "serve", *arguments], cwd=folder, stdout=log, stderr=log)
+            self.process = subprocess.Popen([str(easel), command, *arguments], cwd=folder, stdout=log, stderr=log)
         deadline = time.monotonic() + PATIENCE_S
         while not (found := re.search(r"http://127\.0\.0\.1:(\d+)/\?token=(\w+)\n", self.output())):
             if self.process.poll() is not None or time.monotonic() > deadline:

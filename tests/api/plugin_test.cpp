@@ -22,7 +22,7 @@ target = "total"
 [[passes]]
 kernel = "show_time"
 */
-__device__ float add(int index, const float* values, const float* total, float gain) { return total[index] + gain * values[index]; }
+__device__ float add(int at, const float* values, const float* total, float gain) { return total[at] + gain * values[at]; }
 __device__ float show_time(float time) { return time; }
 )";
 

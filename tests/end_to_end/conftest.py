@@ -1,5 +1,6 @@
 import fcntl
 import os
+import platform
 import shutil
 import subprocess
 import sys
@@ -7,6 +8,7 @@ from functools import cache
 from pathlib import Path
 
 import pytest
+from browser import Browser, Page
 from driver import BIN, ROOT, Easel
 from window import Window, virtual_display
 
@@ -130,3 +132,30 @@ def serve():
     for server in servers:
         server.process.kill()
         server.process.wait()
+
+
+@pytest.fixture(scope="module")
+def browser(tmp_path_factory):
+    if platform.freedesktop_os_release()["ID"] != "debian" and not shutil.which("chromium-headless-shell"):
+        pytest.skip("chromium-headless-shell is not installed, and only Debian packages it")
+    browser = Browser(tmp_path_factory.mktemp("chromium"))
+    yield browser
+    browser.close()
+
+
+@pytest.fixture
+def open_page(browser):
+    """No page may throw, break its security policy, or ask anything of another address."""
+    pages = []
+
+    def start(server):
+        pages.append((Page(browser, server.url), server))
+        return pages[-1][0]
+
+    yield start
+    for page, server in pages:
+        page.close()
+        assert not page.events("Runtime.exceptionThrown")
+        assert not [event for event in page.events("Log.entryAdded") if event["entry"]["source"] == "security"]
+        for event in page.events("Network.requestWillBeSent"):
+            assert event["request"]["url"].startswith((f"http://127.0.0.1:{server.port}/", "data:", "blob:"))

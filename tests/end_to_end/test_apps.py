@@ -45,7 +45,7 @@ class AppWindow(Window):
         self.kill()
 
 
-@pytest.mark.parametrize("name", ["hello", "matrix", "postprocess"])
+@pytest.mark.parametrize("name", ["hello", "matrix", "postprocess", "simulation"])
 def test_without_a_gpu_a_program_says_so(name):
     message = run(name, status=1, CUDA_VISIBLE_DEVICES="-1")
     assert message.startswith(f"easel-{name}: CUDA cannot be used: ")
@@ -89,6 +89,22 @@ def test_matrix_shows_its_entries_with_row_zero_on_top(display, tmp_path):
     with AppWindow("matrix", display, tmp_path) as window:
         eventually(lambda: np.abs(window.pixels() - expected)[200:].max() < 1.01, "the matrix below the controls")
         window.close()
+
+
+@pytest.mark.gpu
+def test_simulation_shows_its_own_field_and_a_plugins_picture_of_it(display, tmp_path):
+    run("simulation", tmp_path, DISPLAY=display, EASEL_FRAMES="200")
+    y, x = np.mgrid[:256, :256] + 0.5
+    heat = np.zeros((256, 256))
+    for _ in range(400):
+        edged = np.pad(heat, 1, mode="edge")
+        heat += 0.2 * (edged[:-2, 1:-1] + edged[2:, 1:-1] + edged[1:-1, :-2] + edged[1:-1, 2:] - 4 * heat)
+        heat[np.hypot(x - 128, y - 128) < 8] = 1
+    # Inferno's green rises with its value, from 0 to 255, through 55 at the middle.
+    green = read_picture(tmp_path / "temperature.png")[..., 1]
+    assert np.abs(green[np.abs(heat - 0.5) < 0.005] - 55).max() < 4
+    assert green[128, 128] > 250 and green[0, 0] < 3
+    assert np.abs(read_picture(tmp_path / "heatmap.png")[256, 256, :3] - [253, 231, 37]).max() < 40
 
 
 def cartoon(scene):

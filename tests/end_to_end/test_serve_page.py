@@ -1,43 +1,12 @@
 """The page of `easel serve`, in headless Chromium."""
 
 import json
-import platform
-import shutil
 
 import numpy as np
-import pytest
-from browser import Browser, Page
 from window import eventually
 
 LEVEL = "params.level = { default = 0.2, min = 0, max = 1 }"
 FLAT = "__device__ float pixel(float level) { return level; }"
-
-
-@pytest.fixture(scope="module")
-def browser(tmp_path_factory):
-    if platform.freedesktop_os_release()["ID"] != "debian" and not shutil.which("chromium-headless-shell"):
-        pytest.skip("chromium-headless-shell is not installed, and only Debian packages it")
-    browser = Browser(tmp_path_factory.mktemp("chromium"))
-    yield browser
-    browser.close()
-
-
-@pytest.fixture
-def open_page(browser):
-    """No page may throw, break its security policy, or ask anything of another address."""
-    pages = []
-
-    def start(server):
-        pages.append((Page(browser, server.url), server))
-        return pages[-1][0]
-
-    yield start
-    for page, server in pages:
-        page.close()
-        assert not page.events("Runtime.exceptionThrown")
-        assert not [event for event in page.events("Log.entryAdded") if event["entry"]["source"] == "security"]
-        for event in page.events("Network.requestWillBeSent"):
-            assert event["request"]["url"].startswith((f"http://127.0.0.1:{server.port}/", "data:"))
 
 
 def is_grey(level, tolerance=0):

@@ -61,15 +61,17 @@ class Widget(NamedTuple):
 
 
 class Window:
-    def __init__(self, easel, display, arguments):
+    def __init__(self, easel, display, arguments, command=None):
         self.map = easel.folder / "widgets.tsv"
         self.map.unlink(missing_ok=True)
         self.environment = {**os.environ, "DISPLAY": display, "EASEL_GL_DEBUG": "1", "EASEL_WIDGET_MAP": str(self.map)}
         self.log = easel.folder / "window.log"
         self.xdotool("mousemove", 1599, 899)
         with self.log.open("w") as log:
-            command = [BIN / "easel", "run", *arguments, "--backend", easel.backend]
-            self.process = subprocess.Popen(command, cwd=easel.folder, env=self.environment, stdout=log, stderr=log)
+            command = command or [BIN / "easel", "run", *arguments, "--backend", easel.backend]
+            self.process = subprocess.Popen(
+                command, cwd=easel.folder, env=self.environment, stdin=subprocess.PIPE, stdout=log, stderr=log
+            )
 
     def wait_for_plugin(self):
         eventually(lambda: self.id and self.widgets().get("title", Widget(0, 0, 0, 0, "")).value, "the plugin's title")
