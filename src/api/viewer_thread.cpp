@@ -15,6 +15,7 @@ namespace {
 /// What the viewers of a process share. It is never destroyed, as they may outlive any static.
 struct Everyone {
     std::mutex opening_window;
+    bool started_glfw = false;
     std::mutex mutex;
     std::set<ViewerThread*> alive;
 };
@@ -29,6 +30,8 @@ Everyone& everyone() {
 ViewerThread::ViewerThread(detail::ViewerSetup setup, std::function<void()> on_left)
     : setup_(std::move(setup)), on_left_(std::move(on_left)), session_(setup_.title, setup_.log, setup_.fps) {
     session_.add(std::exchange(setup_.source, nullptr));
+    if (const std::lock_guard lock(everyone().opening_window); setup_.kind != ViewerKind::browser)
+        program_has_glfw_window_ = gl::has_glfw_context();
     thread_ = std::thread(&ViewerThread::run, this);
     std::unique_lock lock(mutex_);
     changed_.wait(lock, [&] { return has_opened_ || has_ended_; });
@@ -66,9 +69,12 @@ std::unique_ptr<control::FrontEnd> ViewerThread::open_window() {
     if (!gl::has_display()) fail("cannot open a window: there is no display");
     // Both keep their state in globals, which two threads cannot share.
     const std::lock_guard lock(everyone().opening_window);
-    if (gl::is_glfw_started() || ImGui::GetCurrentContext() != nullptr)
+    const bool program_started_glfw = gl::is_glfw_started() && !everyone().started_glfw;
+    if (program_started_glfw || program_has_glfw_window_ || ImGui::GetCurrentContext() != nullptr)
         fail("cannot open a window: this process has one already, or uses GLFW or Dear ImGui itself");
-    return std::make_unique<studio::Studio>(session_, setup_.commands, setup_.window);
+    auto window = std::make_unique<studio::Studio>(session_, setup_.commands, setup_.window);
+    everyone().started_glfw = true;
+    return window;
 }
 
 std::unique_ptr<control::FrontEnd> ViewerThread::open_front_end() {
@@ -99,8 +105,6 @@ void ViewerThread::run() {
         }
         changed_.notify_all();
         while (!is_leaving_ && front_end->update()) continue;
-        auto* const window = dynamic_cast<studio::Studio*>(front_end.get());
-        if (window != nullptr && program_uses_glfw_) window->window().leave_glfw_started();
         front_end->finish();
     } catch (...) {
         fail_with(std::current_exception());
@@ -130,12 +134,8 @@ bool ViewerThread::wait_for(double seconds) {
 
 void ViewerThread::close() noexcept {
     if (!thread_.joinable()) return;
-    const bool is_own_thread = thread_.get_id() == std::this_thread::get_id();
-    // GLFW is asked only if there is a context at all, as the viewer's thread may be ending it.
-    if (!is_own_thread && address_.empty() && gl::current_context() != nullptr)
-        program_uses_glfw_ = gl::has_glfw_context();
     is_leaving_ = true;
-    if (is_own_thread) return;
+    if (thread_.get_id() == std::this_thread::get_id()) return;
     session_.on_news();
     thread_.join();
 }

@@ -46,7 +46,7 @@ private:
     std::string address_;
     pid_t process_ = getpid();
     std::atomic<bool> is_leaving_ = false;
-    std::atomic<bool> program_uses_glfw_ = false;
+    bool program_has_glfw_window_ = false;
 
     std::mutex mutex_;
     std::condition_variable changed_;

@@ -91,6 +91,8 @@ void Session::merge_descriptions() {
             picture_origins_.push_back({m, picture});
             description_.pictures.push_back(name_of(m, picture));
         }
+        // A plugin's own words would be taken for those of everything that is shown.
+        if (m != lead_ && (!own.params.empty() || !own.pictures.empty())) description_.text.clear();
         description_.reads_buttons = description_.reads_buttons || own.reads_buttons;
         description_.reads_keys = description_.reads_keys || own.reads_keys;
         description_.follows_window = description_.follows_window || own.follows_window;

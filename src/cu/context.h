@@ -22,6 +22,19 @@ struct Allocation {
 /// Without a driver, or before CUDA has started, every address is unknown.
 [[nodiscard]] Allocation allocation_at(const void* address);
 
+/// Tells whether the context that holds some device memory is still there. After cudaDeviceReset its handles may be
+/// someone else's, so whatever has them must be abandoned rather than destroyed.
+class ContextWitness {
+public:
+    explicit ContextWitness(const void* device_memory) : address_(device_memory), id_(allocation_at(address_).id) {}
+
+    [[nodiscard]] bool is_alive() const { return allocation_at(address_).id == id_; }
+
+private:
+    const void* address_;
+    std::uint64_t id_;
+};
+
 /// Gives the thread back the device and the context that it had at the start of the scope.
 class RestoredDevice {
 public:

@@ -4,7 +4,6 @@
 #include <cstring>
 #include <new>
 
-#include "cu/context.h"
 #include "cu/triple_buffer.h"
 
 namespace easel::cu {
@@ -109,8 +108,7 @@ State* state_in(const DeviceMemory& memory, std::size_t slot_bytes) {
 
 TripleBuffer::TripleBuffer(std::size_t slot_bytes, cudaStream_t stream)
     : slot_bytes_((slot_bytes + slot_alignment - 1) / slot_alignment * slot_alignment),
-      memory_(3 * slot_bytes_ + sizeof(State)),
-      memory_id_(allocation_at(memory_.data()).id) {
+      memory_(3 * slot_bytes_ + sizeof(State)) {
     const auto page_bytes = static_cast<std::size_t>(sysconf(_SC_PAGESIZE));
     *report_.out() = std::aligned_alloc(page_bytes, page_bytes);
     if (!report_) throw std::bad_alloc();
@@ -155,7 +153,5 @@ TripleBuffer::Slot TripleBuffer::take(cudaStream_t stream) {
     const auto* report = static_cast<const volatile Report*>(report_.get());
     return {static_cast<const std::byte*>(memory_.data()) + report->taken_slot * slot_bytes_, report->taken_number};
 }
-
-bool TripleBuffer::is_alive() const { return allocation_at(memory_.data()).id == memory_id_; }
 
 }  // namespace easel::cu

@@ -4,6 +4,7 @@
 #include <cstdlib>
 
 #include "core/strided.h"
+#include "cu/context.h"
 #include "easel/device_memory.h"
 
 namespace easel::cu {
@@ -33,7 +34,7 @@ public:
     [[nodiscard]] Slot take(cudaStream_t stream);
 
     /// False after cudaDeviceReset. Nothing else may be called then, not even the destructor.
-    [[nodiscard]] bool is_alive() const;
+    [[nodiscard]] bool is_alive() const { return witness_.is_alive(); }
 
     struct State;
     struct Report;
@@ -41,7 +42,7 @@ public:
 private:
     std::size_t slot_bytes_;
     DeviceMemory memory_;  ///< The slots, then the State.
-    std::uint64_t memory_id_;
+    ContextWitness witness_{memory_.data()};
     /// Our own memory, pinned, so that it can still be read when the context has gone.
     detail::Handle<void*, std::free> report_;
     detail::Handle<void*, cudaHostUnregister> pinned_;

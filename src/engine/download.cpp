@@ -2,6 +2,8 @@
 
 #include <cstring>
 
+#include "core/fail.h"
+
 #if EASEL_HAS_CUDA
 #include "cu/context.h"
 #include "cu/display.h"
@@ -26,6 +28,7 @@ public:
         if (under_way_) cudaEventSynchronize(arrived_.get());
     }
 
+    [[nodiscard]] bool is_alive() const { return witness_.is_alive(); }
     [[nodiscard]] bool is_on_current_device() const { return device_ == current_device(); }
 
     void start(const Picture& picture, As as, std::size_t size_bytes) {
@@ -51,6 +54,7 @@ public:
     }
 
     const void* wait() {
+        if (!is_alive()) fail("the picture has gone with its CUDA context, which was reset");
         if (std::exchange(under_way_, false)) {
             // A thread that has chosen no device would otherwise open a context on device 0.
             cu::attach_own_thread(device_);
@@ -67,6 +71,8 @@ private:
     }
 
     int device_;
+    DeviceMemory witnessed_{1};
+    cu::ContextWitness witness_{witnessed_.data()};
     Stream stream_;
     detail::Handle<cudaEvent_t, cudaEventDestroy> staged_;
     detail::Handle<cudaEvent_t, cudaEventDestroy> arrived_;
@@ -77,14 +83,22 @@ private:
 
 #else
 
-class Download::Transfer {};
+class Download::Transfer {
+public:
+    [[nodiscard]] static bool is_alive() { return true; }
+};
 
 #endif
 
 Download::Download() = default;
-Download::~Download() = default;
+Download::~Download() { abandon_dead_transfer(); }
+
+void Download::abandon_dead_transfer() {
+    if (transfer_ && !transfer_->is_alive()) std::ignore = transfer_.release();
+}
 
 void Download::start(const Picture& picture, As as) {
+    abandon_dead_transfer();
     layout_ = as == As::shown ? Layout{picture.layout.extent, 2, rgba8} : picture.layout;
 #if EASEL_HAS_CUDA
     if (picture.stream != nullptr) {

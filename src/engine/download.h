@@ -32,6 +32,7 @@ public:
 
 private:
     class Transfer;
+    void abandon_dead_transfer();
 
     Layout layout_;
     std::vector<std::byte> host_;

@@ -70,6 +70,8 @@ void Window::close() {
     const bool program_has_window = current != nullptr && current != window_;
     if (ends_glfw_ && !program_has_window) return glfwTerminate();
     glfwDestroyWindow(window_);
+    // Wayland hears of it only with the next events. The program's own loop handles those, if it has one.
+    if (!program_has_window && earlier_context_ == nullptr) glfwPollEvents();
     if (!program_has_window) glfwMakeContextCurrent(earlier_context_);
 }
 

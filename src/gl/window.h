@@ -1,6 +1,5 @@
 #pragma once
 
-#include <atomic>
 #include <string>
 
 #include "easel/extent.h"
@@ -42,13 +41,13 @@ public:
     /// Ends a wait in process_events. Any thread may call it.
     void wake();
 
-    /// For a program that has opened a window of its own since. Any thread may call it.
+    /// Leaves GLFW started even if this window started it. libGLX leaks about 30 KB with each connection to a display.
     void leave_glfw_started() { ends_glfw_ = false; }
 
 private:
     void close();
 
-    std::atomic<bool> ends_glfw_ = !is_glfw_started();
+    bool ends_glfw_ = !is_glfw_started();
     GLFWwindow* earlier_context_ = nullptr;
     GLFWwindow* window_ = nullptr;
 };

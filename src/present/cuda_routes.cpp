@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "cu/context.h"
 #include "cu/device.h"
 #include "cu/display.h"
 #include "interop/registration.h"
@@ -33,9 +34,7 @@ public:
     /// for, so on a busy device they stay mapped until `has_arrived`.
     template <class Convert>
     void fill(const Picture& picture, VertexRuns runs, Convert convert) {
-        unmap();
-        Registration::map(group(), picture.stream);
-        mapped_on_ = picture.stream;
+        map(picture.stream);
         try {
             convert(pixels_);
             if (vertices_) copy_runs(runs, vertices_->memory().data(), cudaMemcpyDeviceToDevice, picture.stream);
@@ -47,6 +46,13 @@ public:
             unmap();
             throw;
         }
+    }
+
+    void map(cudaStream_t stream) {
+        if (mapped_on_ == stream) return;
+        unmap();
+        Registration::map(group(), stream);
+        mapped_on_ = stream;
     }
 
     bool has_arrived() {
@@ -71,7 +77,18 @@ private:
     detail::Handle<cudaEvent_t, cudaEventDestroy> filled_;
 };
 
-class SurfaceRoute final : public Route {
+template <class Base>
+class OnDevice : public Base {
+public:
+    using Base::Base;
+    [[nodiscard]] bool is_alive() const final { return witness_.is_alive(); }
+
+private:
+    DeviceMemory witnessed_{1};
+    cu::ContextWitness witness_{witnessed_.data()};
+};
+
+class SurfaceRoute final : public OnDevice<Route> {
 public:
     explicit SurfaceRoute(Destination destination)
         : shared_(Registration::of_texture(destination.texture.name(), GL_TEXTURE_2D, Access::overwrite),
@@ -88,6 +105,7 @@ public:
     }
 
     bool has_arrived() override { return shared_.has_arrived(); }
+    void claim(cudaStream_t stream) override { shared_.map(stream); }
     void finish() override {}
 
 private:
@@ -96,7 +114,7 @@ private:
     detail::SurfaceObject surface_;
 };
 
-class PixelBufferRoute final : public Route {
+class PixelBufferRoute final : public OnDevice<Route> {
 public:
     explicit PixelBufferRoute(Destination destination)
         : texture_(destination.texture),
@@ -109,6 +127,7 @@ public:
     }
 
     bool has_arrived() override { return shared_.has_arrived(); }
+    void claim(cudaStream_t stream) override { shared_.map(stream); }
     void finish() override { texture_.unpack(pixels_); }
 
 private:
@@ -117,9 +136,9 @@ private:
     Shared shared_;
 };
 
-class DownloadRoute final : public CopyRoute {
+class DownloadRoute final : public OnDevice<CopyRoute> {
 public:
-    explicit DownloadRoute(Destination destination) : CopyRoute(destination), converted_(pixel_bytes()) {
+    explicit DownloadRoute(Destination destination) : OnDevice(destination), converted_(pixel_bytes()) {
         // Pinning makes the download several times faster, but not every GL driver's memory can be pinned.
         const std::span<std::byte> staging = writable_staging();
         if (cudaHostRegister(staging.data(), staging.size(), cudaHostRegisterDefault) == cudaSuccess) {

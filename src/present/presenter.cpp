@@ -66,9 +66,10 @@ Presenter::Presenter(Path wanted, std::optional<int> cuda_device) : path_(wanted
 }
 
 void Presenter::accept(const Picture& picture) {
-    is_awaiting_ = false;
+    awaited_stream_ = nullptr;
     Target& target = picture.device_is_busy ? *next_ : *shown_;
     target.is_unfinished = false;
+    target.abandon_dead_route();
     if (picture.geometry.shapes.empty()) {
         target.shapes.reset();
     } else if (!target.shapes) {
@@ -81,15 +82,23 @@ void Presenter::accept(const Picture& picture) {
         resize(target, picture.layout.extent, needed + (room > 0 ? needed / 4 : 0));
     target.route->accept(picture, target.shapes ? target.shapes->runs() : VertexRuns{});
     target.is_unfinished = true;
-    is_awaiting_ = picture.device_is_busy;
+    if (picture.device_is_busy) awaited_stream_ = picture.stream;
 }
 
 bool Presenter::has_arrived() {
-    if (is_awaiting_ && next_->route->has_arrived()) {
-        std::swap(shown_, next_);
-        is_awaiting_ = false;
-    }
-    return !is_awaiting_;
+    if (awaited_stream_ == nullptr) return true;
+    next_->abandon_dead_route();
+    if (next_->route && !next_->route->has_arrived()) return false;
+    CUstream_st* const stream = std::exchange(awaited_stream_, nullptr);
+    if (!next_->route) return true;
+    std::swap(shown_, next_);
+    next_->abandon_dead_route();
+    if (next_->route) next_->route->claim(stream);
+    return true;
+}
+
+void Presenter::Target::abandon_dead_route() {
+    if (route && !route->is_alive()) std::ignore = route.release();
 }
 
 void Presenter::resize(Target& target, Extent extent, std::size_t vertex_bytes) {

@@ -44,6 +44,8 @@ private:
         std::unique_ptr<Route> route;
         bool is_unfinished = false;
 
+        ~Target() { abandon_dead_route(); }
+        void abandon_dead_route();
         [[nodiscard]] Extent extent() const { return texture ? texture->extent() : Extent{0, 0}; }
         void finish();
     };
@@ -56,7 +58,7 @@ private:
     gl::Painter painter_;
     std::unique_ptr<Target> shown_ = std::make_unique<Target>();
     std::unique_ptr<Target> next_ = std::make_unique<Target>();  ///< For pictures from a busy device.
-    bool is_awaiting_ = false;
+    CUstream_st* awaited_stream_ = nullptr;
 };
 
 }  // namespace easel::present

@@ -27,6 +27,11 @@ public:
     virtual void accept(const Picture& picture, VertexRuns runs) = 0;
     /// Whether `finish` may be called. It is, as soon as `accept` returns, unless the picture's device is busy.
     [[nodiscard]] virtual bool has_arrived() { return true; }
+    /// Says that GL is done with the destination, and that the next picture will come on `stream`. Claiming it beside
+    /// GL's other work spares a busy device a switch of contexts.
+    virtual void claim(CUstream_st* /*stream*/) {}
+    /// False after cudaDeviceReset. It must then be abandoned rather than destroyed.
+    [[nodiscard]] virtual bool is_alive() const { return true; }
     /// Does the rest, which is GL's work alone.
     virtual void finish() = 0;
 };

@@ -23,25 +23,22 @@ struct SideStreams::OnDevice {
         check_cuda(cudaEventCreateWithFlags(event.out(), cudaEventDisableTiming), "cudaEventCreate");
     }
 
-    [[nodiscard]] bool is_alive() const { return cu::allocation_at(range.data()).id == range_id; }
-
     detail::Handle<cudaStream_t, cudaStreamDestroy> stream;
     detail::Handle<cudaEvent_t, cudaEventDestroy> event;
     DeviceMemory range{sizeof(ValueRange)};
-    std::uint64_t range_id = cu::allocation_at(range.data()).id;
+    cu::ContextWitness witness{range.data()};
     DeviceMemory memory;
 };
 
 SideStreams::~SideStreams() {
-    // The handles of a context that was reset may be someone else's by now.
     for (auto& [ordinal, device] : devices_) {
-        if (device && !device->is_alive()) std::ignore = device.release();
+        if (device && !device->witness.is_alive()) std::ignore = device.release();
     }
 }
 
 SideStreams::OnDevice& SideStreams::on(int cuda_device) {
     std::unique_ptr<OnDevice>& device = devices_[cuda_device];
-    if (device && !device->is_alive()) fail_after_device_reset();
+    if (device && !device->witness.is_alive()) fail_after_device_reset();
     cu::attach_own_thread(cuda_device);
     if (!device) device = std::make_unique<OnDevice>();
     return *device;

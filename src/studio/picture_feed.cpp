@@ -51,11 +51,12 @@ bool PictureFeed::take() {
     if (!is_awaiting_) return false;
     // Most pictures are only a kernel or two behind.
     constexpr double patience_ms = 4;
+    is_awaiting_ = false;
     for (const Stopwatch waited; !presenter_->has_arrived();) {
-        if (waited.elapsed_ms() > patience_ms) return false;
+        is_awaiting_ = waited.elapsed_ms() > patience_ms;
+        if (is_awaiting_) return false;
         std::this_thread::sleep_for(std::chrono::microseconds(100));
     }
-    is_awaiting_ = false;
     if (records_when_drawn_)
         recording_.offer([&](record::Recorder& recorder) { recorder.add(presenter_->read_back()); });
     return true;

@@ -37,6 +37,7 @@ Studio::Studio(control::Session& session, control::Commands commands, StudioOpti
       gui_(window_),
       placement_(window_),
       feed_(session, *options_.recording, options_.present) {
+    window_.leave_glfw_started();
     preferences_.vsync = preferences_.vsync && options_.vsync;
     if (options_.resumed) {
         placement_.set_geometry(options_.resumed->first);
@@ -72,6 +73,10 @@ bool Studio::wait_for_events() {
     const double lively_ms = feed_.interrupts_device() ? std::max(30.0, 1500 / std::max(30.0, session_.fps())) : 7;
     constexpr double idle_ms = 250;
     if (session_.status().busy || feed_.is_awaiting() || ImGui::IsAnyItemActive()) lively_frames_ = 4;
+    // There, it is drawn no more often than a screen would show it, however many sources or events ask.
+    if (const double early_ms = 900 / std::max(60.0, session_.fps()) - since_events_.elapsed_ms();
+        feed_.interrupts_device())
+        std::this_thread::sleep_for(std::chrono::duration<double, std::milli>(early_ms));
     const Stopwatch waited;
     window_.process_events((lively_frames_ > 0 ? lively_ms - since_events_.elapsed_ms() : idle_ms) / 1000);
     since_events_.lap_ms();

@@ -11,13 +11,11 @@
 
 namespace easel::studio {
 
-/// The window: a session's picture beside its panel. A process has one at a time.
+/// The window: a session's picture beside its panel. A process has one at a time. It leaves GLFW started.
 class Studio final : public control::FrontEnd {
 public:
     /// The session must outlive it, and have been refreshed. Throws Error.
     Studio(control::Session& session, control::Commands commands, StudioOptions options);
-
-    [[nodiscard]] gl::Window& window() { return window_; }
 
     bool update() override;
     /// Finishes the recording, and saves the screenshot and the preferences.

@@ -100,6 +100,12 @@ class Consumer:
         assert (self.build / "has_cuda").read_text() == ("ON" if with_cuda else "OFF")
         np.testing.assert_array_equal(read_picture(self.folder / "ramp.png"), 10 * np.arange(24).reshape(2, 3, 4))
 
+    def check_viewer(self):
+        self.make("viewing")
+        outside("env", f"XDG_CACHE_HOME={self.folder / 'cache'}", "build/viewing", cwd=self.folder)
+        y, x = np.mgrid[:512, :512]
+        np.testing.assert_array_equal(read_picture(self.folder / "viewed.png"), channels(x // 2, y // 2, 0, 255))
+
 
 def check_program(easel, folder, hide=()):
     def call(*arguments):
@@ -185,10 +191,10 @@ def test_no_installed_text_names_the_source_the_build_or_the_first_prefix(prefix
         assert b"\0" in contents or not re.search(rf"(?<![\w./])({trees})\b", contents.decode()), name
 
 
-def test_cpp_project_finds_the_package_without_what_only_the_program_needs(prefix, consumer):
+def test_cpp_project_finds_the_package_without_what_only_the_viewer_needs(prefix, consumer):
     unwanted = ("CLI11", "tomlplusplus", "Boost", "nlohmann_json")
-    consumer.find(prefix, *(f"-DCMAKE_DISABLE_FIND_PACKAGE_{name}=ON" for name in unwanted))
-    assert not cached("EaselDw_FOUND", consumer.build)
+    said = consumer.find(prefix, *(f"-DCMAKE_DISABLE_FIND_PACKAGE_{name}=ON" for name in unwanted))
+    assert "easel::Viewer and easel::Plugin cannot be linked" in said and "libtomlplusplus-dev" in said
     consumer.check(has_cuda())
 
 
@@ -225,13 +231,14 @@ def test_deb_works_and_depends_on_what_running_and_linking_need(consumer, tmp_pa
     check_program(tmp_path / "root/usr/bin/easel", tmp_path)
     consumer.find(tmp_path / "root/usr")
     consumer.check(has_cuda())
+    consumer.check_viewer()
 
     depends = run("dpkg-deb", "--field", deb, "Depends").strip()
     run("dpkg-checkbuilddeps", "-I", "-d", depends, os.devnull)
     names = package_names(depends)
     assert {"g++", "libc6", "libglfw3"} <= names
-    assert not {"libcli11-dev", "libtomlplusplus-dev", "libdw-dev"} & names
-    link = consumer.make("-t", "commands", "consumer").splitlines()[-1].split()
+    assert "libcli11-dev" not in names
+    link = consumer.make("-t", "commands", "viewing").splitlines()[-1].split()
     libraries = [word for word in link if word.startswith("/usr/lib/") and "/libcu" not in word]
     found = run("dpkg-query", "--search", *libraries).splitlines()
     owners = {line.split(":")[0] for line in found if not line.startswith("diversion by")}
@@ -241,6 +248,7 @@ def test_deb_works_and_depends_on_what_running_and_linking_need(consumer, tmp_pa
 
 def test_fetched_library_works_without_a_toolkit(fetched):
     fetched.check(with_cuda=False)
+    fetched.check_viewer()
 
 
 def test_fetched_program_renders_without_a_toolkit_and_says_why_cuda_cannot(fetched, tmp_path):

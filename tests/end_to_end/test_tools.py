@@ -132,6 +132,7 @@ def test_a_preset_is_saved_and_loaded_exactly(cpu):
 def examples():
     for page in ("README.md", "docs/plugins.md", "docs/tutorial.md"):
         blocks = re.findall(r"^```cpp\n(.*?)^```", (ROOT / page).read_text(), re.MULTILINE | re.DOTALL)
+        blocks = [block for block in blocks if "easel::Viewer" not in block]
         yield from (pytest.param(block, id=f"{page}-{number}") for number, block in enumerate(blocks))
 
 

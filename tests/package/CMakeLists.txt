@@ -33,6 +33,8 @@ file(WRITE ${PROJECT_BINARY_DIR}/has_cuda "${EASEL_HAS_CUDA}")
 
 add_executable(consumer consumer.cpp)
 target_link_libraries(consumer PRIVATE Easel::Easel)
+add_executable(viewing EXCLUDE_FROM_ALL viewing.cpp)
+target_link_libraries(viewing PRIVATE Easel::Easel)
 
 if(OWN_KERNEL)
   enable_language(CUDA)

@@ -112,7 +112,7 @@ TEST(Presenter, AutomaticFallsBackWithAReasonAndAnExplicitPathDoesNot) {
     const Presenter presenter(Path::automatic, std::nullopt);
     EXPECT_EQ(presenter.path(), Path::copy);
     EXPECT_NE(presenter.fallback_reason().find("not running on CUDA"), std::string::npos);
-    EXPECT_FAILS_WITH("--present surface cannot work", Presenter(Path::surface, std::nullopt));
+    EXPECT_FAILS_WITH("surface cannot work", Presenter(Path::surface, std::nullopt));
 }
 
 TEST(Presenter, RefusesAPictureLargerThanGlTakes) {

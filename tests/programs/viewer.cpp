@@ -1,5 +1,5 @@
 // A user's program around a Viewer. It prints what it learns from the viewer, a line each time that changes.
-//   easel-test-viewer cpu|cuda loop|asleep|points|flicker|reopen|own-window|exit
+//   easel-test-viewer cpu|cuda loop|asleep|points|flicker|reopen|own-window|exit|reset
 //   easel-test-viewer cpu|cuda play|step PLUGIN
 #include <easel/easel.h>
 #include <easel/plugin.h>
@@ -120,6 +120,24 @@ void reopen(Memory& memory) {
     }
 }
 
+#if EASEL_HAS_CUDA
+/// Resets the device under a viewer that has been showing its memory, as many programs do at their end.
+void reset_device() {
+    float* field = nullptr;
+    easel::check_cuda(cudaMalloc(&field, 64 * sizeof(float)), "cudaMalloc");
+    easel::Viewer viewer("Reset", {.port = 0});
+    for (int turn = 0; turn < 20 && !viewer.wait_for(0.02); ++turn) viewer.show("u", easel::view(field, {8, 8}));
+    std::cin.get();
+    cudaDeviceReset();
+    try {
+        viewer.show("u", easel::view(field, {8, 8}));
+    } catch (const easel::Error&) {
+        tell("refused");
+    }
+    viewer.wait();
+}
+#endif
+
 void keep_own_window(Memory& memory) {
     glfwInit();
     GLFWwindow* const own = glfwCreateWindow(64, 64, "own", nullptr, nullptr);
@@ -148,6 +166,9 @@ int main(int argc, char** argv) try {
     if (task == "flicker") flicker(memory);
     if (task == "reopen") reopen(memory);
     if (task == "own-window") keep_own_window(memory);
+#if EASEL_HAS_CUDA
+    if (task == "reset") reset_device();
+#endif
     if (task == "asleep" || task == "exit") {
         easel::Viewer viewer("Asleep", {.port = 0});
         viewer.show("ramp", memory.counting({16, 16}));
