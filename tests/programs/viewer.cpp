@@ -123,8 +123,9 @@ void reopen(Memory& memory) {
 #if EASEL_HAS_CUDA
 /// Resets the device under a viewer that has been showing its memory, as many programs do at their end.
 void reset_device() {
-    float* field = nullptr;
-    easel::check_cuda(cudaMalloc(&field, 64 * sizeof(float)), "cudaMalloc");
+    void* memory = nullptr;
+    easel::check_cuda(cudaMalloc(&memory, 64 * sizeof(float)), "cudaMalloc");
+    const auto* const field = static_cast<const float*>(memory);
     easel::Viewer viewer("Reset", {.port = 0});
     for (int turn = 0; turn < 20 && !viewer.wait_for(0.02); ++turn) viewer.show("u", easel::view(field, {8, 8}));
     std::cin.get();
