@@ -176,6 +176,7 @@ void ArraySource::lend_picture(std::string_view name, const std::function<void(c
         std::ranges::transform(entries_, names.begin(), &Entry::name);
         fail("nothing has been shown as \"{}\"; {}", name, suggest(name, names));
     }
+    // NOLINTNEXTLINE(performance-unnecessary-copy-initialization): waiting unlocks, and entries may then be removed.
     const std::shared_ptr<Entry> entry = *found;
     const auto is_current = [&] {
         return !status.frame_error.empty() || (shown_looks_ == looks() && !entry->mailbox.is_behind());

@@ -28,8 +28,10 @@ TEST_P(Switching, ThroughTheGalleryTwoHundredTimesLeaksNothing) {
 
     const auto visit = [&](std::size_t count) {
         for (std::size_t i = 0; i < count; ++i) {
-            const app::SharedPlugin opened = app::open_plugin(
-                {.plugin = items[i % items.size()].name, .backend = GetParam()}, plugin::ScreenStorage::display);
+            const app::Flags flags{.plugin = items[i % items.size()].name, .backend = GetParam()};
+            const plugin::Language language = app::language_guess(items[i % items.size()].file);
+            const app::SharedPlugin opened =
+                app::open_plugin(app::for_language(flags, language), plugin::ScreenStorage::display);
             opened->edit([](source::Controls& controls) { controls.last_frame = 0; });
             session.clear();
             session.add(opened);
