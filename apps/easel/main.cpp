@@ -1,5 +1,7 @@
 #include "commands.h"
 
+#include <csignal>
+
 namespace easel::app {
 namespace {
 
@@ -24,5 +26,7 @@ int dispatch(const CommandLine& command) {
 
 int main(int argc, char** argv) {
     using namespace easel::app;
+    // A parent that ignores it hands that on, and drivers that wait for a child cannot.
+    std::signal(SIGCHLD, SIG_DFL);
     return exit_code_of([&] { return dispatch(parse_command_line({argv + 1, argv + argc})); });
 }

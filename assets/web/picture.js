@@ -126,9 +126,10 @@ class PictureArea {
 
   #placeLabels() {
     const { offsetLeft: x, offsetTop: y, offsetWidth: width, offsetHeight: height } = this.#canvas;
-    const chips = this.#labels.map(({ text, corner }) => {
+    const chips = this.#labels.map(({ text, corner, width: share }) => {
       const chip = make("span", { className: "label" }, text);
       Object.assign(chip.style, { left: `${x + corner[0] * width}px`, top: `${y + corner[1] * height}px` });
+      chip.style.maxWidth = `${share * width}px`;
       return chip;
     });
     byId("labels").replaceChildren(...chips);

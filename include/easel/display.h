@@ -13,8 +13,8 @@ enum class Blend : std::uint8_t { none, alpha, add };
 
 /// The values shown as black and as white.
 struct ValueRange {
-    float low = 0;
-    float high = 1;
+    double low = 0;
+    double high = 1;
     friend constexpr bool operator==(const ValueRange&, const ValueRange&) = default;
 };
 

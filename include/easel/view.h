@@ -5,6 +5,7 @@
 #include <memory>
 #include <optional>
 #include <type_traits>
+#include <utility>
 
 #include "easel/error.h"
 #include "easel/host_array.h"
@@ -21,11 +22,12 @@ enum class MemoryKind : std::uint8_t {
 };
 
 /// The steps from an element to its neighbours, and from one of its channels to the next. They may be 0 or negative.
+/// Each axis that has more than one element needs its step.
 struct Strides {
-    std::ptrdiff_t x_bytes = 0;
-    std::ptrdiff_t y_bytes = 0;
-    std::ptrdiff_t z_bytes = 0;
-    std::ptrdiff_t channel_bytes = 0;
+    std::optional<std::ptrdiff_t> x_bytes{};
+    std::optional<std::ptrdiff_t> y_bytes{};
+    std::optional<std::ptrdiff_t> z_bytes{};
+    std::optional<std::ptrdiff_t> channel_bytes{};  ///< Without it, an element's channels lie side by side.
 };
 
 /// Borrowed memory, on a CUDA device or the host: an image, a matrix or a volume.
@@ -44,14 +46,31 @@ namespace detail {
 template <class T>
 concept Number = std::is_arithmetic_v<T> || std::is_same_v<T, __half>;
 
-/// A number, or a struct of them that starts with `x`, as CUDA's and GLM's vectors do.
 template <class T>
-concept Viewable = Number<T> || Number<decltype(T::x)>;
+concept StartsWithX = Number<decltype(T::x)>;
+
+/// A std::array or a std::complex.
+template <class T>
+concept HoldsNumbers = Number<typename T::value_type> &&
+                       (requires { std::tuple_size<T>::value; } || requires(const T& number) { number.imag(); });
+
+/// A number, or several of one type.
+template <class T>
+concept Viewable = Number<T> || StartsWithX<T> || HoldsNumbers<T>;
+
+template <class T>
+constexpr auto first_channel() {
+    if constexpr (StartsWithX<T>) {
+        return std::type_identity<decltype(T::x)>{};
+    } else {
+        return std::type_identity<typename T::value_type>{};
+    }
+}
 
 template <Viewable T>
 constexpr Format element_format() {
     if constexpr (!Number<T>) {
-        Format format = element_format<decltype(T::x)>();
+        Format format = element_format<typename decltype(first_channel<T>())::type>();
         format.channels = static_cast<int>(sizeof(T) / size_bytes(format.scalar));
         return format;
     } else if constexpr (std::is_same_v<T, __half>) {
@@ -68,6 +87,7 @@ constexpr Format element_format() {
 }
 
 void require_elements(std::size_t count, Extent extent);
+void require_bytes(std::size_t size_bytes, const Layout& layout);
 
 }  // namespace detail
 
@@ -80,11 +100,11 @@ template <detail::Viewable T>
     return view(data, extent, detail::element_format<T>(), pitch_bytes);
 }
 
+[[nodiscard]] View view(const void* data, Extent extent, Format format, const Strides& strides);
+
 template <detail::Viewable T>
-[[nodiscard]] View view(const T* data, Extent extent, Strides strides) {
-    View strided = view(data, extent);
-    strided.strides = strides;
-    return strided;
+[[nodiscard]] View view(const T* data, Extent extent, const Strides& strides) {
+    return view(data, extent, detail::element_format<T>(), strides);
 }
 
 /// A std::vector, a DeviceBuffer or the like. Throws Error unless it has as many elements as the extent.
@@ -93,6 +113,15 @@ template <class Container>
 [[nodiscard]] View view(const Container& elements, Extent extent) {
     detail::require_elements(elements.size(), extent);
     return view(elements.data(), extent);
+}
+
+/// The same bytes as another format, such as floats that are rgb32f. Throws Error unless they fill the extent exactly.
+template <class Container>
+    requires requires(const Container& elements) { view(elements.data(), Extent{}, elements.size()); }
+[[nodiscard]] View view(const Container& elements, Extent extent, Format format) {
+    View all = view(elements.data(), extent, format);
+    detail::require_bytes(elements.size() * sizeof *elements.data(), all.layout);
+    return all;
 }
 
 [[nodiscard]] inline View view(const HostArray& array) {

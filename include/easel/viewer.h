@@ -51,9 +51,9 @@ enum class Drag : std::uint8_t {
 /// How a picture is shown until the user chooses otherwise.
 struct PictureOptions {
     Colormap colormap = Colormap::grey;  ///< Any but grey shows the first channel alone.
-    /// Without it: 0..1 for colour in floats and for formats that count as 0..1, else from the least finite value to
-    /// the greatest.
-    std::optional<ValueRange> range{};
+    /// As the values are stored. If its ends are equal, it is automatic: all that unsigned 8- and 16-bit channels can
+    /// hold, 0..1 for colour in floats, and otherwise from the least finite value to the greatest.
+    ValueRange range{0, 0};
     Tonemap tonemap = Tonemap::none;
     bool flip = false;           ///< Row 0 at the bottom.
     std::optional<int> slice{};  ///< Of a volume; without it, the middle one.
@@ -76,9 +76,10 @@ struct Mesh {
 };
 
 struct Pointer {
-    bool present = false;  ///< It is over a picture, or a drag began on one.
+    bool present = false;  ///< It is over a picture, or a drag began on one. If not, the rest is empty.
     std::string picture{};
-    /// In that picture's elements, whatever the zoom: element (i, j) reaches from i to i + 1 and from j to j + 1.
+    /// In that picture's elements, whatever the zoom: element (i, j) reaches from i to i + 1 and from j to j + 1. They
+    /// never leave the picture: a drag stops at its edge.
     double x = 0;
     double y = 0;
     unsigned buttons = 0;  ///< The bits of easel::button.
@@ -124,18 +125,20 @@ public:
     void show(std::string_view name, const View& view, const PictureOptions& options) {
         show(name, view, nullptr, options);
     }
-    /// All points and meshes are drawn in one scene, under the orbit camera.
+    /// All points and meshes are drawn in one scene, under the orbit camera. To show no points is to remove them.
     void show(std::string_view name, const Points& points, CUstream_st* stream = nullptr);
     void show(std::string_view name, const Mesh& mesh, CUstream_st* stream = nullptr);
     /// From now on shows the plugin's screen and controls, and reloads it on each save. It plays by itself, unless the
     /// program steps it. A plugin can be in one viewer at a time.
     void show(Plugin& plugin);
+    /// A plugin's name is its file's, without the extension.
     void remove(std::string_view name);
+    void remove(Plugin& plugin);
 
     /// For a loop too tight to copy at every turn: whether a picture shown now would be seen.
     [[nodiscard]] bool wants_picture() const;
     /// The last thing shown under that name, as the viewer colours it: RGBA8 with the top row first, and one pixel for
-    /// each element. For points or a mesh, it is their scene. Blocks.
+    /// each element. For points or a mesh, it is their scene; for a plugin, Plugin::picture. Blocks.
     [[nodiscard]] HostArray picture(std::string_view name);
 
     /// The first call with a label adds the control. Each call gives the variable what the user has chosen since the
@@ -150,6 +153,7 @@ public:
     bool button(std::string_view label);
     /// A line of the panel, which keeps the last value for each label.
     void text(std::string_view label, std::string_view value);
+    void text(std::string_view label, double value);
     /// A line for the Log tab.
     void log(std::string_view line);
 

@@ -76,10 +76,15 @@ std::shared_ptr<PluginSource> open_source(const fs::path& file, const PluginOpti
     return made;
 }
 
-int resource_named(const engine::Engine& engine, std::string_view name) {
-    const plugin::Plan& plan = engine.plugin()->plan;
+int resource_named(const plugin::Plan& plan, std::string_view name) {
     if (const std::optional<int> found = plan.find_resource(name)) return *found;
     fail("there is no buffer \"{}\"; {}", name, suggest(name, plan.resource_names()));
+}
+
+int writable_resource(const plugin::Plan& plan, std::string_view name) {
+    const int resource = resource_named(plan, name);
+    if (plan.resources[resource].settings.bound) fail("\"{}\" is bound to the program's array; write to that", name);
+    return resource;
 }
 
 const plugin::Param& param_named(const plugin::Plan& plan, std::string_view name) {
@@ -190,6 +195,7 @@ std::vector<std::string> Plugin::load_preset(const fs::path& file) {
 }
 
 void Plugin::bind(std::string_view input, const View& array) {
+    std::ignore = resource_named(shared_source()->plugin()->plan, input);
     const engine::Array checked = checked_input(input, array);
     parts().hiding_folder([&] { shared_source()->bind(std::string(input), checked); });
 }
@@ -197,10 +203,8 @@ void Plugin::bind(std::string_view input, const View& array) {
 void Plugin::write(std::string_view buffer, const View& array, CUstream_st* stream) {
     const engine::Array checked = checked_input(buffer, array);
     const PluginSource::Lease engine = shared_source()->lease();
-    const int resource = resource_named(*engine, buffer);
+    const int resource = writable_resource(engine->plugin()->plan, buffer);
     const Layout& layout = engine->layout(resource);
-    if (engine->plugin()->plan.resources[resource].settings.bound)
-        fail("\"{}\" is bound to the program's array; write to that", buffer);
     if (checked.layout.extent != layout.extent) {
         fail("\"{}\" is {}, and the array {}", buffer, to_string(layout.extent, layout.dimensions),
              to_string(checked.layout.extent, checked.layout.dimensions));
@@ -238,7 +242,7 @@ View Plugin::view(std::string_view buffer) {
         return of_copy;
     }
     const PluginSource::Lease engine = shared_source()->lease_to_read();
-    const int resource = resource_named(*engine, buffer);
+    const int resource = resource_named(engine->plugin()->plan, buffer);
     const Picture contents = engine->contents(resource);
     engine->device().wait();
     // A store must go before its device does.
@@ -255,7 +259,7 @@ View Plugin::view(std::string_view buffer) {
 void* Plugin::writable(std::string_view buffer, Format format) {
     if (backend() == Backend::opencl) fail("OpenCL's buffers cannot be borrowed; use read and write");
     const PluginSource::Lease engine = shared_source()->lease();
-    const int resource = resource_named(*engine, buffer);
+    const int resource = writable_resource(engine->plugin()->plan, buffer);
     const Picture contents = engine->contents(resource);
     const Format stored = contents.layout.format;
     if (stored.scalar != format.scalar || stored.channels != format.channels)
@@ -269,19 +273,14 @@ HostArray Plugin::read(std::string_view buffer) {
     HostArray values;
     parts().hiding_folder([&] {
         const PluginSource::Lease engine = shared_source()->lease_to_read();
-        const int resource = resource_named(*engine, buffer);
+        const int resource = resource_named(engine->plugin()->plan, buffer);
         engine->check_guards();
         values = engine->read_back(resource);
     });
     return values;
 }
 
-HostArray Plugin::picture() {
-    // Lending a picture may move what an earlier one is made of.
-    const PluginSource::Lease engine = shared_source()->lease();
-    engine->check_guards();
-    return api::shown_pixels(engine->picture());
-}
+HostArray Plugin::picture() { return api::shown_pixels(*shared_source()); }
 
 void Plugin::reload() {
     parts().hiding_folder([&] {

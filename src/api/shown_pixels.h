@@ -5,6 +5,7 @@
 #include "engine/array.h"
 #include "engine/download.h"
 #include "present/offscreen_renderer.h"
+#include "source/plugin_source.h"
 
 namespace easel::api {
 
@@ -22,6 +23,13 @@ inline HostArray shown_pixels(const Picture& picture) {
         return present::OffscreenRenderer(picture.cuda_device(), present::Path::copy).draw(picture);
     };
     return std::async(std::launch::async, draw).get();
+}
+
+[[nodiscard]] inline HostArray shown_pixels(source::PluginSource& plugin) {
+    // Lending a picture may move what an earlier one is made of.
+    const source::PluginSource::Lease engine = plugin.lease();
+    engine->check_guards();
+    return shown_pixels(engine->picture());
 }
 
 }  // namespace easel::api

@@ -75,6 +75,17 @@ public:
         return exchange(std::move(control), std::span<Number>(&variable, 1));
     }
 
+    /// Null if there is none, or if an array has the name.
+    [[nodiscard]] std::shared_ptr<source::PluginSource> plugin_named(std::string_view name) const {
+        const auto found =
+            std::ranges::find_if(plugins, [&](const auto& each) { return each->request().file.stem() == name; });
+        return found != plugins.end() && !arrays->has(name) ? *found : nullptr;
+    }
+
+    void remove(const std::shared_ptr<source::PluginSource>& plugin) {
+        if (std::erase(plugins, plugin) > 0) thread.remove(plugin);
+    }
+
     bool waits_while_paused;
     std::optional<std::int64_t> turns_left;
     bool is_paused = false;
@@ -168,11 +179,18 @@ void Viewer::show(Plugin& plugin) {
     parts().plugins.push_back(shown);
 }
 
-void Viewer::remove(std::string_view name) { parts().arrays->remove(name); }
+void Viewer::remove(std::string_view name) {
+    parts().remove(parts().plugin_named(name));
+    parts().arrays->remove(name);
+}
+
+void Viewer::remove(Plugin& plugin) { parts().remove(plugin.shared_source()); }
 
 bool Viewer::wants_picture() const { return parts().arrays->wants_picture(); }
 
 HostArray Viewer::picture(std::string_view name) {
+    if (const std::shared_ptr<source::PluginSource> plugin = parts().plugin_named(name))
+        return api::shown_pixels(*plugin);
     HostArray pixels;
     parts().arrays->lend_picture(name, [&](const Picture& shown) {
         source::require_alive(shown);
@@ -214,6 +232,11 @@ bool Viewer::button(std::string_view label) {
 }
 
 void Viewer::text(std::string_view label, std::string_view value) { parts().arrays->set_text(label, value); }
+
+void Viewer::text(std::string_view label, double value) {
+    const bool is_count = value == std::floor(value) && std::abs(value) < 1e15;
+    text(label, is_count ? fmt::format("{:.0f}", value) : fmt::format("{:.6g}", value));
+}
 
 void Viewer::log(std::string_view line) { parts().thread.log().add_output(std::string(line) + "\n"); }
 

@@ -21,8 +21,9 @@ public:
     ViewerThread& operator=(const ViewerThread&) = delete;
     ~ViewerThread();
 
-    /// Any thread may call these two.
+    /// Any thread may call these three.
     void add(std::shared_ptr<source::Source> source) { session_.add(std::move(source)); }
+    void remove(const std::shared_ptr<source::Source>& source) { session_.remove(source); }
     [[nodiscard]] control::Log& log() const { return session_.log(); }
     [[nodiscard]] const std::string& address() const { return address_; }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include <csignal>
 #include "backend/guarded_memory.h"
 #include "cl/kernel_info.h"
 #include "cl/status.h"
@@ -338,6 +339,11 @@ std::unique_ptr<Device> open_opencl(int index) {
         for (std::size_t i = 0; i < names.size(); ++i) names[i] = fmt::format("{} is {}", i, devices[i].name);
         fail("there is no OpenCL device {}; {}", index, join(names));
     }
+    struct sigaction on_child_end{};
+    sigaction(SIGCHLD, nullptr, &on_child_end);
+    // It waits for a linker, and aborts the process if it cannot.
+    if (on_child_end.sa_handler == SIG_IGN && lowercase(devices[index].version).find("pocl") != std::string::npos)
+        fail("PoCL cannot build kernels in a program that ignores SIGCHLD; set it to SIG_DFL, or use another device");
     return std::make_unique<OpenclDevice>(devices[index]);
 }
 

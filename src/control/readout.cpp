@@ -59,6 +59,8 @@ InspectorRows inspector_rows(const source::Snapshot& snapshot, const source::Pic
                        .channels = {"all", "x (red)", "y (green)", "z (blue)", "w (alpha)"},
                        .has_colormap = format.channels == 1 || settings.channel >= 0,
                        .range = {range.low * snapshot.unit(), range.high * snapshot.unit()}};
+    // Undoing the unit must not leave 3 as 2.9999999999999996.
+    for (double& end : rows.range) end = needs_double(format.scalar) ? end : static_cast<float>(end);
     rows.channels.resize(format.channels == 1 ? 0 : format.channels + 1);
     // The square root keeps small bins in sight beside a large one.
     std::ranges::transform(snapshot.statistics.histogram, rows.histogram.begin(),

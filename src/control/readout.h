@@ -29,7 +29,7 @@ struct InspectorRows {
     std::string holds;                  ///< Its size and format.
     std::vector<std::string> channels;  ///< "all", then each; empty if it has only one.
     bool has_colormap = false;          ///< A colour map acts on one channel.
-    std::array<float, 2> range{};       ///< In stored units, as the other figures are.
+    std::array<double, 2> range{};      ///< In stored units, as the other figures are.
     std::array<float, 64> histogram{};  ///< The heights of its bars.
 };
 

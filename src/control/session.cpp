@@ -29,8 +29,26 @@ void Session::add(std::shared_ptr<source::Source> source) {
     on_news();
 }
 
+void Session::remove(const std::shared_ptr<source::Source>& source) {
+    source->stop();
+    if (const std::lock_guard lock(mutex_); std::erase(added_, source) == 0) removed_.push_back(source);
+    on_news();
+}
+
+bool Session::forget_removed() {
+    if (removed_.empty()) return false;
+    for (const std::shared_ptr<source::Source>& source : std::exchange(removed_, {}))
+        std::erase_if(members_, [&](const Member& member) { return member.source == source; });
+    // These go by the members' numbers.
+    tiles_.clear();
+    selected_.reset();
+    for (Member& member : members_) member.needs_painting = true;
+    return true;
+}
+
 void Session::clear() {
     const std::lock_guard lock(mutex_);
+    forget_removed();
     for (const std::shared_ptr<source::Source>& source : std::exchange(added_, {})) source->stop();
     for (const Member& member : std::exchange(members_, {})) member.source->stop();
     tiles_.clear();
@@ -40,11 +58,16 @@ void Session::clear() {
 
 void Session::refresh() {
     bool is_described_anew = false;
-    if (const std::lock_guard lock(mutex_); !added_.empty()) {
+    if (const std::lock_guard lock(mutex_); forget_removed() || !added_.empty()) {
         for (std::shared_ptr<source::Source>& source : std::exchange(added_, {}))
             members_.push_back({std::move(source)});
         is_described_anew = true;
     }
+    if (is_described_anew) on_news();
+    read_members(is_described_anew);
+}
+
+void Session::read_members(bool is_described_anew) {
     for (Member& member : members_) {
         const std::shared_ptr<const source::Description> before = member.status.description;
         member.source->get(member.status);

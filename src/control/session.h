@@ -22,6 +22,8 @@ public:
 
     /// Starts a source, and shows it from the next refresh on. Any thread may call it. Throws Error.
     void add(std::shared_ptr<source::Source> source);
+    /// Stops one, and forgets it at the next refresh. Any thread may call it.
+    void remove(const std::shared_ptr<source::Source>& source);
     /// Stops every source, and forgets it.
     void clear();
     /// Counts the times that it has been cleared.
@@ -114,6 +116,7 @@ public:
     struct Label {
         std::string text;
         Tiles::Point corner{};
+        double width = 1;  ///< Of its cell, as a fraction too.
     };
     [[nodiscard]] std::vector<Label> labels() const;
 
@@ -143,6 +146,9 @@ private:
         std::optional<Reading> reading;
     };
 
+    /// Needs the lock. Returns whether there were any.
+    bool forget_removed();
+    void read_members(bool is_described_anew);
     void merge_descriptions();
     void merge_statuses();
     void edit(int member, const std::function<void(source::Controls&)>& change);
@@ -166,6 +172,7 @@ private:
     double fps_;
     std::mutex mutex_;
     std::vector<std::shared_ptr<source::Source>> added_;
+    std::vector<std::shared_ptr<source::Source>> removed_;
 
     std::vector<Member> members_;
     int lead_ = 0;

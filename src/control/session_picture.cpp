@@ -29,7 +29,7 @@ void Session::read_values(int member, source::Frame frame) {
 bool Session::take_frame(int member, source::Frame frame, bool is_new, const Outlets& outlets) {
     for (const source::NamedPicture& named : frame) source::require_alive(named.picture);
     // A tile is described by its source, which may have loaded only since the last refresh.
-    if (!members_[member].status.description) refresh();
+    if (!members_[member].status.description) read_members(false);
     if (tiles_.follow(member, frame) || (has_canvas() && canvas_size_ != tiles_.room())) {
         canvas_size_ = {};
         repaint();
@@ -83,8 +83,9 @@ std::vector<Session::Label> Session::labels() const {
     if (tiles_.all().size() == 1 && members_[tiles_.all()[0].source].status.has_clock) return all;
     for (const Tile& tile : tiles_.all()) {
         const std::string part = tile.shown.part_text();
-        all.push_back({name_of(tile.source, tile.shown.name) + (part.empty() ? "" : ", " + part),
-                       tiles_.from_cell(static_cast<int>(all.size()), {0, 0})});
+        const Tiles::Point corner = tiles_.from_cell(static_cast<int>(all.size()), {0, 0});
+        all.push_back({name_of(tile.source, tile.shown.name) + (part.empty() ? "" : ", " + part), corner,
+                       tiles_.from_cell(static_cast<int>(all.size()), {1, 0})[0] - corner[0]});
     }
     return all;
 }

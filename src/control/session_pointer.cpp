@@ -1,9 +1,22 @@
 // The part of Session that sends the pointer to a tile: to zoom it, to move its source's view, and to the source.
 #include <algorithm>
+#include <cmath>
 
 #include "control/session.h"
 
 namespace easel::control {
+namespace {
+
+Tiles::Point stored_position(const source::NamedPicture& shown, Tiles::Point fractions) {
+    const auto scaled = [](double fraction, int count) { return std::clamp(fraction * count, 0.0, count - 1e-3); };
+    const Extent extent = shown.picture.layout.extent;
+    const double x = scaled(fractions[0], extent.width);
+    const double y = scaled(shown.picture.display.flip ? 1 - fractions[1] : fractions[1], extent.height);
+    if (shown.is_folded()) return {x + std::floor(y) * extent.width, y - std::floor(y)};
+    return {x, y};
+}
+
+}  // namespace
 
 const Tile* Session::active_tile() const {
     return tiles_.all().empty() ? nullptr : &tiles_.all()[active_ < std::ssize(tiles_.all()) ? active_ : 0];
@@ -49,11 +62,10 @@ void Session::point_sources(const PointerEvent& event, int tile) {
         if (tile >= 0 && tiles_.all()[tile].source == m) {
             const source::NamedPicture& shown = tiles_.all()[tile].shown;
             const auto [x, y] = tiles_.in_picture(tile, event.pointer.position);
-            const Extent extent = shown.picture.layout.extent;
             if (event.pointer.buttons != 0 || !has_canvas() || (x >= 0 && x < 1 && y >= 0 && y < 1)) {
                 pointing = {{true, {x, y}, event.pointer.buttons, event.pointer.keys},
                             shown.name,
-                            {x * extent.width, (shown.picture.display.flip ? 1 - y : y) * extent.height}};
+                            stored_position(shown, {x, y})};
                 if (shown.name == members_[m].controls.inspected) inspected_position_ = {x, y};
             }
         }
@@ -104,6 +116,7 @@ void Session::undo_navigation() {
 }
 
 void Session::navigate_home() {
+    if (const Tile* tile = active_tile()) members_[tile->source].source->find_home();
     navigate([](Navigator& navigator, Place& place) {
         navigator.home(place);
         return true;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <mutex>
 
+#include "core/numbers.h"
 #include "core/parallel.h"
 
 namespace easel {
@@ -45,11 +46,11 @@ ValueRange finite_range(const void* data, const Layout& layout, int channel) {
     std::mutex mutex;
     const Format format = layout.format;
     const auto widen = [&](std::size_t first, std::size_t end) {
-        float low = INFINITY;
-        float high = -INFINITY;
+        double low = INFINITY;
+        double high = -INFINITY;
         for (std::size_t i = first; i < end; ++i) {
             for (int c = std::max(channel, 0); c < end_channel; ++c) {
-                const float value = load_channel(data, format, i * format.channels + c);
+                const auto value = load_channel<double>(data, format, i * format.channels + c);
                 if (!std::isfinite(value)) continue;
                 low = std::min(low, value);
                 high = std::max(high, value);
@@ -62,9 +63,11 @@ ValueRange finite_range(const void* data, const Layout& layout, int channel) {
     return range;
 }
 
+double unit_of(Format format) { return format.encoding == Encoding::plain ? 1 : range_of(format.scalar).highest; }
+
 ValueRange usable_range(ValueRange range) {
     if (range.low > range.high) return {};
-    if (range.low == range.high) return {range.low, range.low + std::max(1.0f, std::abs(range.low))};
+    if (range.low == range.high) return {range.low, range.low + std::max(1.0, std::abs(range.low))};
     return range;
 }
 

@@ -39,8 +39,15 @@ EASEL_HOST_DEVICE inline float half_to_float(std::uint16_t bits) {
     return (bits & 0x8000) != 0 ? -magnitude : magnitude;
 }
 
+/// Whether a float would lose differences between its values. Doubles are slow on most GPUs, so only these use them.
+EASEL_HOST_DEVICE constexpr bool needs_double(Scalar scalar) {
+    return scalar == Scalar::i32 || scalar == Scalar::u32 || scalar == Scalar::i64 || scalar == Scalar::u64 ||
+           scalar == Scalar::f64;
+}
+
 /// Channel number `index` of packed, aligned elements; normalized formats give 0..1.
-EASEL_HOST_DEVICE inline float load_channel(const void* data, Format format, std::size_t index) {
+template <class Real>
+EASEL_HOST_DEVICE inline Real load_channel(const void* data, Format format, std::size_t index) {
     const bool plain = format.encoding == Encoding::plain;
     switch (format.scalar) {
         case Scalar::u8:
@@ -49,13 +56,13 @@ EASEL_HOST_DEVICE inline float load_channel(const void* data, Format format, std
             return static_cast<float>(static_cast<const std::uint16_t*>(data)[index]) / (plain ? 1.0f : 65535.0f);
         case Scalar::i8: return static_cast<const std::int8_t*>(data)[index];
         case Scalar::i16: return static_cast<const std::int16_t*>(data)[index];
-        case Scalar::u32: return static_cast<float>(static_cast<const std::uint32_t*>(data)[index]);
-        case Scalar::i32: return static_cast<float>(static_cast<const std::int32_t*>(data)[index]);
-        case Scalar::u64: return static_cast<float>(static_cast<const std::uint64_t*>(data)[index]);
-        case Scalar::i64: return static_cast<float>(static_cast<const std::int64_t*>(data)[index]);
+        case Scalar::u32: return static_cast<Real>(static_cast<const std::uint32_t*>(data)[index]);
+        case Scalar::i32: return static_cast<Real>(static_cast<const std::int32_t*>(data)[index]);
+        case Scalar::u64: return static_cast<Real>(static_cast<const std::uint64_t*>(data)[index]);
+        case Scalar::i64: return static_cast<Real>(static_cast<const std::int64_t*>(data)[index]);
         case Scalar::f16: return half_to_float(static_cast<const std::uint16_t*>(data)[index]);
         case Scalar::f32: return static_cast<const float*>(data)[index];
-        default: return static_cast<float>(static_cast<const double*>(data)[index]);
+        default: return static_cast<Real>(static_cast<const double*>(data)[index]);
     }
 }
 
@@ -85,26 +92,36 @@ EASEL_HOST_DEVICE inline std::uint32_t to_byte(float value) {
     return static_cast<std::uint32_t>(detail::unit_clamp(value) * 255.0f + 0.5f);
 }
 
-/// Element number `index` as RGBA8, red in the low byte.
-EASEL_HOST_DEVICE inline std::uint32_t display_color(const void* data, Format format, std::size_t index,
-                                                     const Display& display) {
-    const auto channel = [&](int c) { return load_channel(data, format, index * format.channels + c); };
+template <class Real>
+EASEL_HOST_DEVICE inline std::uint32_t display_color_in(const void* data, Format format, std::size_t index,
+                                                        const Display& display) {
+    const auto channel = [&](int c) { return load_channel<Real>(data, format, index * format.channels + c); };
     for (int c = 0; display.mark_invalid && c < format.channels; ++c) {
         if (display.channel >= 0 && c != display.channel) continue;
         if (std::isnan(channel(c))) return 0xFFFF00FFU;
         if (std::isinf(channel(c))) return 0xFFFFFF00U;
     }
+    // Halved, so that the span of any two numbers is finite.
+    const Real low = static_cast<Real>(display.range.low) / 2;
+    const Real high = static_cast<Real>(display.range.high) / 2;
     const auto shown = [&](int c) {
         if (c >= format.channels) return 0.0f;
-        const float value = channel(format.encoding == Encoding::normalized_bgr && c < 3 ? 2 - c : c);
-        return apply_tonemap((value - display.range.low) / (display.range.high - display.range.low), display.tonemap);
+        const Real value = channel(format.encoding == Encoding::normalized_bgr && c < 3 ? 2 - c : c);
+        return apply_tonemap(static_cast<float>((value / 2 - low) / (high - low)), display.tonemap);
     };
     const bool single = format.channels == 1 || display.channel >= 0 || display.colormap != Colormap::grey;
     const detail::Rgb color = single
                                   ? apply_colormap(shown(display.channel < 0 ? 0 : display.channel), display.colormap)
                                   : detail::Rgb{shown(0), shown(1), shown(2)};
-    const std::uint32_t alpha = display.alpha && format.channels == 4 ? to_byte(channel(3)) : 255U;
+    const std::uint32_t alpha = display.alpha && format.channels == 4 ? to_byte(static_cast<float>(channel(3))) : 255U;
     return to_byte(color.r) | to_byte(color.g) << 8U | to_byte(color.b) << 16U | alpha << 24U;
+}
+
+/// Element number `index` as RGBA8, red in the low byte.
+EASEL_HOST_DEVICE inline std::uint32_t display_color(const void* data, Format format, std::size_t index,
+                                                     const Display& display) {
+    return needs_double(format.scalar) ? display_color_in<double>(data, format, index, display)
+                                       : display_color_in<float>(data, format, index, display);
 }
 
 /// What lies behind and between pictures, as RGBA8.
@@ -147,6 +164,9 @@ void convert_for_display(const void* data, const Layout& layout, const Display& 
 /// The least and greatest finite values in one channel, or with -1 in the colour channels; `low > high` if there are
 /// none.
 [[nodiscard]] ValueRange finite_range(const void* data, const Layout& layout, int channel = -1);
+
+/// The stored value that the display counts as 1.
+[[nodiscard]] double unit_of(Format format);
 
 /// Widens an empty or flat range, so that it can be divided by.
 [[nodiscard]] ValueRange usable_range(ValueRange range);

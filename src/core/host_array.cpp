@@ -1,5 +1,6 @@
 #include "easel/host_array.h"
 
+#include "core/display.h"
 #include "core/fail.h"
 #include "core/numbers.h"
 #include "core/parallel.h"
@@ -9,7 +10,6 @@ namespace easel {
 namespace {
 
 /// The stored number that stands for 1.
-double unit_of(Format format) { return format.encoding == Encoding::plain ? 1 : range_of(format.scalar).highest; }
 
 std::size_t channel_offset(Format format, int channel) {
     const bool swapped = format.encoding == Encoding::normalized_bgr && channel < 3;

@@ -1,5 +1,6 @@
 #include "core/strided.h"
 
+#include <algorithm>
 #include <cmath>
 #include <cstring>
 
@@ -28,6 +29,35 @@ Strides packed_strides(const Layout& layout, std::size_t pitch_bytes) {
             static_cast<std::ptrdiff_t>(size_bytes(layout.format.scalar))};
 }
 
+/// It goes tile by tile, so that a transposed array uses all of each cache line that it reads. With a `RunBytes` other
+/// than 0, each copy is one instruction.
+template <std::size_t RunBytes>
+void gather_tiles(const Strided& from, std::byte* out) {
+    constexpr std::size_t side = 32;
+    const std::size_t run_bytes = RunBytes != 0 ? RunBytes : from.run_bytes;
+    const std::size_t runs = from.counts[0];
+    const std::ptrdiff_t step = from.steps_bytes[0];
+    const std::size_t lines = from.counts[1] * from.counts[2] * from.counts[3];
+    for (std::size_t top = 0; top < lines; top += side) {
+        const std::size_t height = std::min(side, lines - top);
+        std::array<const std::byte*, side> starts{};
+        for (std::size_t line = 0; line < height; ++line) {
+            starts[line] = from.data;
+            for (std::size_t axis = 1, rest = top + line; axis < from.counts.size(); rest /= from.counts[axis++])
+                starts[line] += static_cast<std::ptrdiff_t>(rest % from.counts[axis]) * from.steps_bytes[axis];
+        }
+        for (std::size_t left = 0; left < runs; left += side) {
+            for (std::size_t line = 0; line < height; ++line) {
+                const std::byte* const start = starts[line];
+                for (std::size_t run = left; run < std::min(left + side, runs); ++run) {
+                    std::memcpy(out + ((top + line) * runs + run) * run_bytes,
+                                start + static_cast<std::ptrdiff_t>(run) * step, run_bytes);
+                }
+            }
+        }
+    }
+}
+
 }  // namespace
 
 void detail::require_elements(std::size_t count, Extent extent) {
@@ -35,10 +65,25 @@ void detail::require_elements(std::size_t count, Extent extent) {
         fail("{} elements cannot be viewed as {}", count, to_string(extent, extent.depth == 1 ? 2 : 3));
 }
 
+void detail::require_bytes(std::size_t size_bytes, const Layout& layout) {
+    if (size_bytes != layout.size_bytes()) {
+        fail("{} bytes cannot be viewed as {} of {}, which takes {}", size_bytes,
+             to_string(layout.extent, layout.dimensions), layout.format.name(), layout.size_bytes());
+    }
+}
+
+View view(const void* data, Extent extent, Format format, const Strides& strides) {
+    View made = view(data, extent, format);
+    made.strides = strides;
+    return made;
+}
+
 View view(const void* data, Extent extent, Format format, std::size_t pitch_bytes) {
     View made{.data = data, .layout = {extent, extent.depth == 1 ? 2 : 3, format}};
     if (pitch_bytes == 0) return made;
     check_shape(made.layout);
+    if (const auto step = static_cast<std::ptrdiff_t>(pitch_bytes); step < 0)
+        fail("a pitch cannot be {}; for rows that run backwards, give Strides", step);
     if (pitch_bytes < made.layout.pitch_bytes() || pitch_bytes > std::size_t{1} << 31U) {
         fail("rows cannot lie {} bytes apart, as {} elements of {} take {}; the pitch is in bytes, up to 2 GiB",
              pitch_bytes, extent.width, format.name(), made.layout.pitch_bytes());
@@ -57,14 +102,21 @@ Strided Strided::of(const View& view) {
              layout.format.name());
 
     const Strides strides = view.strides.value_or(packed_strides(layout, layout.pitch_bytes()));
-    const std::array<std::pair<int, std::ptrdiff_t>, 4> axes{{{layout.format.channels, strides.channel_bytes},
-                                                              {layout.extent.width, strides.x_bytes},
-                                                              {layout.extent.height, strides.y_bytes},
-                                                              {layout.extent.depth, strides.z_bytes}}};
+    struct Axis {
+        int count;
+        std::optional<std::ptrdiff_t> step;
+        const char* name;
+    };
+    const std::array<Axis, 4> axes{{{layout.format.channels, strides.channel_bytes.value_or(scalar_bytes), ""},
+                                    {layout.extent.width, strides.x_bytes, "x_bytes"},
+                                    {layout.extent.height, strides.y_bytes, "y_bytes"},
+                                    {layout.extent.depth, strides.z_bytes, "z_bytes"}}};
     Strided runs{static_cast<const std::byte*>(view.data), static_cast<std::size_t>(scalar_bytes)};
     std::size_t used = 0;
-    for (const auto& [count, step] : axes) {
+    for (const auto& [count, given, name] : axes) {
         if (count == 1) continue;
+        if (!given) fail("the strides need {}, as the view has {} elements along that axis", name, count);
+        const std::ptrdiff_t step = *given;
         if (step % scalar_bytes != 0 || std::abs(static_cast<double>(step)) * count > longest_reach_bytes) {
             fail("a stride of {} bytes does not suit {} of {}; strides are in bytes, and multiples of {}", step,
                  to_string(layout.extent, layout.dimensions), layout.format.name(), scalar_bytes);
@@ -88,13 +140,11 @@ std::span<const std::byte> Strided::reach() const {
 }
 
 void Strided::gather(std::byte* out) const {
-    for (std::size_t line = 0; line < counts[1] * counts[2] * counts[3]; ++line) {
-        const std::byte* from = data;
-        for (std::size_t axis = 1, rest = line; axis < counts.size(); rest /= counts[axis++])
-            from += static_cast<std::ptrdiff_t>(rest % counts[axis]) * steps_bytes[axis];
-        for (std::size_t run = 0; run < counts[0]; ++run, out += run_bytes)
-            std::memcpy(out, from + static_cast<std::ptrdiff_t>(run) * steps_bytes[0], run_bytes);
-    }
+    if (run_bytes == 1) return gather_tiles<1>(*this, out);
+    if (run_bytes == 2) return gather_tiles<2>(*this, out);
+    if (run_bytes == 4) return gather_tiles<4>(*this, out);
+    if (run_bytes == 8) return gather_tiles<8>(*this, out);
+    gather_tiles<0>(*this, out);
 }
 
 }  // namespace easel

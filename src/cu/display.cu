@@ -63,32 +63,34 @@ __global__ void resample_pixels(const void* data, Layout layout, Display display
     if (x < to.size.width && y < to.size.height) write(resampled_color(data, layout, display, to, x, y), x, y);
 }
 
-// Floats order as signed integers when positive, and in reverse as unsigned ones when negative.
-__device__ void lower(float* bound, float value) {
-    if (__float_as_int(value) >= 0) {
-        atomicMin(reinterpret_cast<int*>(bound), __float_as_int(value));
+// Doubles order as signed integers when positive, and in reverse as unsigned ones when negative.
+__device__ void lower(double* bound, double value) {
+    const long long bits = __double_as_longlong(value);
+    if (bits >= 0) {
+        atomicMin(reinterpret_cast<long long*>(bound), bits);
     } else {
-        atomicMax(reinterpret_cast<unsigned*>(bound), __float_as_uint(value));
+        atomicMax(reinterpret_cast<unsigned long long*>(bound), static_cast<unsigned long long>(bits));
     }
 }
 
 /// Leaves the least value and the negated greatest one in `bounds`.
-__global__ void find_range(const void* data, Format format, int channel, std::size_t count, float* bounds) {
+template <class Real>
+__global__ void find_range(const void* data, Format format, int channel, std::size_t count, double* bounds) {
     const int end_channel = channel < 0 ? min(format.channels, 3) : channel + 1;
-    float low = INFINITY;
-    float negated_high = INFINITY;
+    Real low = INFINITY;
+    Real negated_high = INFINITY;
     const std::size_t threads = std::size_t{gridDim.x} * blockDim.x;
     for (std::size_t i = blockIdx.x * blockDim.x + threadIdx.x; i < count; i += threads) {
         for (int c = max(channel, 0); c < end_channel; ++c) {
-            const float value = load_channel(data, format, i * format.channels + c);
+            const Real value = load_channel<Real>(data, format, i * format.channels + c);
             if (!isfinite(value)) continue;
-            low = fminf(low, value);
-            negated_high = fminf(negated_high, -value);
+            low = fmin(low, value);
+            negated_high = fmin(negated_high, -value);
         }
     }
     for (int lanes = warpSize / 2; lanes > 0; lanes /= 2) {
-        low = fminf(low, __shfl_down_sync(~0U, low, lanes));
-        negated_high = fminf(negated_high, __shfl_down_sync(~0U, negated_high, lanes));
+        low = fmin(low, __shfl_down_sync(~0U, low, lanes));
+        negated_high = fmin(negated_high, __shfl_down_sync(~0U, negated_high, lanes));
     }
     if (threadIdx.x % warpSize != 0) return;
     lower(&bounds[0], low);
@@ -114,8 +116,9 @@ ValueRange finite_range(const Picture& picture, const DeviceMemory& scratch) {
     ValueRange bounds{INFINITY, INFINITY};
     check_cuda(cudaMemcpyAsync(scratch.data(), &bounds, sizeof bounds, cudaMemcpyHostToDevice, picture.stream),
                "cudaMemcpyAsync");
-    find_range<<<256, 256, 0, picture.stream>>>(picture.data, picture.layout.format, picture.display.channel,
-                                                picture.layout.extent.count(), static_cast<float*>(scratch.data()));
+    const auto kernel = needs_double(picture.layout.format.scalar) ? find_range<double> : find_range<float>;
+    kernel<<<256, 256, 0, picture.stream>>>(picture.data, picture.layout.format, picture.display.channel,
+                                            picture.layout.extent.count(), static_cast<double*>(scratch.data()));
     check_cuda(cudaGetLastError(), "finding the picture's range");
     // A copy to pageable memory would hold up other threads' calls for as long as it waited.
     check_cuda(cudaStreamSynchronize(picture.stream), "cudaStreamSynchronize");

@@ -61,8 +61,8 @@ Array checked_array(const View& view) {
     }
     if (!array.cuda_device && !is_readable(reach)) {
         fail(
-            "{} at {} is neither device memory nor readable host memory; it may have been freed, or be smaller, or "
-            "its CUDA context may have been reset",
+            "{} at {} reaches memory that cannot be read; check the extent, the format and the pitch, and that it has "
+            "not been freed, as by cudaFree or cudaDeviceReset",
             shape(), view.data);
     }
     return array;

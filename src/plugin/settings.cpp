@@ -122,7 +122,7 @@ void read_display(const Table& table, Settings& settings) {
         fail_at(range->where, "\"range\" is {}; it must be \"auto\" or two different numbers, as in [0, 1]",
                 range->toml());
     }
-    display.range = {static_cast<float>(ends[0]), static_cast<float>(ends[1])};
+    display.range = {ends[0], ends[1]};
 }
 
 ResourceSettings read_resource(const Value& value, Role role, const fs::path& folder) {

@@ -33,7 +33,7 @@ Orbit camera_around(const std::array<ValueRange, 3>& box) {
     double squares = 0;
     for (std::size_t axis = 0; axis < box.size(); ++axis) {
         if (box[axis].low > box[axis].high) return camera;
-        camera.target[axis] = (1.0 * box[axis].low + box[axis].high) / 2;
+        camera.target[axis] = (box[axis].low + box[axis].high) / 2;
         squares += std::pow(box[axis].high - camera.target[axis], 2);
     }
     if (squares > 0) camera.distance = std::sqrt(squares) / std::sin(camera.fov * std::numbers::pi / 360);
@@ -44,8 +44,12 @@ Orbit camera_around(const std::array<ValueRange, 3>& box) {
 
 ArraySource::Looks ArraySource::looks() const {
     const bool has_scene = description_.follows_window;
-    return {controls.pictures, controls.inspected, has_scene ? controls.input.camera : std::nullopt,
-            has_scene ? controls.input.window : Extent{}, revision_};
+    return {controls.pictures,
+            controls.inspected,
+            has_scene ? controls.input.camera : std::nullopt,
+            has_scene ? controls.input.window : Extent{},
+            revision_,
+            homings_};
 }
 
 double ArraySource::rest_ms() {
@@ -68,14 +72,17 @@ void ArraySource::prepare(Entry& entry, const PictureSettings& settings) {
 
     Offer offered{.name = entry.name, .picture = entry.mailbox.taken()[0]};
     const Layout& layout = offered.picture.layout;
-    offered.picture.display = {.flip = options.flip,
-                               .tonemap = options.tonemap,
-                               .colormap = options.colormap,
-                               .range = options.range.value_or(ValueRange{})};
+    const bool has_range = options.range.low != options.range.high;
+    const double unit = unit_of(layout.format);
+    offered.picture.display = {
+        .flip = options.flip,
+        .tonemap = options.tonemap,
+        .colormap = options.colormap,
+        .range = has_range ? ValueRange{options.range.low / unit, options.range.high / unit} : ValueRange{}};
     offered.slice = options.slice.value_or(layout.extent.depth / 2);
     const bool is_color = layout.format.channels > 2 && is_float(layout.format.scalar) && settings.channel < 0;
     offered.fits_range =
-        !options.range && layout.format.encoding == Encoding::plain && !is_color && options.tonemap == Tonemap::none;
+        !has_range && layout.format.encoding == Encoding::plain && !is_color && options.tonemap == Tonemap::none;
     entry.ready = inspector.apply(offered, settings);
     entry.ready->orbits = options.drag == Drag::orbit || (options.drag == Drag::automatic && orbits_unasked);
     entry.ready->may_shrink = true;
@@ -94,7 +101,7 @@ void ArraySource::add_scene(const Looks& now) {
         if (!entry->is_shape || parts.empty() || (!names.empty() && parts[0].stream != scene.stream)) continue;
         scene = parts[0];
         names.push_back(entry->name);
-        if (!entry->bounds) {
+        if (!entry->bounds || now.homings != measured_at_homing_) {
             has_new_shape = true;
             for (ValueRange& range : entry->bounds.emplace()) {
                 scene.display.channel = static_cast<int>(&range - entry->bounds->data());
@@ -112,6 +119,7 @@ void ArraySource::add_scene(const Looks& now) {
         if (parts.size() > 1)
             std::tie(shape.colors, shape.color_format) = std::pair(parts[1].data, parts[1].layout.format);
     }
+    measured_at_homing_ = now.homings;
     if (shapes_.empty()) return;
 
     Lock lock(mutex);

@@ -25,7 +25,10 @@ std::string shape_text(const Layout& layout) {
 void check_shape(const Shape& look, std::span<const engine::Array> arrays) {
     const Layout& positions = arrays[0].layout;
     if (!is_position(positions.format))
-        fail("the positions are {}; each must be three or four floats", positions.format.name());
+        fail(
+            "the positions are {}; each must be three or four floats. For a flat array of x, y and z, give the view "
+            "Format::parse(\"rgb32f\")",
+            positions.format.name());
     if (positions.extent.count() > most_vertices)
         fail("there are {} positions; the limit is {}", positions.extent.count(), most_vertices);
     if (look.primitive == Primitive::mesh &&
@@ -62,9 +65,11 @@ bool is_same_control(const plugin::Param& a, const plugin::Param& b) {
            a.max == b.max && a.log == b.log && a.color == b.color && a.trigger == b.trigger && a.choices == b.choices;
 }
 
-/// The nearest value that the control can show.
-plugin::Numbers within_range(const plugin::Param& control, plugin::Numbers value) {
+/// The nearest value that the control can show. A slider can show a number that lies beyond its ends.
+plugin::Numbers showable(const plugin::Param& control, plugin::Numbers value) {
+    const bool is_slider = !control.color && control.choices.empty();
     for (double& number : value) {
+        if (is_slider && std::abs(number) <= 1e38 && (number > 0 || !control.log)) continue;
         if (std::isnan(number)) number = 0;
         number = std::clamp(number, control.min.value_or(-1e30), control.max.value_or(1e30));
     }
@@ -138,9 +143,8 @@ void ArraySource::show(std::string_view name, const View& view, CUstream_st* str
     const engine::Array array = engine::checked_array(view);
     if (array.layout.format.channels > 4)
         fail("its elements have {} channels; a picture has one to four", array.layout.format.channels);
-    if (const auto range = options.range;
-        range && !(std::isfinite(range->high - range->low) && range->low != range->high))
-        fail("its range cannot be {} to {}; give two finite numbers that differ", range->low, range->high);
+    if (!std::isfinite(options.range.low) || !std::isfinite(options.range.high))
+        fail("its range cannot be {} to {}; both must be finite", options.range.low, options.range.high);
     if (options.slice && (*options.slice < 0 || *options.slice >= array.layout.extent.depth))
         fail("it has no slice {}; they are 0 to {}", *options.slice, array.layout.extent.depth - 1);
     post(name, {&array, 1}, stream, std::nullopt, options);
@@ -148,13 +152,20 @@ void ArraySource::show(std::string_view name, const View& view, CUstream_st* str
 
 void ArraySource::show(std::string_view name, const Shape& look, const View& positions,
                        const std::optional<View>& colors, CUstream_st* stream) {
+    if (look.primitive == Primitive::points && positions.layout.extent.count() == 0) return remove(name);
     const std::array both{engine::checked_array(positions), colors ? engine::checked_array(*colors) : engine::Array{}};
     const std::span arrays(both.data(), colors ? 2 : 1);
     check_shape(look, arrays);
     post(name, arrays, stream, look, {});
 }
 
+bool ArraySource::has(std::string_view name) const {
+    const std::lock_guard lock(mutex);
+    return std::ranges::count(entries_, name, &Entry::name) > 0;
+}
+
 void ArraySource::remove(std::string_view name) {
+    if (!has(name)) return;
     edit([&](Controls&) {
         std::erase_if(entries_, [&](const std::shared_ptr<Entry>& entry) { return entry->name == name; });
         ++revision_;
@@ -189,6 +200,16 @@ void ArraySource::lend_picture(std::string_view name, const std::function<void(c
     if (!lend_when(lock, is_current, use_named)) fail("\"{}\" cannot be read: {}", name, status.frame_error);
 }
 
+void ArraySource::warn_of_hidden_values() {
+    status.warnings.clear();
+    for (const auto& [label, variable] : variables_) {
+        if (variable.given != variable.shown)
+            status.warnings.push_back(
+                fmt::format("the variable of \"{}\" has a value that its control cannot show", label));
+    }
+    ++status.version;
+}
+
 bool ArraySource::exchange(plugin::Param control, plugin::Numbers& value) {
     const std::lock_guard lock(mutex);
     engine::ParamValues& values = controls.input.params;
@@ -197,10 +218,11 @@ bool ArraySource::exchange(plugin::Param control, plugin::Numbers& value) {
         if (known == description_.params.end() && description_.params.size() == most_controls)
             fail("the viewer has {} controls, which is its limit; a label names the same one each time", most_controls);
         if (known == description_.params.end()) known = description_.params.emplace(known);
-        control.initial = within_range(control, value);
+        control.initial = showable(control, value);
         values[control.name] = control.initial;
         variables_[control.name] = {value, control.initial};
         *known = std::move(control);
+        warn_of_hidden_values();
         describe_again();
         return false;
     }
@@ -212,11 +234,14 @@ bool ArraySource::exchange(plugin::Param control, plugin::Numbers& value) {
         } else {
             value = now;
             last = {now, now};
+            warn_of_hidden_values();
         }
         return true;
     }
     if (value != last.given) {
-        last = {value, values[known->name] = within_range(*known, value)};
+        const bool was_hidden = last.given != last.shown;
+        last = {value, values[known->name] = showable(*known, value)};
+        if (was_hidden != (last.given != last.shown)) warn_of_hidden_values();
         ++status.version;
     }
     return false;
@@ -250,11 +275,18 @@ void ArraySource::release() {
 void ArraySource::point(const Pointing& pointing) {
     const std::lock_guard lock(mutex);
     const engine::Pointer& now = pointing.pointer;
-    const bool is_press = (now.buttons & ~pointer_.buttons) != 0;
-    pointer_ = {now.present, std::string(pointing.picture), pointing.element[0], pointing.element[1], now.buttons};
-    if (is_press) unread_press_ = pointer_;
+    const unsigned held = pointer_.buttons;
+    const bool is_inside = std::ranges::all_of(now.position, [](double part) { return part >= 0 && part < 1; });
+    pointer_ = {};
+    if (now.present && (is_inside || (held != 0 && now.buttons != 0)))
+        pointer_ = {true, std::string(pointing.picture), pointing.element[0], pointing.element[1], now.buttons};
+    if ((pointer_.buttons & ~held) != 0) unread_press_ = pointer_;
     unread_keys_ |= now.keys & ~keys_;
     keys_ = now.keys;
+}
+
+void ArraySource::find_home() {
+    edit([&](Controls&) { ++homings_; });
 }
 
 void ArraySource::note_reading(bool& what) {

@@ -18,6 +18,7 @@ public:
     void show(std::string_view name, const Shape& look, const View& positions, const std::optional<View>& colors,
               CUstream_st* stream);
     void remove(std::string_view name);
+    [[nodiscard]] bool has(std::string_view name) const;
     [[nodiscard]] bool wants_picture() const;
     /// Lends the last thing shown under that name, once its copy has arrived. Throws Error.
     void lend_picture(std::string_view name, const std::function<void(const Picture&)>& use);
@@ -38,6 +39,7 @@ public:
     void set_camera(const Orbit& camera);
 
     void point(const Pointing& pointing) override;
+    void find_home() override;
 
 private:
     struct Entry {
@@ -60,6 +62,7 @@ private:
         std::optional<Orbit> camera;
         Extent window;
         std::uint64_t revision = 0;
+        std::uint64_t homings = 0;
         friend bool operator==(const Looks&, const Looks&) = default;
     };
 
@@ -72,6 +75,7 @@ private:
               const std::optional<Shape>& look, const PictureOptions& options);
     [[nodiscard]] std::shared_ptr<Entry> entry_for(std::string_view name, bool is_shape);
     void describe_again();
+    void warn_of_hidden_values();
     void note_reading(bool& what);
 
     // Sampling, in array_sampling.cpp.
@@ -86,6 +90,7 @@ private:
     Description description_;
     std::vector<std::shared_ptr<Entry>> entries_;
     std::uint64_t revision_ = 0;
+    std::uint64_t homings_ = 0;
     std::map<std::string, Control, std::less<>> variables_;
     std::optional<Stopwatch> since_show_;
     bool is_released_ = false;
@@ -99,6 +104,7 @@ private:
     // The source's thread has these.
     std::vector<std::shared_ptr<Entry>> sampled_;
     std::vector<Shape> shapes_;
+    std::uint64_t measured_at_homing_ = 0;
     Stopwatch since_work_;
 };
 

@@ -69,14 +69,7 @@ std::string NamedPicture::part_text() const {
                        left_out > 0 ? fmt::format(", without the last {}", left_out) : "");
 }
 
-float Snapshot::unit() const {
-    return static_cast<float>(values.format().encoding == Encoding::plain ? 1
-                                                                          : range_of(values.format().scalar).highest);
-}
-
-ValueRange Snapshot::full_range() const {
-    return usable_range({static_cast<float>(statistics.min / unit()), static_cast<float>(statistics.max / unit())});
-}
+ValueRange Snapshot::full_range() const { return usable_range({statistics.min / unit(), statistics.max / unit()}); }
 
 NamedPicture Inspector::apply(const Offer& offer, const PictureSettings& settings) {
     const Extent whole = offer.picture.layout.extent;

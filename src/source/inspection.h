@@ -47,8 +47,7 @@ struct Snapshot {
     HostArray values;
     Statistics statistics;  ///< Of the displayed channel, or else of the colour channels together.
 
-    /// The stored value that the display counts as 1.
-    [[nodiscard]] float unit() const;
+    [[nodiscard]] double unit() const { return unit_of(values.format()); }
     /// From the least value to the greatest, as the display counts them.
     [[nodiscard]] ValueRange full_range() const;
 };

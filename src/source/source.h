@@ -88,7 +88,7 @@ struct Status {
 struct Pointing {
     engine::Pointer pointer;
     std::string_view picture;
-    std::array<double, 2> element{};  ///< In that picture's stored columns and rows.
+    std::array<double, 2> element{};  ///< In that picture's stored columns and rows, and never outside them.
 };
 
 using Frame = std::span<const NamedPicture>;
@@ -120,6 +120,8 @@ public:
     /// The room that there is for each of its pictures, in pixels.
     virtual void set_window(Extent size);
     virtual void point(const Pointing& pointing) = 0;
+    /// The user is sending the camera home, so a home that follows the data should do so now.
+    virtual void find_home() {}
     /// Pauses, and lets one frame run.
     void step();
     // These do nothing without a clock.

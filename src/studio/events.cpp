@@ -26,6 +26,7 @@ Events::Events(const gl::Window& window) {
     glfwSetKeyCallback(window.native(), [](GLFWwindow* source, int key, int scancode, int action, int modifiers) {
         stir(source);
         if (action != GLFW_PRESS) return;
+        if ((modifiers & GLFW_MOD_CONTROL) == 0) events_of(source).pressed_places.push_back(key);
         // GLFW names a key by its place on a US keyboard, but Ctrl+Q means the key with a Q on it.
         const char* name = glfwGetKeyName(key, scancode);
         if (name != nullptr && name[0] >= 'a' && name[0] <= 'z') key = GLFW_KEY_A + (name[0] - 'a');

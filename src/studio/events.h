@@ -25,6 +25,8 @@ public:
     /// Set by any key, by the pointer, and when the window needs painting.
     bool stirred = false;
     std::vector<KeyPress> presses;
+    /// The same by their place on the keyboard. They may have been let go already.
+    std::vector<int> pressed_places;
     std::vector<std::string> dropped_files;
 };
 

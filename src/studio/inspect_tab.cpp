@@ -77,10 +77,14 @@ void draw_settings(const Ui& ui, const Snapshot& snapshot, const control::Inspec
     label_row("Range");
     const float fit_width = ImGui::GetFontSize() * 2.2f;
     ImGui::SetNextItemWidth(-fit_width - ImGui::GetStyle().ItemSpacing.x);
-    const float speed = std::max(1e-30f, std::abs(ends[1] - ends[0]) / 200);
-    if (ImGui::DragFloat2("##range", ends.data(), speed, 0, 0, "%.5g", ImGuiSliderFlags_NoRoundToFormat))
+    const double span = std::abs(ends[1] - ends[0]);
+    const auto speed = static_cast<float>(std::clamp(span / 200, 1e-37, 1e37));
+    const char* const digits = span < std::abs(ends[0]) / 1000 ? "%.15g" : "%.5g";
+    if (ImGui::DragScalarN("##range", ImGuiDataType_Double, ends.data(), 2, speed, nullptr, nullptr, digits,
+                           ImGuiSliderFlags_NoRoundToFormat))
         settings.range = {ends[0] / snapshot.unit(), ends[1] / snapshot.unit()};
-    ui.map.note("Range", fmt::format("{}, {}", ends[0], ends[1]));
+    ui.map.note("Range",
+                number_text(ends[0], snapshot.values.format()) + ", " + number_text(ends[1], snapshot.values.format()));
     if (ImGui::IsItemClicked(ImGuiMouseButton_Right)) settings.range.reset();
     hint("Drag, or double-click to type; right-click to reset.");
     ImGui::SameLine();

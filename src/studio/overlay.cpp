@@ -28,11 +28,15 @@ void draw_keys(const Ui& ui) {
     ImGui::EndPopup();
 }
 
-/// A line of text that takes no input, with `pivot` of it at `place`.
-void draw_chip(const Ui& ui, const std::string& name, const std::string& text, ImVec2 place, ImVec2 pivot) {
+/// A line of text that takes no input, with `pivot` of it at `place`. It is cut off at `room` pixels.
+void draw_chip(const Ui& ui, const std::string& name, const std::string& text, ImVec2 place, ImVec2 pivot, float room) {
+    // Left to ImGui, the size would be that of the last frame's text.
+    const ImVec2 size = ImGui::CalcTextSize(text.c_str());
+    const ImVec2 padding = ImGui::GetStyle().FramePadding;
+    ImGui::SetNextWindowSize({std::max(1.0f, std::min(room, size.x + 2 * padding.x)), size.y + 2 * padding.y});
     ImGui::SetNextWindowPos(place, ImGuiCond_Always, pivot);
     ImGui::SetNextWindowBgAlpha(0.75f);
-    ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, ImGui::GetStyle().FramePadding);
+    ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, padding);
     ImGui::PushStyleVar(ImGuiStyleVar_WindowMinSize, {1, 1});
     ImGui::Begin(name.c_str(), nullptr, floating | ImGuiWindowFlags_NoInputs);
     ImGui::TextUnformatted(text.c_str());
@@ -46,10 +50,11 @@ void draw_chip(const Ui& ui, const std::string& name, const std::string& text, I
 void draw_labels(const Ui& ui, ImVec2 corner, ImVec2 size) {
     for (int index = 0; const control::Session::Label& label : ui.session.labels()) {
         const ImVec2 place(corner.x + label.corner[0] * size.x, corner.y + label.corner[1] * size.y);
-        draw_chip(ui, fmt::format("label {}", index++), label.text, place, {0, 0});
+        draw_chip(ui, fmt::format("label {}", index++), label.text, place, {0, 0}, label.width * size.x);
     }
     if (const std::optional<control::Reading> reading = ui.session.value_under(0)) {
-        draw_chip(ui, "value", reading->at_text() + ":  " + join(reading->numbers), ImGui::GetIO().DisplaySize, {1, 1});
+        draw_chip(ui, "value", reading->at_text() + ":  " + join(reading->numbers), ImGui::GetIO().DisplaySize, {1, 1},
+                  FLT_MAX);
     }
 }
 

@@ -4,14 +4,18 @@
 #include <GLFW/glfw3.h>
 #include <imgui.h>
 
+#include <algorithm>
+
 #include "easel/kernel/input.h"
 
 namespace easel::studio {
 namespace {
 
-unsigned held_keys(GLFWwindow* window) {
+unsigned held_keys(GLFWwindow* window, std::span<const int> tapped) {
     unsigned keys = 0;
-    const auto add = [&](int code, unsigned bit) { keys |= glfwGetKey(window, code) == GLFW_PRESS ? bit : 0; };
+    const auto add = [&](int code, unsigned bit) {
+        if (glfwGetKey(window, code) == GLFW_PRESS || std::ranges::count(tapped, code) > 0) keys |= bit;
+    };
     for (int letter = 0; letter < 26; ++letter) add(GLFW_KEY_A + letter, key::letter<'A'> << letter);
     add(GLFW_KEY_LEFT, key::left);
     add(GLFW_KEY_RIGHT, key::right);
@@ -30,11 +34,11 @@ std::pair<ImVec2, ImVec2> placement(gl::Rectangle picture) {
             {picture.width / scale, picture.height / scale}};
 }
 
-control::PointerEvent read_pointer(const gl::Window& window, gl::Rectangle picture) {
+control::PointerEvent read_pointer(const gl::Window& window, gl::Rectangle picture, std::span<const int> tapped) {
     const ImGuiIO& io = ImGui::GetIO();
     control::PointerEvent event{.shift = io.KeyShift};
     engine::Pointer& pointer = event.pointer;
-    if (!io.WantTextInput && !io.KeyCtrl) pointer.keys = held_keys(window.native());
+    if (!io.WantTextInput && !io.KeyCtrl) pointer.keys = held_keys(window.native(), tapped);
     if (io.WantCaptureMouse || !ImGui::IsMousePosValid() || picture.width <= 0) return event;
 
     const unsigned buttons = (io.MouseDown[0] ? button::left : 0) | (io.MouseDown[1] ? button::right : 0) |

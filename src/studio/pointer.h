@@ -2,6 +2,7 @@
 
 #include <imgui.h>
 
+#include <span>
 #include "control/navigator.h"
 #include "gl/painter.h"
 #include "gl/window.h"
@@ -12,8 +13,10 @@ namespace easel::studio {
 [[nodiscard]] std::pair<ImVec2, ImVec2> placement(gl::Rectangle picture);
 
 /// What the mouse and keyboard are doing to the picture drawn at `picture`, within an ImGui frame. What the panel is
-/// using does not count; a drag that began on the picture goes on counting outside it.
-[[nodiscard]] control::PointerEvent read_pointer(const gl::Window& window, gl::Rectangle picture);
+/// using does not count; a drag that began on the picture goes on counting outside it. The keys that
+/// were `tapped` since the last call count as held.
+[[nodiscard]] control::PointerEvent read_pointer(const gl::Window& window, gl::Rectangle picture,
+                                                 std::span<const int> tapped);
 
 /// Outlines a box given in fractions of that picture.
 void draw_box(gl::Rectangle picture, const std::array<double, 4>& box);

@@ -146,7 +146,7 @@ bool Studio::update() {
 void Studio::draw_picture(const Ui& ui, gl::Rectangle area) {
     const bool has_picture = feed_.extent().count() > 0;
     const gl::Rectangle picture = has_picture ? gl::fit(feed_.extent(), area) : gl::Rectangle{};
-    const control::PointerEvent event = read_pointer(window_, picture);
+    const control::PointerEvent event = read_pointer(window_, picture, std::exchange(events_.pressed_places, {}));
     session_.handle_pointer(event);
     const bool has_magnifier = preferences_.panel && preferences_.tab == control::Tab::inspect;
     session_.watch_value(

@@ -3,6 +3,7 @@
 #include <climits>
 #include <nlohmann/json.hpp>
 
+#include <cfloat>
 #include "control/widget.h"
 #include "core/text.h"
 
@@ -116,9 +117,7 @@ Command read_look(const Fields& fields) {
         if (fields.has("channel")) settings.channel = static_cast<int>(fields.number("channel", -1, 3));
         if (fields.has("colormap"))
             settings.colormap = static_cast<Colormap>(fields.number("colormap", 0, colormap_names.size() - 1.0));
-        const auto end = [&](const char* key) {
-            return static_cast<float>(fields.number(key, -1e38, 1e38)) / snapshot->unit();
-        };
+        const auto end = [&](const char* key) { return fields.number(key, -DBL_MAX, DBL_MAX) / snapshot->unit(); };
         if (fields.has("low")) settings.range = {end("low"), end("high")};
         if (fields.flag("fit")) settings.range = snapshot->full_range();
         if (fields.flag("default_range")) settings.range.reset();
@@ -210,7 +209,7 @@ std::string describe_state(const Session& session, std::size_t viewers) {
     for (const plugin::Param& param : session.description().params) values[param.name] = session.value_of(param);
     json labels = json::array();
     for (const Session::Label& label : session.labels())
-        labels.push_back({{"text", label.text}, {"corner", label.corner}});
+        labels.push_back({{"text", label.text}, {"corner", label.corner}, {"width", label.width}});
     json texts = json::array();
     for (const auto& [label, value] : session.status().texts) texts.push_back(json::array({label, value}));
     return message("state", {{"values", values},

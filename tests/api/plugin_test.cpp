@@ -5,6 +5,7 @@
 #include "api/arrays.h"
 #include "core/files.h"
 #include "core/text.h"
+#include "easel/opencl.h"
 #include "easel/viewer.h"
 
 namespace easel::tests {
@@ -73,6 +74,8 @@ TEST_P(Embedding, EveryFrameSeesTheBoundArrayAsItIsThen) {
     EXPECT_EQ(plugin.read("total").extent(), (Extent{3, 2}));
     EXPECT_EQ(plugin.read("total").at(2, 1), 9);
     EXPECT_FAILS_WITH("only an input can be bound", plugin.bind("total", view(other.data(), {3, 2})));
+    EXPECT_FAILS_WITH("did you mean \"values\"", plugin.bind("valeus", view(other.data(), {3, 2})));
+    EXPECT_FAILS_WITH("is bound to the program's array", std::ignore = plugin.data<double>("values"));
     const OwnArray<float> spread(GetParam(), counting<float>(12));
     plugin.bind("values", view(spread.data(), {3, 2}, 6 * sizeof(float)));
     plugin.step();
@@ -138,10 +141,27 @@ TEST_P(Embedding, GivesTheSameValuesInAViewerAsAlone) {
     EXPECT_EQ(plugin.read("total").at(1, 0), 300);
     Viewer other("other", {.kind = ViewerKind::browser, .port = 0});
     EXPECT_FAILS_WITH("in another viewer", other.show(plugin));
+    EXPECT_EQ(viewer.picture("source").extent(), plugin.picture().extent());
+    viewer.remove(plugin);
+    other.show(plugin);
+    other.remove("source");
+    EXPECT_FAILS_WITH("nothing has been shown", std::ignore = other.picture("source"));
+    viewer.show(plugin);
+    plugin.step();
+    EXPECT_EQ(plugin.read("total").at(1, 0), 301);
 }
 
 INSTANTIATE_TEST_SUITE_P(Cpu, Embedding, testing::Values(false));
 INSTANTIATE_TEST_SUITE_P(Gpu, Embedding, testing::Values(true));
+
+TEST(OpeningPlugins, PoclIsRefusedWhereItWouldAbort) {
+    const std::vector<cl::Device> devices = cl::devices();
+    const auto pocl = std::ranges::find(devices, cl::DeviceType::cpu, &cl::Device::type);
+    if (pocl == devices.end()) GTEST_SKIP() << "PoCL is not installed";
+    const auto before = std::signal(SIGCHLD, SIG_IGN);
+    EXPECT_FAILS_WITH("ignores SIGCHLD", Plugin("plasma", {.device = static_cast<int>(pocl - devices.begin())}));
+    std::signal(SIGCHLD, before);
+}
 
 TEST(OpeningPlugins, AdvisesInTheLibrarysOwnWords) {
     EXPECT_FAILS_WITH("use PluginOptions::inputs[\"values\"]",

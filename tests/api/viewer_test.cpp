@@ -4,6 +4,7 @@
 #include <sys/mman.h>
 #include <sys/stat.h>
 
+#include <complex>
 #include <csignal>
 
 #include "api/arrays.h"
@@ -15,7 +16,7 @@ namespace {
 
 const ViewerOptions in_browser{.kind = ViewerKind::browser, .port = 0};
 /// With it, a value from 0 to 255 is shown as that level.
-const PictureOptions as_levels{.range = ValueRange{0, 255}};
+const PictureOptions as_levels{.range = {0, 255}};
 
 struct Position {
     float x, y, z;
@@ -70,6 +71,14 @@ TEST_P(Showing, FollowsPitchesAndStrides) {
                   [](int x, int y) { return 239 - 2 * x - 12 * y; });
     expect_levels(shown(view(own.data() + 9, {3, 4}, Strides{0, 4})), {3, 4}, [](int, int y) { return 9 + y; });
 
+    // Channels lie side by side unless the strides say otherwise.
+    expect_levels(
+        shown(view(own.data() + 30, {2, 3}, Format::parse("rgb32f"), Strides{12, -24})), {2, 3},
+        [](int x, int y) { return 31 + 3 * x - 6 * y; }, 1);
+    const OwnArray<std::uint8_t> wide(GetParam(), counting<std::uint8_t>(70 * 45));
+    expect_levels(shown(view(wide.data(), {70, 45}, Strides{45, 1})), {70, 45},
+                  [](int x, int y) { return (45 * x + y) % 256; });
+
     // Three planes of 10x8, as a tensor has its channels.
     View planes = view(own.data(), {10, 8}, Format::parse("rgb32f"));
     planes.strides = {.x_bytes = 4, .y_bytes = 40, .channel_bytes = 320};
@@ -83,6 +92,22 @@ TEST_P(Showing, AVolumeStartsAtItsMiddleSliceAndOneChannelFitsItsRange) {
     expect_levels(viewer.picture("cube"), {4, 4}, [](int x, int y) { return 32 + x + 4 * y; });
     viewer.show("cube", view(own.data(), {4, 4, 5}), {.flip = true, .slice = 4});
     expect_levels(viewer.picture("cube"), {4, 4}, [](int x, int y) { return 17 * (x + 4 * (3 - y)); });
+}
+
+TEST_P(Showing, RangesAreInStoredUnitsAndKeepWhatAFloatWouldLose) {
+    Viewer viewer("ranges", in_browser);
+    const auto expect_thirds = [&]<class T>(const std::vector<T>& values, ValueRange range = {0, 0}) {
+        const OwnArray<T> own(GetParam(), values);
+        viewer.show("u", view(own.data(), {4}), {.range = range});
+        expect_levels(viewer.picture("u"), {4, 1}, [](int x, int) { return 85 * x; });
+    };
+    expect_thirds(std::vector<std::uint16_t>{0, 1365, 2730, 4095}, {0, 4095});
+    expect_thirds(std::vector<std::uint8_t>{10, 20, 30, 40}, {10, 40});
+    expect_thirds(std::vector{2'000'000'000, 2'000'000'001, 2'000'000'002, 2'000'000'003});
+    expect_thirds(std::vector{-3e38f, -1e38f, 1e38f, 3e38f});
+    expect_thirds(std::vector{1e9, 1e9 + 1, 1e9 + 2, 1e9 + 3}, {1e9, 1e9 + 3});
+    for (const auto& [first, step] : {std::pair{1.0, 1e-9}, {0, 1e-50}, {1e40, 1e40}, {-1.5e308, 1e308}, {-9, 1}})
+        expect_thirds(std::vector{first, first + step, first + step + step, first + step + step + step});
 }
 
 TEST_P(Showing, KeepsTheLastOfEachNameThoughTheMemoryIsReusedAndTheSizeChanges) {
@@ -117,6 +142,8 @@ TEST_P(Showing, DrawsPointsAndMeshesInOneScene) {
     EXPECT_EQ(pixels.at(640, 270, 0, 1), 0);
     EXPECT_GT(pixels.at(640, 450, 0, 1), 100);
     EXPECT_EQ(pixels.at(640, 560, 0, 1), 0);
+    viewer.show("dot", Points{view(point.data(), {0})});
+    EXPECT_EQ(viewer.picture("sheet").at(640, 270, 0, 0), 0);
 }
 
 TEST_P(Showing, RefusesBadViewsByNameAndKeepsThePicture) {
@@ -128,9 +155,12 @@ TEST_P(Showing, RefusesBadViewsByNameAndKeepsThePicture) {
     EXPECT_FAILS_WITH("is null", viewer.show("u", view(static_cast<const float*>(nullptr), {4, 3})));
     EXPECT_FAILS_WITH("the pitch is in bytes", viewer.show("u", view(own.data(), {4, 3}, 4)));
     EXPECT_FAILS_WITH("multiples of 4", viewer.show("u", view(own.data(), {4, 3}, Strides{1, 4})));
+    EXPECT_FAILS_WITH("need x_bytes", viewer.show("u", view(own.data(), {4, 3}, Strides{.y_bytes = 16})));
+    EXPECT_FAILS_WITH("need z_bytes", viewer.show("u", view(own.data(), {2, 3, 2}, Strides{4, 8})));
+    EXPECT_FAILS_WITH("give Strides", std::ignore = view(own.data(), {4, 3}, static_cast<std::size_t>(-16)));
     EXPECT_FAILS_WITH("has one to four", viewer.show("u", view(own.data(), {2, 1}, Format{Scalar::f32, 5})));
     EXPECT_FAILS_WITH("no slice 1", viewer.show("u", view(own.data(), {4, 3}), {.slice = 1}));
-    EXPECT_FAILS_WITH("range cannot be", viewer.show("u", view(own.data(), {4, 3}), {.range = ValueRange{1, 1}}));
+    EXPECT_FAILS_WITH("range cannot be", viewer.show("u", view(own.data(), {4, 3}), {.range = {1, NAN}}));
     EXPECT_FAILS_WITH("three or four floats", viewer.show("u", Points{view(own.data(), {12})}));
     EXPECT_FAILS_WITH("12 elements cannot be viewed as 4x4", std::ignore = view(counting<float>(12), {4, 4}));
     View mislabelled = view(own.data(), {4, 3});
@@ -183,8 +213,16 @@ TEST(Viewing, RefusesHostMemoryThatCannotBeRead) {
         static_cast<std::uint8_t*>(mmap(nullptr, 2 * page_bytes, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0));
     mprotect(pages + page_bytes, page_bytes, PROT_NONE);
     viewer.show("u", view(pages, {256, 256}));
-    EXPECT_FAILS_WITH("nor readable host memory", viewer.show("u", view(pages, {256, 257})));
+    EXPECT_FAILS_WITH("memory that cannot be read", viewer.show("u", view(pages, {256, 257})));
     munmap(pages, 2 * page_bytes);
+}
+
+TEST(Viewing, TakesTheStandardLibrarysVectors) {
+    EXPECT_EQ(view(std::vector<std::array<float, 3>>(6), {3, 2}).layout.format.name(), "rgb32f");
+    EXPECT_EQ(view(std::vector<std::complex<float>>(6), {3, 2}).layout.format.name(), "rg32f");
+    const std::vector<float> flat(12);
+    EXPECT_EQ(view(flat, {4}, Format::parse("rgb32f")).data, flat.data());
+    EXPECT_FAILS_WITH("48 bytes cannot be viewed as 5x1", std::ignore = view(flat, {5}, Format::parse("rgb32f")));
 }
 
 TEST(Viewing, StatesItsLimits) {

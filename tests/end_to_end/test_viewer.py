@@ -80,7 +80,14 @@ def test_a_loop_gets_its_controls_pointer_keys_and_pause_from_the_window(easel, 
     window.act("windowfocus", window.id)
     window.xdotool("keydown", "b", "mousedown", 1)
     hear(window, "pointer cube 3 5 buttons 1 keys 2")
+    # A drag stops at the picture's edge.
+    window.move(PANEL_WIDTH + 100, 275)
+    hear(window, "pointer cube 0 5 buttons 1 keys 2")
     window.xdotool("keyup", "b", "mouseup", 1)
+    hear(window, "pointer ramp 4 11 buttons 0 keys 0")
+    for bit, letter in enumerate("cdefg", 2):
+        window.xdotool("key", "--delay", 0, letter)
+        hear(window, f"pointer ramp 4 11 buttons 0 keys {1 << bit}")
 
     window.act("windowsize", window.id, PANEL_WIDTH + 804, 720)
     window.drag(window.widget("gain").centre, (PANEL_WIDTH - 2, 0))

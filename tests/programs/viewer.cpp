@@ -71,14 +71,14 @@ void loop(Memory& memory) {
         if (viewer.checkbox("on", on)) tell(fmt::format("on {}", on));
         if (viewer.button("halve")) gain /= 2;
         if (own_widget_was_pressed.exchange(false)) tell("own widget");
-        viewer.text("turn", std::to_string(turn));
+        viewer.text("turn", turn);
         const easel::Pointer pointer = viewer.pointer();
         const std::string input =
             fmt::format("pointer {} {} {} buttons {} keys {}", pointer.picture, static_cast<int>(pointer.x),
                         static_cast<int>(pointer.y), pointer.buttons, viewer.keys());
         if (std::exchange(told, input) != input) tell(input);
         viewer.show("ramp", ramp);
-        viewer.show("cube", cube, {.range = easel::ValueRange{0, 255}});
+        viewer.show("cube", cube, {.range = {0, 255}});
         std::this_thread::sleep_for(10ms);
     }
     tell("left");
@@ -99,8 +99,7 @@ void flicker(Memory& memory) {
     const std::array both{memory.hold(std::vector(size.count(), 0.0f), size),
                           memory.hold(std::vector(size.count(), 1.0f), size)};
     easel::Viewer viewer("Flicker", {.port = 0});
-    for (unsigned turn = 0; viewer.is_open(); ++turn)
-        viewer.show("u", both[turn % 2], {.range = easel::ValueRange{0, 1}});
+    for (unsigned turn = 0; viewer.is_open(); ++turn) viewer.show("u", both[turn % 2], {.range = {0, 1}});
 }
 
 void reopen(Memory& memory) {
