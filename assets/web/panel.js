@@ -56,6 +56,7 @@ function showState(state) {
   byId("reset").disabled = byId("time").hidden = byId("speed").hidden = !state.can_reset;
   byId("texts").replaceChildren(...state.texts.flatMap(([label, text]) => fact(label, text)));
   area.showLabels(state.labels);
+  area.setEmpty(state.is_empty);
 }
 
 function showFacts() {

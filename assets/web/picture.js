@@ -117,7 +117,11 @@ class PictureArea {
     this.#placeLabels();
   }
 
-  /** Each has its `text`, and its `corner` as fractions of the picture. */
+  setEmpty(isEmpty) {
+    this.#canvas.style.opacity = isEmpty ? "0" : "";
+  }
+
+  /** Each has its `text`, and its `corner` and `width` as fractions of the picture. */
   showLabels(labels) {
     if (JSON.stringify(labels) === JSON.stringify(this.#labels)) return;
     this.#labels = labels;

@@ -215,6 +215,8 @@ std::string describe_state(const Session& session, std::size_t viewers) {
     return message("state", {{"values", values},
                              {"texts", texts},
                              {"labels", labels},
+                             // A plugin's last picture stays up while it recovers from a fault.
+                             {"is_empty", !session.has_picture() && !session.status().has_clock},
                              {"playing", session.is_playing()},
                              {"can_pause", session.can_pause()},
                              {"can_reset", session.can_reset()},

@@ -280,6 +280,8 @@ def test_the_page_inspects_labels_saves_and_closes(cpu, serve_program, open_page
     page.click("#screenshot")
     eventually(lambda: (cpu.folder / "Loop.png").exists() and list(cpu.folder.glob("Loop.[wm]*[m4]")), "both downloads")
     assert read_picture(cpu.folder / "Loop.png").shape[:2] == (600, 400)
+    page.click("[data-param=hide] input")
+    eventually(lambda: page.read("#picture", "style.opacity") == "0", "the removed pictures go")
     page.click("#close")
     page.expect("#link", "The viewer has been closed")
     hear(server, "left")

@@ -64,11 +64,13 @@ void loop(Memory& memory) {
     float gain = 1;
     int mode = 0;
     bool on = false;
+    bool is_hidden = false;
     std::string told;
     for (int turn = 1; viewer.is_open(); ++turn) {
         if (viewer.slider("gain", gain, 0, 4)) tell(fmt::format("gain {}", gain));
         if (viewer.choice("mode", mode, {"slow", "<b>fast</b>"})) tell(fmt::format("mode {}", mode));
         if (viewer.checkbox("on", on)) tell(fmt::format("on {}", on));
+        viewer.checkbox("hide", is_hidden);
         if (viewer.button("halve")) gain /= 2;
         if (own_widget_was_pressed.exchange(false)) tell("own widget");
         viewer.text("turn", turn);
@@ -77,8 +79,13 @@ void loop(Memory& memory) {
             fmt::format("pointer {} {} {} buttons {} keys {}", pointer.picture, static_cast<int>(pointer.x),
                         static_cast<int>(pointer.y), pointer.buttons, viewer.keys());
         if (std::exchange(told, input) != input) tell(input);
-        viewer.show("ramp", ramp);
-        viewer.show("cube", cube, {.range = {0, 255}});
+        if (is_hidden) {
+            viewer.remove("ramp");
+            viewer.remove("cube");
+        } else {
+            viewer.show("ramp", ramp);
+            viewer.show("cube", cube, {.range = {0, 255}});
+        }
         std::this_thread::sleep_for(10ms);
     }
     tell("left");
