@@ -65,14 +65,14 @@ void Workspace::show(detail::ViewerSetup setup) {
                             preferences);
         return !go_on || go_on(session, place, preferences);
     };
-    const std::string preset = flags_.save_preset;
+    commands.finish = [this, asked = Flags{.save_preset = flags_.save_preset}] {
+        if (const auto last = plugin_->plugin()) save_preset_if_asked(asked, last->plan, plugin_->input());
+    };
 
     catch_requests_to_leave();
     Viewer viewer(std::move(setup));
     while (!asked_to_leave() && !viewer.wait_for(0.02)) continue;
     viewer.close();
-    if (const auto last = plugin_->plugin())
-        save_preset_if_asked({.save_preset = preset}, last->plan, plugin_->input());
 }
 
 void Workspace::open(control::Session& session, const std::string& plugin, const std::vector<std::string>& inputs) {

@@ -106,6 +106,7 @@ void ViewerThread::run() {
         changed_.notify_all();
         while (!is_leaving_ && front_end->update()) continue;
         front_end->finish();
+        if (setup_.commands.finish) setup_.commands.finish();
     } catch (...) {
         fail_with(std::current_exception());
     }

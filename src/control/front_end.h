@@ -17,6 +17,8 @@ struct Commands {
     std::function<std::string()> command_line;
     /// Called whenever the user may have changed something. False, or an Error, ends the viewer.
     std::function<bool(const Session&, WindowPlace, const Preferences&)> go_on;
+    /// Called once the user has left, before the window is closed.
+    std::function<void()> finish;
 };
 
 /// One of the two ways to draw a Session: a window, or a page. It belongs to the thread that makes it.
