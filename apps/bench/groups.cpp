@@ -2,6 +2,7 @@
 
 #include "compile/assets.h"
 #include "core/text.h"
+#include "gl/window.h"
 
 namespace easel::bench {
 
@@ -50,5 +51,9 @@ int Group::require_gpu() {
 }
 
 std::string suite_file(std::string_view name) { return compile::unpack_assets() / "assets/bench" / name; }
+
+void require_display() {
+    if (!gl::has_display()) fail<Unavailable>("it needs a window, and there is no display; try xvfb-run");
+}
 
 }  // namespace easel::bench

@@ -58,6 +58,9 @@ template <class Measure>
 /// The path of one of the suite's own files, from assets/bench.
 [[nodiscard]] std::string suite_file(std::string_view name);
 
+/// Throws Unavailable.
+void require_display();
+
 // docs/benchmarks.md has the method of each.
 void measure_frames(Group& group);
 void measure_kernels(Group& group);

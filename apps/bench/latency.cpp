@@ -23,10 +23,6 @@ namespace {
 
 constexpr Extent picture_size{1280, 720};
 
-void require_display() {
-    if (!gl::has_display()) fail<Unavailable>("it needs a window, and there is no display; try xvfb-run");
-}
-
 /// Compares a column near a window's right edge with a picture that fills its height, `level` being by its rows.
 Check check_screenshot(const fs::path& file, int picture_height, const std::function<double(double y)>& level) {
     const HostArray window = read_array(file).array;

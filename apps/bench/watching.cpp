@@ -116,7 +116,7 @@ void report_watching(Group& group, const Figure& alone_us, const Watched& watche
 
 void measure_watch_window(Group& group) {
     group.require_gpu();
-    if (!gl::has_display()) fail<Unavailable>("it needs a window, and there is no display; try xvfb-run");
+    require_display();
     Simulation simulation;
     const Figure alone_us = time_alone(simulation);
 

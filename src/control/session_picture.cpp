@@ -21,7 +21,7 @@ void Session::read_values(int member, source::Frame frame) {
         if (tile < 0) continue;
         const source::NamedPicture& named = frame[tile - tiles_.first_of(member)];
         const auto [x, y] = tiles_.in_picture(tile, watch.position);
-        if (named.has_values && (!has_canvas() || (x >= 0 && x < 1 && y >= 0 && y < 1)))
+        if (named.has_values && (!has_canvas() || source::is_inside({x, y})))
             watch.reading = read_element(named, {x, y});
     }
 }

@@ -62,7 +62,7 @@ void Session::point_sources(const PointerEvent& event, int tile) {
         if (tile >= 0 && tiles_.all()[tile].source == m) {
             const source::NamedPicture& shown = tiles_.all()[tile].shown;
             const auto [x, y] = tiles_.in_picture(tile, event.pointer.position);
-            if (event.pointer.buttons != 0 || !has_canvas() || (x >= 0 && x < 1 && y >= 0 && y < 1)) {
+            if (event.pointer.buttons != 0 || !has_canvas() || source::is_inside({x, y})) {
                 pointing = {{true, {x, y}, event.pointer.buttons, event.pointer.keys},
                             shown.name,
                             stored_position(shown, {x, y})};

@@ -84,8 +84,7 @@ Resampling Tiles::resampling_of(int tile) const {
 
 int Tiles::tile_at(Point position) const {
     for (int tile = 0; tile < std::ssize(tiles_); ++tile) {
-        const auto [x, y] = in_cell(tile, position);
-        if (!need_canvas() || (x >= 0 && x < 1 && y >= 0 && y < 1)) return tile;
+        if (!need_canvas() || source::is_inside(in_cell(tile, position))) return tile;
     }
     return -1;
 }

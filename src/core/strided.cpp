@@ -60,6 +60,10 @@ void gather_tiles(const Strided& from, std::byte* out) {
 
 }  // namespace
 
+std::string shape_text(const Layout& layout) {
+    return fmt::format("{} of {}", to_string(layout.extent, layout.dimensions), layout.format.name());
+}
+
 void detail::require_elements(std::size_t count, Extent extent) {
     if (count != extent.count())
         fail("{} elements cannot be viewed as {}", count, to_string(extent, extent.depth == 1 ? 2 : 3));
@@ -67,8 +71,7 @@ void detail::require_elements(std::size_t count, Extent extent) {
 
 void detail::require_bytes(std::size_t size_bytes, const Layout& layout) {
     if (size_bytes != layout.size_bytes()) {
-        fail("{} bytes cannot be viewed as {} of {}, which takes {}", size_bytes,
-             to_string(layout.extent, layout.dimensions), layout.format.name(), layout.size_bytes());
+        fail("{} bytes cannot be viewed as {}, which takes {}", size_bytes, shape_text(layout), layout.size_bytes());
     }
 }
 
@@ -118,8 +121,8 @@ Strided Strided::of(const View& view) {
         if (!given) fail("the strides need {}, as the view has {} elements along that axis", name, count);
         const std::ptrdiff_t step = *given;
         if (step % scalar_bytes != 0 || std::abs(static_cast<double>(step)) * count > longest_reach_bytes) {
-            fail("a stride of {} bytes does not suit {} of {}; strides are in bytes, and multiples of {}", step,
-                 to_string(layout.extent, layout.dimensions), layout.format.name(), scalar_bytes);
+            fail("a stride of {} bytes does not suit {}; strides are in bytes, and multiples of {}", step,
+                 shape_text(layout), scalar_bytes);
         }
         if (used == 0 && step == static_cast<std::ptrdiff_t>(runs.run_bytes)) {
             runs.run_bytes *= count;

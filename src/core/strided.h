@@ -6,6 +6,9 @@
 
 namespace easel {
 
+/// As in "640x480 of r32f".
+[[nodiscard]] std::string shape_text(const Layout& layout);
+
 /// A view's bytes as equal runs, in the order that packs them.
 struct Strided {
     /// Throws Error for a view that describes no memory: null, empty, misaligned or larger than any.

@@ -6,7 +6,6 @@
 
 #include "core/fail.h"
 #include "core/pipe.h"
-#include "core/text.h"
 
 #if EASEL_HAS_CUDA
 #include "cu/device.h"
@@ -47,23 +46,19 @@ Array checked_array(const View& view) {
         fail("the view is said to be of device memory, but {} is host memory, or has been freed", view.data);
 
     const std::span<const std::byte> reach = array.bytes.reach();
-    const auto shape = [&] {
-        return fmt::format("{} of {}", to_string(array.layout.extent, array.layout.dimensions),
-                           array.layout.format.name());
-    };
     // An allocation that was mapped piece by piece counts the addresses that it has only reserved.
     if (array.cuda_device && (reach.data() < found.bytes.data() || &reach.back() > &found.bytes.back() ||
                               allocation_of(&reach.back()).kind != Kind::device)) {
         fail(
             "{} spans {} bytes and leaves its allocation, which has {} from the pointer on; check the extent, the "
             "format and the pitch",
-            shape(), reach.size(), found.bytes.data() + found.bytes.size() - array.bytes.data);
+            shape_text(array.layout), reach.size(), found.bytes.data() + found.bytes.size() - array.bytes.data);
     }
     if (!array.cuda_device && !is_readable(reach)) {
         fail(
             "{} at {} reaches memory that cannot be read; check the extent, the format and the pitch, and that it has "
             "not been freed, as by cudaFree or cudaDeviceReset",
-            shape(), view.data);
+            shape_text(array.layout), view.data);
     }
     return array;
 }

@@ -101,7 +101,7 @@ void ArraySource::add_scene(const Looks& now) {
         if (!entry->is_shape || parts.empty() || (!names.empty() && parts[0].stream != scene.stream)) continue;
         scene = parts[0];
         names.push_back(entry->name);
-        if (!entry->bounds || now.homings != measured_at_homing_) {
+        if (!entry->bounds) {
             has_new_shape = true;
             for (ValueRange& range : entry->bounds.emplace()) {
                 scene.display.channel = static_cast<int>(&range - entry->bounds->data());
@@ -119,7 +119,6 @@ void ArraySource::add_scene(const Looks& now) {
         if (parts.size() > 1)
             std::tie(shape.colors, shape.color_format) = std::pair(parts[1].data, parts[1].layout.format);
     }
-    measured_at_homing_ = now.homings;
     if (shapes_.empty()) return;
 
     Lock lock(mutex);
@@ -159,6 +158,9 @@ bool ArraySource::sample(const Looks& now, bool is_same_look) {
 
 void ArraySource::work(Lock& lock) {
     const Looks now = looks();
+    if (now.homings != shown_looks_.homings) {
+        for (const std::shared_ptr<Entry>& entry : entries_) entry->bounds.reset();
+    }
     const bool is_same_look = std::exchange(shown_looks_, now) == now;
     // Entries that have been removed are freed here, and without the lock, as that waits for their device.
     std::vector<std::shared_ptr<Entry>> earlier = std::exchange(sampled_, entries_);

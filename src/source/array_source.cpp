@@ -18,10 +18,6 @@ constexpr std::size_t most_controls = 1024;
 /// A frame that has waited this long has nobody looking.
 constexpr double attention_ms = 100;
 
-std::string shape_text(const Layout& layout) {
-    return fmt::format("{} of {}", to_string(layout.extent, layout.dimensions), layout.format.name());
-}
-
 void check_shape(const Shape& look, std::span<const engine::Array> arrays) {
     const Layout& positions = arrays[0].layout;
     if (!is_position(positions.format))
@@ -276,9 +272,8 @@ void ArraySource::point(const Pointing& pointing) {
     const std::lock_guard lock(mutex);
     const engine::Pointer& now = pointing.pointer;
     const unsigned held = pointer_.buttons;
-    const bool is_inside = std::ranges::all_of(now.position, [](double part) { return part >= 0 && part < 1; });
     pointer_ = {};
-    if (now.present && (is_inside || (held != 0 && now.buttons != 0)))
+    if (now.present && (is_inside(now.position) || (held != 0 && now.buttons != 0)))
         pointer_ = {true, std::string(pointing.picture), pointing.element[0], pointing.element[1], now.buttons};
     if ((pointer_.buttons & ~held) != 0) unread_press_ = pointer_;
     unread_keys_ |= now.keys & ~keys_;

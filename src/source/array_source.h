@@ -104,7 +104,6 @@ private:
     // The source's thread has these.
     std::vector<std::shared_ptr<Entry>> sampled_;
     std::vector<Shape> shapes_;
-    std::uint64_t measured_at_homing_ = 0;
     Stopwatch since_work_;
 };
 

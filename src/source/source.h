@@ -91,6 +91,11 @@ struct Pointing {
     std::array<double, 2> element{};  ///< In that picture's stored columns and rows, and never outside them.
 };
 
+/// Whether a position, as fractions of a rectangle, lies on it.
+[[nodiscard]] constexpr bool is_inside(std::array<double, 2> position) {
+    return position[0] >= 0 && position[0] < 1 && position[1] >= 0 && position[1] < 1;
+}
+
 using Frame = std::span<const NamedPicture>;
 
 /// Something to look at: named pictures, with controls and a status. While it is in a viewer, a thread of its own gets

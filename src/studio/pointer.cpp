@@ -7,6 +7,7 @@
 #include <algorithm>
 
 #include "easel/kernel/input.h"
+#include "source/source.h"
 
 namespace easel::studio {
 namespace {
@@ -47,7 +48,7 @@ control::PointerEvent read_pointer(const gl::Window& window, gl::Rectangle pictu
     // The pointer is taken to be in the middle of the screen pixel that it is on.
     const std::array<double, 2> position{(io.MousePos.x + 0.5 - corner.x) / size.x,
                                          (io.MousePos.y + 0.5 - corner.y) / size.y};
-    const bool inside = position[0] >= 0 && position[0] < 1 && position[1] >= 0 && position[1] < 1;
+    const bool inside = source::is_inside(position);
     if (buttons == 0 && (!inside || glfwGetWindowAttrib(window.native(), GLFW_HOVERED) == GLFW_FALSE)) return event;
     pointer.present = true;
     pointer.position = position;
