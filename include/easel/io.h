@@ -36,6 +36,8 @@ struct ReadResult {
     bool is_image = false;
     /// What was guessed, dropped or made NaN, to be shown to the user. Each names the file.
     std::vector<std::string> notes;
+    /// Whether a still picture held one grey channel and no alpha, which `array` repeats in red, green and blue.
+    bool is_grey = false;
 };
 
 /// Reads a file in its own type, with row 0 first. Its content decides how, where it can. Throws Error.

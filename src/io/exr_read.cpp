@@ -137,6 +137,8 @@ HostArray read_image(Input& input, MemoryStream& stream) {
     if (channels[0] == "Y" && header.channels().findChannel("RY") != nullptr) {
         return read_luminance_chroma(input, layout);
     }
+    const bool has_alpha = channels[3] != channels[0] && header.channels().findChannel(channels[3]) != nullptr;
+    input.is_grey = channels[0] == channels[1] && !has_alpha;
     HostArray image(layout);
     read_rows(file, channels, window.min.y, layout.extent.height, reinterpret_cast<float*>(image.bytes().data()));
     return image;

@@ -20,6 +20,7 @@ struct Input {
     std::string bytes;
     ReadOptions options;
     std::vector<std::string> notes;
+    bool is_grey = false;  ///< For ReadResult.
 
     template <class... Args>
     [[noreturn]] void refuse(fmt::format_string<Args...> format, Args&&... args) const {

@@ -95,6 +95,7 @@ public:
             input_.refuse("it is cut short: {} bytes of JPEG cannot hold {}x{} pixels", input_.bytes.size(), width,
                           height);
         }
+        input_.is_grey = jpeg_.jpeg_color_space == JCS_GRAYSCALE;
         const bool has_inks = jpeg_.out_color_space == JCS_CMYK;
         if (has_inks) input_.note("its CMYK is turned into RGB without a colour profile");
         if (!has_inks) jpeg_.out_color_space = JCS_EXT_RGBA;

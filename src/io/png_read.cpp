@@ -9,7 +9,7 @@ namespace {
 
 class PngReader {
 public:
-    explicit PngReader(const Input& input) : input_(input), unread_(input.bytes) {
+    explicit PngReader(Input& input) : input_(input), unread_(input.bytes) {
         png_ = png_create_read_struct(PNG_LIBPNG_VER_STRING, this, on_error, [](png_structp, png_const_charp) {});
         info_ = png_create_info_struct(png_);
         if (info_ == nullptr) {
@@ -34,6 +34,8 @@ public:
             input_.refuse("it is cut short: {} bytes of PNG cannot hold {}x{} pixels", input_.bytes.size(), width,
                           height);
         }
+        input_.is_grey =
+            png_get_color_type(png_, info_) == PNG_COLOR_TYPE_GRAY && png_get_valid(png_, info_, PNG_INFO_tRNS) == 0;
         HostArray image(layout);
         checked([&] { read_rows(image); });
         return image;
@@ -75,7 +77,7 @@ private:
         unread.remove_prefix(size);
     }
 
-    const Input& input_;
+    Input& input_;
     std::string_view unread_;
     std::string error_;
     png_structp png_ = nullptr;

@@ -123,6 +123,7 @@ ReadResult read_array(const fs::path& path, const ReadOptions& options) {
         input.bytes = read_file(path, options.limit_bytes);
         ReadResult result = decode(input, path);
         result.notes = std::move(input.notes);
+        result.is_grey = input.is_grey;
         return result;
     } catch (const std::bad_alloc&) {
         input.refuse("there is not enough memory to read it");
