@@ -26,7 +26,7 @@ double render_s(Flags options, int frames, RenderOptions render_options) {
 double render_raw_s(const Flags& options, int frames, const fs::path& sink) {
     const detail::Handle<std::FILE*, std::fclose> file(std::fopen(sink.c_str(), "wbe"));
     if (!file) fail("cannot write {}: {}", sink.string(), std::strerror(errno));
-    return render_s(options, frames, {.output = "-", .raw_descriptor = fileno(file.get())});
+    return render_s(options, frames, {.outputs = {"-"}, .raw_descriptor = fileno(file.get())});
 }
 
 /// What a frame adds to a render: the difference of a long one and a short one, which set up the same buffers.
@@ -56,7 +56,7 @@ Measured measure_png_ms(const Flags& options, int threads) {
     std::vector<double> times_ms(runs);
     for (int run = 0; run < runs; ++run) {
         const fs::path pattern = folder / fmt::format("{}_%04d.png", run);
-        times_ms[run] = 1000 * render_s(options, frames, {.output = pattern, .threads = threads}) / frames;
+        times_ms[run] = 1000 * render_s(options, frames, {.outputs = {pattern}, .threads = threads}) / frames;
     }
     const HostArray last = read_array(folder / fmt::format("{}_{:04}.png", runs - 1, frames - 1)).array;
     return {summarize(times_ms), check_ripple(last, (frames - 1) * frame_seconds)};

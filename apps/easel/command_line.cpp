@@ -133,12 +133,10 @@ void add_render(CLI::App& app, CommandLine& line) {
     CLI::App& render = add_command(app, "render", "Save pictures or a video, with no window", Action::render, line);
     RenderOptions& options = line.render;
     render.add_option("PLUGIN", line.options.plugin, plugin_help);
-    render
-        .add_option("-o,--output", options.output,
-                    "A .png or .jpg; a .exr or .npy of the stored values; a sequence such as f_%04d.png; "
-                    "a .mp4, .webm or .gif; or - for raw RGBA")
-        ->required()
-        ->option_text("OUT");
+    add_repeated(render, "-o,--output", options.outputs, "OUT",
+                 "A .png or .jpg; a .exr or .npy of the stored values; a sequence such as f_%04d.png; "
+                 "a .mp4, .webm or .gif; or - for raw RGBA. It may be given several times");
+    render.get_option("--output")->required();
     add_running_flags(render, line.options, "0");
     render.get_option("--device")->each([&](const std::string&) { options.device_given = true; });
     render.add_option("--buffer", options.buffer, "Save this buffer in place of the screen")->option_text("NAME");

@@ -80,7 +80,12 @@ void tune_if_asked(const Flags& flags, engine::Engine& engine, const engine::Fra
 }
 
 void save_preset_if_asked(const Flags& flags, const plugin::Plan& plan, const engine::FrameInput& input) {
-    if (!flags.save_preset.empty()) source::save_preset(flags.save_preset, source::describe(plan), input);
+    if (flags.save_preset.empty()) return;
+    try {
+        source::save_preset(flags.save_preset, source::describe(plan), input);
+    } catch (const Error& error) {
+        fail("{}. The preset would have been:\n{}", error.what(), source::preset_text(source::describe(plan), input));
+    }
 }
 
 plugin::Language language_guess(const std::filesystem::path& file) {

@@ -1,4 +1,5 @@
 #include "commands.h"
+#include "source/preset.h"
 
 #include <csignal>
 
@@ -6,6 +7,7 @@ namespace easel::app {
 namespace {
 
 int dispatch(const CommandLine& command) {
+    if (!command.options.save_preset.empty()) source::check_preset_place(command.options.save_preset);
     switch (command.action) {
         case Action::run: return run_window(command);
         case Action::render: render(command.options, command.render, exit_on_fault(command.options)); break;

@@ -1,9 +1,6 @@
-#include <unistd.h>
-
-#include <cerrno>
-#include <cstring>
-
+#include <algorithm>
 #include "core/text.h"
+#include "io/ffmpeg.h"
 #include "render.h"
 
 namespace easel::app {
@@ -26,19 +23,6 @@ std::optional<Sequence> find_number(const fs::path& folder, const std::string& n
     return std::nullopt;
 }
 
-void check_place(const Output& output) {
-    const fs::path& path = output.path;
-    const fs::path folder = path.has_parent_path() ? path.parent_path() : ".";
-    std::error_code ignored;
-    if (!fs::is_directory(folder, ignored))
-        fail("cannot write {}: the folder {} does not exist", path.string(), folder.string());
-    if (fs::is_directory(path, ignored)) fail("cannot write {}: it is a folder", path.string());
-    if (!fs::exists(path, ignored) && access(folder.c_str(), W_OK) != 0)
-        fail("cannot write {}: {}", path.string(), std::strerror(errno));
-}
-
-}  // namespace
-
 Output parse_output(const std::string& name) {
     if (name == "-") return {name};
     Output output{name, io::file_type_of(name), io::video_type_of(name)};
@@ -53,8 +37,33 @@ Output parse_output(const std::string& name) {
         fail<UsageError>("-o: \"{}\" has two places for the frame's number; keep one", name);
     if (output.sequence && output.video_type)
         fail<UsageError>("-o: \"{}\" is a video, which is one file; leave out the frame's number, or use .png", name);
-    check_place(output);
+    check_writable(output.path);
     return output;
+}
+
+}  // namespace
+
+std::vector<Output> parse_outputs(const RenderOptions& options) {
+    std::vector<Output> outputs;
+    for (const std::string& name : options.outputs) {
+        const Output output = parse_output(name);
+        const auto is_same = [&](const Output& earlier) {
+            std::error_code ignored;
+            const auto full = [&](const fs::path& path) { return fs::weakly_canonical(fs::absolute(path), ignored); };
+            return full(earlier.path) == full(output.path);
+        };
+        if (std::ranges::none_of(outputs, is_same)) outputs.push_back(output);
+    }
+    const bool has_sequence = std::ranges::any_of(outputs, [](const Output& one) { return one.sequence.has_value(); });
+    for (const Output& output : outputs) {
+        const bool is_one_stream = output.takes_every_frame() && !output.sequence;
+        if ((options.resume && !has_sequence) || (!options.shard.empty() && (!has_sequence || is_one_stream))) {
+            fail<UsageError>("{} needs a sequence, such as -o f_%04d.png, and not \"{}\"",
+                             options.resume && !has_sequence ? "--resume" : "--shard", output.path.string());
+        }
+        if (output.video_type) std::ignore = io::require_program("ffmpeg", "writing " + output.path.string());
+    }
+    return outputs;
 }
 
 }  // namespace easel::app

@@ -7,8 +7,8 @@
 namespace easel::app {
 
 struct RenderOptions {
-    /// A picture, a sequence such as `f_%04d.png`, a video, or `-` for raw RGBA8.
-    std::string output;
+    /// Each is a picture, a sequence such as `f_%04d.png`, a video, or `-` for raw RGBA8.
+    std::vector<std::string> outputs;
     std::string buffer = "screen";
     int samples = 1;                  ///< Runs of the passes for each frame, at one time.
     std::vector<std::string> sweeps;  ///< NAME=FROM:TO
@@ -21,8 +21,9 @@ struct RenderOptions {
     bool quiet = false;        ///< No notes, warnings or progress bar.
 };
 
-/// Reads `-o`. Throws UsageError for a name that means nothing, and Error for a place that cannot be written.
-[[nodiscard]] record::Output parse_output(const std::string& name);
+/// Reads every `-o`, and drops repeats. Throws UsageError for a name that means nothing or does not suit the other
+/// options, and Error for a place that cannot be written.
+[[nodiscard]] std::vector<record::Output> parse_outputs(const RenderOptions& options);
 
 struct RenderResult {
     std::int64_t frames_written = 0;

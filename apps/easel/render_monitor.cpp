@@ -54,8 +54,10 @@ std::string progress_line(const Progress& progress, double rate, int columns) {
     return line.substr(0, std::max(0, columns));
 }
 
-RenderMonitor::RenderMonitor(record::Pipeline& pipeline, Duties duties)
-    : pipeline_(pipeline), duties_(std::move(duties)), draws_(duties_.progress && isatty(STDERR_FILENO) != 0) {
+RenderMonitor::RenderMonitor(std::vector<record::Pipeline*> pipelines, Duties duties)
+    : pipelines_(std::move(pipelines)),
+      duties_(std::move(duties)),
+      draws_(duties_.progress && isatty(STDERR_FILENO) != 0) {
     caught = 0;
     next_is_final = false;
     thread_ = std::jthread([this](const std::stop_token& stop) { watch(stop); });
@@ -112,9 +114,9 @@ void RenderMonitor::watch(const std::stop_token& stop) {
             draw_bar();
             continue;
         }
-        pipeline_.close(record::Ending::early);
+        for (record::Pipeline* pipeline : pipelines_) pipeline->close(record::Ending::early);
         erase_bar();
-        const bool done = pipeline_.status().done;
+        const bool done = std::ranges::all_of(pipelines_, [](const auto* pipeline) { return pipeline->status().done; });
         if (++ticks_since_signal == ticks_of_grace) {
             next_is_final = true;
             if (!done) dprintf(STDERR_FILENO, "Saving the finished frames; interrupt again to quit at once.\n");

@@ -20,18 +20,18 @@ struct Progress {
 [[nodiscard]] std::string progress_line(const Progress& progress, double rate, int columns);
 
 /// A thread that draws the progress bar, if standard error is a terminal, and acts on SIGINT, SIGTERM and SIGHUP: the
-/// first closes the pipeline, and a later one ends the process at once. A process has one at a time.
+/// first closes the pipelines, and a later one ends the process at once. A process has one at a time.
 class RenderMonitor {
 public:
     struct Duties {
         /// Without it, there is no bar.
         std::function<Progress()> progress;
-        /// Called again and again once a signal has come and the pipeline is done.
+        /// Called again and again once a signal has come and the pipelines are done.
         std::function<void()> after_interruption;
     };
 
-    /// The pipeline must outlive it.
-    RenderMonitor(record::Pipeline& pipeline, Duties duties);
+    /// The pipelines must outlive it.
+    RenderMonitor(std::vector<record::Pipeline*> pipelines, Duties duties);
     RenderMonitor(const RenderMonitor&) = delete;
     RenderMonitor& operator=(const RenderMonitor&) = delete;
     ~RenderMonitor();
@@ -45,7 +45,7 @@ private:
     void watch(const std::stop_token& stop);
     void draw_bar();
 
-    record::Pipeline& pipeline_;
+    std::vector<record::Pipeline*> pipelines_;
     Duties duties_;
     std::array<struct sigaction, 3> earlier_{};
     std::mutex mutex_;

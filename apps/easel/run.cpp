@@ -14,7 +14,7 @@ void render_instead(const CommandLine& command) {
         fail("--present and --screenshot need a window, and there is no display; `easel render` needs none");
     }
     const fs::path output = unused_path(fs::path(command.options.plugin).stem(), ".png");
-    render(command.options, {.output = output}, exit_on_fault(command.options));
+    render(command.options, {.outputs = {output}}, exit_on_fault(command.options));
     fmt::print("There is no display, so the picture was saved as {}\n", fs::absolute(output).string());
 }
 
@@ -22,8 +22,7 @@ void check_screenshot(const fs::path& file) {
     if (file.empty()) return;
     if (lowercase(file.extension().string()) != ".png")
         fail<UsageError>("--screenshot: \"{}\" must end in .png", file.string());
-    if (file.has_parent_path() && !fs::is_directory(file.parent_path()))
-        fail("cannot write {}: its folder does not exist", file.string());
+    check_writable(file);
 }
 
 /// A fault keeps what has been recorded.

@@ -70,6 +70,8 @@ int supervise(const std::function<int(RecoveryState&)>& body) {
 void catch_requests_to_leave() {
     std::signal(SIGINT, on_request_to_leave);
     std::signal(SIGTERM, on_request_to_leave);
+    // What nohup has ignored stays ignored.
+    if (std::signal(SIGHUP, on_request_to_leave) == SIG_IGN) std::signal(SIGHUP, SIG_IGN);
 }
 
 bool asked_to_leave() { return leave_requested; }

@@ -17,7 +17,7 @@ fs::path unpack_assets() {
         const fs::path path = folder / file.name;
         if (fs::is_regular_file(path) && read_file(path) == file.contents) continue;
         fs::create_directories(path.parent_path());
-        write_file(path, file.contents);
+        write_file(path, file.contents, IfProtected::replace);
         // Edits here would be lost, so editors should say so.
         fs::permissions(path, fs::perms::owner_read | fs::perms::group_read | fs::perms::others_read);
     }

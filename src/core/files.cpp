@@ -50,7 +50,23 @@ std::string read_file(const fs::path& path, std::size_t limit_bytes) {
     return contents;
 }
 
-PendingFile::PendingFile(const fs::path& path) : target_(path), draft_(path) {
+void check_writable(const fs::path& path) {
+    std::error_code ignored;
+    const auto refuse = [&](std::string_view cause) { fail("cannot write {}: {}", shown_path(path), cause); };
+    if (fs::is_directory(path, ignored)) refuse("it is a folder");
+    if (fs::exists(path, ignored)) {
+        if (access(path.c_str(), W_OK) != 0) refuse(errno == EACCES ? "it is write-protected" : std::strerror(errno));
+        if (!fs::is_regular_file(path, ignored)) return;
+    }
+    const fs::path target = fs::is_symlink(path, ignored) ? fs::weakly_canonical(path, ignored) : path;
+    const fs::path folder = target.has_parent_path() ? target.parent_path() : ".";
+    if (!fs::is_directory(folder, ignored)) refuse(fmt::format("the folder {} does not exist", folder.string()));
+    if (access(folder.c_str(), W_OK) != 0) refuse(std::strerror(errno));
+}
+
+PendingFile::PendingFile(const fs::path& path, IfProtected if_protected) : target_(path), draft_(path) {
+    // A rename asks only the folder for permission.
+    if (if_protected == IfProtected::refuse) check_writable(path);
     // Renaming over a link or a device would replace it, rather than write to what it names.
     std::error_code ignored;
     if (fs::exists(path, ignored) && !fs::is_regular_file(path, ignored)) return;
@@ -64,13 +80,15 @@ PendingFile::~PendingFile() {
 }
 
 void PendingFile::publish_as(const fs::path& path) {
+    if (struct stat earlier{}; draft_ != target_ && stat(path.c_str(), &earlier) == 0)
+        chmod(draft_.c_str(), earlier.st_mode & ACCESSPERMS);
     if (draft_ != target_ && std::rename(draft_.c_str(), path.c_str()) != 0)
         fail("cannot write {}: {}", shown_path(path), std::strerror(errno));
     draft_ = target_;
 }
 
-void write_file(const fs::path& path, std::string_view contents) {
-    PendingFile pending(path);
+void write_file(const fs::path& path, std::string_view contents, IfProtected if_protected) {
+    PendingFile pending(path, if_protected);
     std::FILE* file = std::fopen(pending.draft().c_str(), "wbe");
     if (file == nullptr) fail("cannot write {}: {}", shown_path(path), std::strerror(errno));
     const bool written = std::fwrite(contents.data(), 1, contents.size(), file) == contents.size();

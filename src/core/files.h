@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <filesystem>
 #include <string>
 #include <string_view>
@@ -12,8 +13,14 @@ namespace fs = std::filesystem;
 /// A regular file's contents. Throws Error if it cannot be read or is larger than `limit_bytes`.
 [[nodiscard]] std::string read_file(const fs::path& path, std::size_t limit_bytes = std::size_t{64} << 20U);
 
-/// Replaces `path` in one step: readers see the old file or the whole new one, and a failure leaves the old one.
-void write_file(const fs::path& path, std::string_view contents);
+enum class IfProtected : std::uint8_t { refuse, replace };
+
+/// Replaces `path` in one step: readers see the old file or the whole new one, and a failure leaves the old one. The
+/// file keeps its permissions.
+void write_file(const fs::path& path, std::string_view contents, IfProtected if_protected = IfProtected::refuse);
+
+/// Throws now the Error that `write_file` would throw for this place, so that no work is done in vain.
+void check_writable(const fs::path& path);
 
 /// The absolute path, or the path from the working folder when it lies below it: what messages show.
 [[nodiscard]] std::string shown_path(const fs::path& path);

@@ -8,7 +8,8 @@ namespace easel {
 /// written in place.
 class PendingFile {
 public:
-    explicit PendingFile(const fs::path& path);
+    /// Throws Error.
+    explicit PendingFile(const fs::path& path, IfProtected if_protected = IfProtected::refuse);
     PendingFile(const PendingFile&) = delete;
     PendingFile& operator=(const PendingFile&) = delete;
     /// Removes what was written, unless it was published.

@@ -133,11 +133,16 @@ std::optional<std::string> plugin_of_preset(const fs::path& file) {
          plugin::toml_quote(name.string()));
 }
 
-void save_preset(const fs::path& file, const Description& of, const engine::FrameInput& input) {
+void check_preset_place(const fs::path& file) {
     std::error_code ignored;
     if (fs::is_regular_file(file, ignored) && fs::file_size(file, ignored) > 0 && !is_preset(read_file(file))) {
         fail("{} exists and is not a preset; choose another name", shown_path(file));
     }
+    check_writable(file);
+}
+
+void save_preset(const fs::path& file, const Description& of, const engine::FrameInput& input) {
+    check_preset_place(file);
     write_file(file, preset_text(of, input));
 }
 

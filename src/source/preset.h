@@ -24,7 +24,9 @@ std::vector<std::string> apply_preset(const std::filesystem::path& file, const D
 /// Throws Error if the file cannot be read, or the plugin is not found from here or from the picture's folder.
 [[nodiscard]] std::optional<std::string> plugin_of_preset(const std::filesystem::path& file);
 
-/// Throws Error, rather than replace a file that is not a preset.
+/// Throws Error for a file that cannot be written, or that exists and is not a preset.
+void check_preset_place(const std::filesystem::path& file);
+/// Checks the place first.
 void save_preset(const std::filesystem::path& file, const Description& of, const engine::FrameInput& input);
 
 /// Where the panel keeps the presets of the plugin of that name, under $XDG_CONFIG_HOME.

@@ -1,0 +1,84 @@
+#include "destination.h"
+
+namespace easel::app {
+
+std::string counted(std::int64_t frames) { return fmt::format("{} frame{}", frames, frames == 1 ? "" : "s"); }
+
+bool Destination::has_record() const {
+    return output_.sequence || (output_.file_type && output_.file_type != io::FileType::npy);
+}
+
+void Destination::survey(const std::function<bool(const fs::path&, std::int64_t)>& is_finished) {
+    if (output_.is_raw()) return;
+    if (!output_.sequence) {
+        is_finished(output_.path, no_frame);
+        return;
+    }
+    for (const std::int64_t frame : output_.sequence->existing()) {
+        if (frame >= frames_) break;
+        if (shard_.has(frame) && is_finished(output_.sequence->file(frame), frame)) finished_.insert(frame);
+    }
+}
+
+io::VideoOptions Destination::with_type(io::VideoOptions video) const {
+    video.type = output_.video_type.value_or(video.type);
+    return video;
+}
+
+std::vector<std::string> Destination::check(Layout layout, const io::VideoOptions& video) const {
+    if (output_.is_shown()) {
+        if (layout.extent.depth > 1 || layout.format.channels > 4) {
+            fail<UsageError>("--buffer: {} {} is not a picture; save it as .npy",
+                             to_string(layout.extent, layout.dimensions), layout.format.name());
+        }
+        layout.format = rgba8;
+    }
+    try {
+        if (output_.file_type) io::check_fits(*output_.file_type, layout);
+        if (output_.video_type) return io::check_video(with_type(video), layout.extent);
+    } catch (const Error& error) {
+        fail<UsageError>("-o: {}", error.what());
+    }
+    if (!output_.is_raw()) return {};
+    return {fmt::format("raw frames are {} RGBA, top row first", to_string(layout.extent))};
+}
+
+std::int64_t Destination::next_wanted(std::int64_t frame) const {
+    if (!output_.takes_every_frame()) frame = std::max(frame, frames_ - 1);
+    frame += (shard_.index - frame % shard_.count + shard_.count) % shard_.count;
+    while (finished_.contains(frame)) frame += shard_.count;
+    return frame < frames_ ? frame : no_frame;
+}
+
+std::int64_t Destination::last_wanted() const {
+    if (wanted() == 0) return -1;
+    std::int64_t last = output_.takes_every_frame() ? shard_.index + (share() - 1) * shard_.count : frames_ - 1;
+    while (finished_.contains(last)) last -= shard_.count;
+    return last;
+}
+
+std::int64_t Destination::share() const {
+    if (!output_.takes_every_frame()) return shard_.has(frames_ - 1) ? 1 : 0;
+    return (frames_ - shard_.index + shard_.count - 1) / shard_.count;
+}
+
+void Destination::open(const io::VideoOptions& video, int raw_descriptor, int threads) {
+    std::unique_ptr<record::Sink> sink;
+    if (output_.file_type) {
+        sink = record::make_file_sink(output_);
+    } else if (output_.video_type) {
+        sink = record::make_video_sink(output_.path, with_type(video));
+    } else {
+        sink = record::make_raw_sink(raw_descriptor);
+    }
+    pipeline_ = std::make_unique<record::Pipeline>(std::move(sink), threads);
+}
+
+std::string Destination::kept_text(const record::Pipeline::Status& status) const {
+    const std::int64_t kept = status.written + finished();
+    if (!output_.takes_every_frame() || kept == 0 || status.kept_in.empty()) return "";
+    return fmt::format("\n{} of {} went to {}{}", kept, counted(share()), status.kept_in,
+                       output_.sequence ? "; --resume renders the rest" : "");
+}
+
+}  // namespace easel::app

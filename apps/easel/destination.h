@@ -1,0 +1,56 @@
+#pragma once
+
+#include <limits>
+
+#include "provenance.h"
+#include "record/pipeline.h"
+#include "shard.h"
+
+namespace easel::app {
+
+/// One `-o` of a render: which frames it takes, and their way to it.
+class Destination {
+public:
+    static constexpr std::int64_t no_frame = std::numeric_limits<std::int64_t>::max();
+
+    Destination(record::Output output, const Shard& shard, std::int64_t frames)
+        : output_(std::move(output)), shard_(shard), frames_(frames) {}
+
+    [[nodiscard]] const record::Output& output() const { return output_; }
+    /// Whether its files say how they were made.
+    [[nodiscard]] bool has_record() const;
+
+    /// Shows `is_finished` each existing file that would be replaced, and skips the frames for which it is true.
+    void survey(const std::function<bool(const fs::path&, std::int64_t frame)>& is_finished);
+    /// Throws UsageError if it cannot take such a buffer. Returns notes.
+    [[nodiscard]] std::vector<std::string> check(Layout layout, const io::VideoOptions& video) const;
+
+    /// The first frame from `frame` on that it takes, or `no_frame`.
+    [[nodiscard]] std::int64_t next_wanted(std::int64_t frame) const;
+    /// -1 if it takes none.
+    [[nodiscard]] std::int64_t last_wanted() const;
+    /// How many frames are this shard's, and how many of them an earlier run has saved.
+    [[nodiscard]] std::int64_t share() const;
+    [[nodiscard]] std::int64_t finished() const { return std::ssize(finished_); }
+    [[nodiscard]] std::int64_t wanted() const { return share() - finished(); }
+
+    /// Starts the pipeline. Of `video`, the type is not read.
+    void open(const io::VideoOptions& video, int raw_descriptor, int threads);
+    [[nodiscard]] record::Pipeline& pipeline() const { return *pipeline_; }
+    /// A line for the message about a render that has not finished, or nothing.
+    [[nodiscard]] std::string kept_text(const record::Pipeline::Status& status) const;
+
+private:
+    [[nodiscard]] io::VideoOptions with_type(io::VideoOptions video) const;
+
+    record::Output output_;
+    Shard shard_;
+    std::int64_t frames_;
+    std::set<std::int64_t> finished_;
+    std::unique_ptr<record::Pipeline> pipeline_;
+};
+
+/// "1 frame", "2 frames".
+[[nodiscard]] std::string counted(std::int64_t frames);
+
+}  // namespace easel::app
