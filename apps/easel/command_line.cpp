@@ -52,7 +52,9 @@ void add_shared_flags(CLI::App& command, Flags& options) {
         ->option_text("N");
     command.add_option("--size", overrides.size, "The picture's resolution")->option_text("WxH");
     add_repeated(command, "--set", options.sets, "NAME=VALUE", "Set a parameter; write vectors as 1,2");
-    add_repeated(command, "--input", overrides.inputs, "NAME=FILE", "Give an input its image, matrix, volume or video");
+    add_repeated(command, "--input", overrides.inputs, "NAME=FILE",
+                 "Give an input its image, matrix, volume or video. NAME.KEY=VALUE gives it a setting, such as format, "
+                 "size, filter, wrap, coordinates, delimiter, skip_rows or skip_columns");
     command.add_option("--preset", options.preset, "Start from saved parameters, or those of a rendered picture")
         ->option_text("FILE");
     command.add_flag("--debug", overrides.debug,
@@ -60,6 +62,10 @@ void add_shared_flags(CLI::App& command, Flags& options) {
     command.add_option("--kernel", overrides.kernel, "The kernel or pixel function to run")->option_text("NAME");
     add_repeated(command, "--arg", overrides.args, "NAME=BINDING", "Bind an argument, as `args` does");
     command.add_option("--format", overrides.format, "The screen's format, such as rgba8 or r32f")->option_text("F");
+    command.add_option("--range", overrides.range, "The values that are shown as black and white")
+        ->option_text("LOW,HIGH|auto");
+    command.add_option("--colormap", overrides.colormap, "grey, viridis, magma, inferno, plasma, turbo or coolwarm")
+        ->option_text("NAME");
     command.add_option("--block", overrides.block, "Threads per block")->option_text("XxY");
     command.add_option("--grid", overrides.grid, "Blocks per launch")->option_text("XxY");
     command.add_flag("--flip", overrides.flip, "Show row 0 at the bottom");
@@ -113,15 +119,19 @@ std::string_view flag_pattern(Option option) {
     switch (option) {
         case Option::arg: return "--arg {}=NAME";
         case Option::backend: return "--backend {}";
+        case Option::format: return "--format {}";
         case Option::fps: return "--fps";
         case Option::include: return "-I";
         case Option::input: return "--input {}=FILE";
+        case Option::input_setting: return "--input {}";
         case Option::kernel: return "--kernel";
         case Option::listen: return "--listen";
         case Option::param: return "--set {}=VALUE";
         case Option::port: return "--port";
         case Option::present: return "--present {}";
         case Option::preset: return "--preset";
+        case Option::range: return "--range auto, or the setting range = \"auto\"";
+        case Option::size: return "--size {}";
         case Option::threads: break;
     }
     return "--threads";
@@ -143,7 +153,7 @@ void add_render(CLI::App& app, CommandLine& line) {
     render.add_option("--samples", options.samples, "Runs per frame, at one time (1)")
         ->check(between(1, 1e9, true))
         ->option_text("N");
-    add_repeated(render, "--sweep", options.sweeps, "NAME=FROM:TO",
+    add_repeated(render, "--sweep", line.options.sweeps, "NAME=FROM:TO",
                  "Move a parameter from the first frame to the last");
     render.add_flag("--independent", options.independent,
                     "Start every frame from a reset, so that shards need not replay the others");

@@ -1,7 +1,10 @@
 #include "crash_handler.h"
 
+#include <dlfcn.h>
+#include <execinfo.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <atomic>
 #include <csignal>
@@ -17,7 +20,6 @@ constexpr unsigned report_seconds = 5;
 // A signal handler can reach nothing but globals.
 std::atomic<const CrashHandler::Report*> current_report = nullptr;
 std::atomic_flag reporting;
-thread_local bool is_exempt = false;
 
 std::string_view cause_of(int signal) {
     if (stated_crash_cause() != nullptr) return stated_crash_cause();
@@ -26,15 +28,28 @@ std::string_view cause_of(int signal) {
     return signal == SIGILL || signal == SIGTRAP ? "a trap, or an index outside an array" : "a bad address";
 }
 
+/// Whether the crash came from a call that this program made. A library's own threads have none on their stacks.
+[[gnu::noinline]] bool was_called_by_easel() {
+    std::array<void*, 256> frames{};
+    const int count = backtrace(frames.data(), frames.size());
+    const auto file_of = [](const void* address) {
+        Dl_info info{};
+        return dladdr(address, &info) != 0 ? info.dli_fbase : nullptr;
+    };
+    // The first two are this function and the handler.
+    return std::any_of(frames.begin() + std::min(count, 2), frames.begin() + count,
+                       [&](const void* frame) { return file_of(frame) == file_of(frames[0]); });
+}
+
 void handle(int signal) {
+    using Thread = CrashHandler::Thread;
     const CrashHandler::Report* report = current_report;
-    // An OpenCL driver runs kernels on threads of its own.
-    if (report != nullptr && (is_prepared_for_crash() || (gettid() != getpid() && !is_exempt))) {
+    if (report != nullptr && (is_prepared_for_crash() || !was_called_by_easel())) {
         // Every worker usually hits the same bug at once; the first one speaks.
         while (reporting.test_and_set()) pause();
         // The crashed thread may hold a lock that the report needs.
         alarm(report_seconds);
-        (*report)(cause_of(signal));
+        (*report)(cause_of(signal), is_prepared_for_crash() ? Thread::runs_users_code : Thread::belongs_to_a_library);
     }
     std::signal(signal, SIG_DFL);
     std::raise(signal);
@@ -56,7 +71,5 @@ CrashHandler::~CrashHandler() { current_report = nullptr; }
 void prolong_crash_report(std::chrono::seconds time) {
     if (reporting.test()) alarm(report_seconds + static_cast<unsigned>(time.count()));
 }
-
-void exempt_thread_from_crash_reports() { is_exempt = true; }
 
 }  // namespace easel::app

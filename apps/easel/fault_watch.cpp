@@ -6,8 +6,12 @@ namespace easel::app {
 
 FaultWatch::FaultWatch(const engine::Engine& engine, FaultPolicy policy) : engine_(engine), policy_(std::move(policy)) {
     if (!policy_.end_process) return;
-    crash_handler_.emplace([this](std::string_view cause) {
-        if (engine_.busy_ms() > 0) policy_.end_process(engine_.describe_fault(cause, compile::crash_site()));
+    crash_handler_.emplace([this](std::string_view cause, CrashHandler::Thread thread) {
+        // An OpenCL driver runs kernels on threads of its own.
+        const bool runs_kernels =
+            thread == CrashHandler::Thread::runs_users_code || engine_.device().kind() == Backend::opencl;
+        if (runs_kernels && engine_.busy_ms() > 0)
+            policy_.end_process(engine_.describe_fault(cause, compile::crash_site()));
     });
     if (policy_.time_limit_s > 0) thread_ = std::thread(&FaultWatch::watch_time, this);
 }
@@ -36,6 +40,11 @@ void FaultWatch::watch_time() {
                 fmt::format("the time limit of {} s for one frame; --timeout sets it", policy_.time_limit_s)));
         }
     }
+}
+
+source::PluginSource::Lease watched_lease(source::PluginSource& plugin, const FaultPolicy& policy) {
+    const FaultWatch watch(plugin.watched_engine(), policy);
+    return plugin.lease();
 }
 
 }  // namespace easel::app

@@ -6,6 +6,7 @@
 
 #include "crash_handler.h"
 #include "engine/engine.h"
+#include "source/plugin_source.h"
 
 namespace easel::app {
 
@@ -38,5 +39,8 @@ private:
     bool stopping_ = false;
     std::thread thread_;
 };
+
+/// The first lease loads the code, which can crash too.
+[[nodiscard]] source::PluginSource::Lease watched_lease(source::PluginSource& plugin, const FaultPolicy& policy);
 
 }  // namespace easel::app

@@ -17,7 +17,19 @@ Value read_size(const std::string& text) {
     return size;
 }
 
+Value read_input_setting(const std::string& name, const std::string& key, const std::string& text) {
+    if (key == "file") fail<UsageError>("--input: give the file as {}={}", name, text);
+    Value value{.kind = Value::Kind::text, .key = key, .text = text, .where = flag_named("--input")};
+    // A tab is hard to type in a shell.
+    if (key == "delimiter") value.text = replace_all(text, "\\t", "\t");
+    if (key == "delimiter") return value;
+    if (text != "true" && text != "false") return flag_value(text, key, value.where.source);
+    return {.kind = Value::Kind::boolean, .key = key, .number = text == "true" ? 1.0 : 0.0, .where = value.where};
+}
+
 }  // namespace
+
+bool is_input_setting(std::string_view text) { return contains(text.substr(0, text.find('=')), "."); }
 
 plugin::Where flag_named(std::string flag) { return {.source = std::move(flag), .is_option = true}; }
 
@@ -55,6 +67,9 @@ plugin::Overrides overrides_of(const SettingFlags& flags) {
         fail<UsageError>("--format: {}", error.what());
     }
     if (!flags.kernel.empty()) overrides.kernel = {.text = flags.kernel, .where = flag_named("--kernel")};
+    if (!flags.range.empty())
+        overrides.display_keys.push_back(flag_value(replace_all(flags.range, ":", ","), "range", "--range"));
+    if (!flags.colormap.empty()) overrides.display_keys.push_back(flag_value(flags.colormap, "colormap", "--colormap"));
     if (!flags.block.empty()) overrides.block = flag_value(flags.block, "block", "--block");
     if (!flags.grid.empty()) overrides.grid = flag_value(flags.grid, "grid", "--grid");
     for (const std::string& arg : flags.args) {
@@ -63,6 +78,12 @@ plugin::Overrides overrides_of(const SettingFlags& flags) {
     }
     for (const std::string& input : flags.inputs) {
         const auto [name, file] = split_assignment(input, "--input");
+        if (is_input_setting(input)) {
+            const std::string resource = name.substr(0, name.find('.'));
+            overrides.resource_keys[resource].push_back(
+                read_input_setting(resource, name.substr(resource.size() + 1), file));
+            continue;
+        }
         if (file.empty()) fail<UsageError>("--input: \"{}\" names no file", input);
         overrides.inputs.push_back({name, flag_named("--input"), file});
     }
@@ -79,7 +100,7 @@ void apply_set(const std::string& assignment, const plugin::Plan& plan, engine::
     } else if (name == "camera" && plan.reads_camera()) {
         input.camera = plugin::read_camera_list(flag_value(text, name, flag.source));
     } else {
-        plugin::fail_at(flag, "there is no parameter \"{}\"; {}", name, suggest(name, plan.param_names()));
+        plugin::fail_at(flag, "{}", plan.why_no_param(name));
     }
 }
 
@@ -87,7 +108,10 @@ std::vector<std::string> changed_controls(const plugin::Plan& plan, const engine
     std::vector<std::string> assignments;
     for (const plugin::Param& param : plan.params) {
         const plugin::Numbers& value = engine::value_of(param, input.params);
-        if (!param.trigger && value != param.initial) assignments.push_back(param.name + "=" + param.format(value));
+        // Without its value, it might be a built-in again.
+        const bool is_claimed = param.guessed && std::ranges::count(plan.settings.controls, param.name) > 0;
+        if (!param.trigger && (value != param.initial || is_claimed))
+            assignments.push_back(param.name + "=" + param.format(value));
     }
     const plugin::Param numbers;
     if (const auto& view = input.view; view && plan.reads_view())

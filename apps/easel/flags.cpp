@@ -41,6 +41,10 @@ void warn_on_failure(std::vector<std::string>& warnings, const std::function<voi
 
 SharedPlugin open_plugin(const Flags& flags, plugin::ScreenStorage storage, std::optional<plugin::Language> language) {
     engine::Request request{engine::find_plugin(flags.plugin), overrides_of(flags.overrides), storage};
+    std::vector<std::string>& controls = request.overrides.controls;
+    if (!flags.preset.empty()) controls = source::params_of_preset(flags.preset);
+    for (const std::string& text : flags.sets) controls.push_back(text.substr(0, text.find('=')));
+    for (const std::string& text : flags.sweeps) controls.push_back(text.substr(0, text.find('=')));
     if (!language) language = engine::read_settings(request).code.language;
     backend::Opened opened = flags.architecture ? open_for_architecture(flags, *language)
                                                 : backend::open_device(flags.backend, *language, flags.device);

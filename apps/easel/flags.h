@@ -10,10 +10,12 @@ struct SettingFlags {
     std::string size;
     std::string kernel;
     std::string format;
+    std::string range;
+    std::string colormap;
     std::string block;
     std::string grid;
     std::vector<std::string> args;    ///< NAME=BINDING
-    std::vector<std::string> inputs;  ///< NAME=FILE
+    std::vector<std::string> inputs;  ///< NAME=FILE or NAME.KEY=VALUE
     std::vector<std::string> include_folders;
     std::vector<std::string> defines;
     bool flip = false;
@@ -29,7 +31,8 @@ struct Flags {
     SettingFlags overrides;
     std::string preset;
     std::string save_preset;
-    std::vector<std::string> sets;  ///< NAME=VALUE
+    std::vector<std::string> sets;    ///< NAME=VALUE
+    std::vector<std::string> sweeps;  ///< NAME=FROM:TO
     std::optional<double> time;
     double fps = 60;
     std::optional<std::int64_t> frames;
@@ -45,6 +48,8 @@ struct Flags {
 /// Reads `1,2` or `1x2` as a list of numbers and expressions; any other text is one expression.
 [[nodiscard]] plugin::Value flag_value(std::string_view text, const std::string& key, const std::string& flag);
 [[nodiscard]] plugin::Overrides overrides_of(const SettingFlags& flags);
+/// Whether a value of `--input` gives a setting, and not a file.
+[[nodiscard]] bool is_input_setting(std::string_view text);
 void apply_set(const std::string& assignment, const plugin::Plan& plan, engine::FrameInput& input);
 /// The `--set` values that would bring a plugin from its defaults to `input`.
 [[nodiscard]] std::vector<std::string> changed_controls(const plugin::Plan& plan, const engine::FrameInput& input);

@@ -205,7 +205,7 @@ SharedPlugin prepare_or_outline(const Flags& options) {
 void print_info(const Flags& options, InfoStyle style) {
     const SharedPlugin opened =
         style == InfoStyle::toml ? prepare_or_outline(options) : prepare(options, plugin::ScreenStorage::exact);
-    const source::PluginSource::Lease lease = opened->lease();
+    const source::PluginSource::Lease lease = watched_lease(*opened, exit_on_fault(options));
     const engine::Engine& engine = *lease;
     const engine::FrameInput input = opened->input();
     if (style == InfoStyle::toml) {

@@ -20,12 +20,6 @@ std::string quoted_list(std::vector<std::string> texts) {
     return "[" + join(texts) + "]";
 }
 
-std::string code_hash(const plugin::Settings& settings) {
-    std::string hashes = hash_hex(read_file(settings.file));
-    for (const compile::SourceFile& file : compile::gather_sources(settings.code).files) hashes += hash_hex(file.text);
-    return hash_hex(hashes);
-}
-
 /// Of its length and 16 MiB of it, from evenly spaced places, so that a long film does not hold up the start.
 std::string video_hash(const fs::path& path) {
     constexpr std::uintmax_t blocks = 64;
@@ -60,6 +54,9 @@ std::vector<std::string> flags_of(const SettingFlags& overrides) {
     add("--grid", overrides.grid);
     for (const std::string& arg : overrides.args) add("--arg", arg);
     for (const std::string& define : overrides.defines) add("-D", define);
+    add("--range", overrides.range);
+    add("--colormap", overrides.colormap);
+    for (const std::string& input : overrides.inputs) add("--input", is_input_setting(input) ? input : "");
     if (overrides.flip) flags.emplace_back("--flip");
     if (overrides.debug) flags.emplace_back("--debug");
     return flags;
@@ -81,7 +78,7 @@ Provenance::Provenance(const Flags& options, const RenderOptions& render_options
     settings_ = fmt::format(
         "\n[render]\n{}{}\ncode = \"{}\"\nbackend = \"{}\"\nflags = {}\nbuffer = {}\nfps = {}\nsamples = {}\n"
         "sweeps = {}\npressed = {}\nindependent = {}\n",
-        plugin_key, plugin::toml_quote(options.plugin), code_hash(plan.settings),
+        plugin_key, plugin::toml_quote(options.plugin), plan.settings.code_hash,
         backend::kind_names[static_cast<std::size_t>(opened.device().kind())], quoted_list(flags_of(options.overrides)),
         plugin::toml_quote(render_options.buffer), options.fps, render_options.samples, quoted_list(swept),
         quoted_list(pressed), render_options.independent);

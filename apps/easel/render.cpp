@@ -7,6 +7,7 @@
 
 #include "core/text.h"
 #include "destination.h"
+#include "engine/first_frame.h"
 #include "present/offscreen_renderer.h"
 #include "render_monitor.h"
 
@@ -76,7 +77,8 @@ std::vector<Sweep> parse_sweeps(const std::vector<std::string>& texts, const plu
 class Job {
 public:
     /// Compiles, and refuses before the work what could only fail, or do harm, after it.
-    Job(const Flags& options, const RenderOptions& render_options, const std::vector<Output>& outputs, Shard shard)
+    Job(const Flags& options, const RenderOptions& render_options, const std::vector<Output>& outputs, Shard shard,
+        const FaultPolicy& faults)
         : options_(options),
           render_options_(render_options),
           shard_(std::move(shard)),
@@ -86,8 +88,8 @@ public:
           plan_(plugin_->plugin()->plan),
           first_input_(plugin_->input()),
           buffer_(find_buffer(plan_, render_options.buffer)),
-          sweeps_(parse_sweeps(render_options.sweeps, plan_)),
-          lease_(lease_at_first_frame()),
+          sweeps_(parse_sweeps(options.sweeps, plan_)),
+          lease_(lease_at_first_frame(faults)),
           engine_(*lease_) {
         for (const Output& output : outputs) destinations_.emplace_back(output, shard_, frames_);
         if (std::ranges::any_of(destinations_, &Destination::has_record))
@@ -155,9 +157,9 @@ public:
     }
 
 private:
-    [[nodiscard]] source::PluginSource::Lease lease_at_first_frame() const {
+    [[nodiscard]] source::PluginSource::Lease lease_at_first_frame(const FaultPolicy& faults) const {
         plugin_->edit([&](source::Controls& controls) { controls.input = input_for(0); });
-        return plugin_->lease();
+        return watched_lease(*plugin_, faults);
     }
 
     void say(std::string_view kind, std::string_view text) const {
@@ -261,8 +263,10 @@ private:
             engine::FrameInput input = input_for(frame);
             for (int sample = 0; sample < render_options_.samples; ++sample) {
                 if (RenderMonitor::interruption() != nullptr) return Ending::early;
+                const Stopwatch clock;
                 engine_.run(input);
                 engine_.wait();
+                if (runs_ == 0 && !render_options_.quiet) check_first_frame(input, clock.elapsed_ms());
                 input.release_triggers(plan_);
                 ++runs_;
             }
@@ -272,6 +276,12 @@ private:
             }
         }
         return Ending::complete;
+    }
+
+    void check_first_frame(const engine::FrameInput& input, double elapsed_ms) {
+        const bool is_shown = std::ranges::any_of(destinations_, &Output::is_shown, &Destination::output);
+        for (const std::string& warning : engine::check_first_frame(engine_, {input, elapsed_ms, buffer_, is_shown}))
+            say(isatty(STDERR_FILENO) != 0 ? "\r\033[Kwarning" : "warning", warning);
     }
 
     bool save(const Destination& destination, const engine::FrameInput& input) {
@@ -332,7 +342,7 @@ RenderResult render(const Flags& options, const RenderOptions& render_options, F
         reserved.emplace();
     Flags placed = options;
     if (!shard.scheduler.empty() && !render_options.device_given) placed.device = device_for(shard, options);
-    Job job(placed, render_options, outputs, shard);
+    Job job(placed, render_options, outputs, shard, faults);
     return job.run(reserved ? reserved->descriptor() : render_options.raw_descriptor, std::move(faults));
 }
 

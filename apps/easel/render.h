@@ -10,10 +10,9 @@ struct RenderOptions {
     /// Each is a picture, a sequence such as `f_%04d.png`, a video, or `-` for raw RGBA8.
     std::vector<std::string> outputs;
     std::string buffer = "screen";
-    int samples = 1;                  ///< Runs of the passes for each frame, at one time.
-    std::vector<std::string> sweeps;  ///< NAME=FROM:TO
-    std::string shard;                ///< I/N or `auto`; empty for every frame.
-    bool device_given = false;        ///< Otherwise `--shard auto` chooses the GPU.
+    int samples = 1;            ///< Runs of the passes for each frame, at one time.
+    std::string shard;          ///< I/N or `auto`; empty for every frame.
+    bool device_given = false;  ///< Otherwise `--shard auto` chooses the GPU.
     bool resume = false;
     bool independent = false;  ///< Every frame starts from a reset, so none depends on another.
     int threads = 0;           ///< That encode a sequence; 0 is one for each core.

@@ -36,7 +36,7 @@ Sweep::Sweep(const std::string& text, const plugin::Plan& plan) {
     name_ = name;
     param_ = plan.find_param(name);
     if (param_ == nullptr && !(name == "view" && plan.reads_view()) && !(name == "camera" && plan.reads_camera()))
-        plugin::fail_at(flag, "there is no parameter \"{}\"; {}", name, suggest(name, plan.param_names()));
+        plugin::fail_at(flag, "{}", plan.why_no_param(name));
     if (param_ != nullptr && param_->trigger) plugin::fail_at(flag, "\"{}\" is a button, which has no range", name);
     const std::vector<std::string_view> ends = split(range, ':');
     if (ends.size() != 2) plugin::fail_at(flag, "\"{}\" must be NAME=FROM:TO, as in {}=1:8", text, name);

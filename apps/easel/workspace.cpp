@@ -57,7 +57,6 @@ void Workspace::show(detail::ViewerSetup setup) {
     commands.command_line = [this] { return command_line(); };
     commands.go_on = [this, go_on = commands.go_on](const control::Session& session, control::WindowPlace place,
                                                     const control::Preferences& preferences) {
-        exempt_thread_from_crash_reports();
         const bool is_opencl = plugin_->device().kind() == Backend::opencl;
         plugin_->get(saved_);
         if (recovery_ != nullptr)
@@ -126,6 +125,8 @@ std::string Workspace::command_line() const {
     add("--size", overrides.size);
     add("--kernel", overrides.kernel);
     add("--format", overrides.format);
+    add("--range", overrides.range);
+    add("--colormap", overrides.colormap);
     add("--block", overrides.block);
     add("--grid", overrides.grid);
     for (const std::string& arg : overrides.args) add("--arg", arg);

@@ -12,6 +12,7 @@ relief = { default = 0.5, min = 0, max = 2, help = "Shade slopes as if lit from 
 [inputs.matrix]
 file = "data/terrain.npy"
 format = "r32f"
+rescale = true
 
 [buffers]
 partial = { size = ["matrix.count / 8192"] }

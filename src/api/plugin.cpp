@@ -89,7 +89,7 @@ int writable_resource(const plugin::Plan& plan, std::string_view name) {
 
 const plugin::Param& param_named(const plugin::Plan& plan, std::string_view name) {
     if (const plugin::Param* found = plan.find_param(name)) return *found;
-    fail("there is no parameter \"{}\"; {}", name, suggest(name, plan.param_names()));
+    throw Error(plan.why_no_param(name));
 }
 
 }  // namespace
@@ -217,12 +217,20 @@ void Plugin::write(std::string_view buffer, const View& array, CUstream_st* stre
 
 void Plugin::step(std::int64_t frames, CUstream_st* stream) {
     if (frames < 0) fail("a plugin cannot step {} frames; it goes only forwards", frames);
-    parts().tell_notes();
     if (const std::optional<int> device = shared_source()->device().cuda_ordinal(); device || stream != nullptr) {
         const engine::DeviceScope scope(device);
         engine::wait_for_stream(stream);
     }
-    parts().hiding_folder([&] { shared_source()->run_frames(frames); });
+    const auto run = [&](std::int64_t count) { parts().hiding_folder([&] { shared_source()->run_frames(count); }); };
+    try {
+        run(std::min<std::int64_t>(frames, 1));
+    } catch (const Error&) {
+        parts().tell_notes();
+        throw;
+    }
+    // Some of them are about the first frame.
+    if (frames > 0) parts().tell_notes();
+    if (frames > 1) run(frames - 1);
 }
 
 void Plugin::play() { shared_source()->follow_transport(true); }

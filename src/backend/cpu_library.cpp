@@ -1,4 +1,5 @@
 #include "backend/cpu_library.h"
+#include "core/crash.h"
 
 #include <sys/mman.h>
 #include <unistd.h>
@@ -13,6 +14,7 @@ CpuLibrary::CpuLibrary(std::string_view image)
     try {
         if (write(file_, image.data(), image.size()) != static_cast<ssize_t>(image.size()))
             fail("{}", std::strerror(errno));
+        prepare_thread_for_crash();
         library_.emplace(path_);
     } catch (const Error& error) {
         close(file_);

@@ -7,6 +7,7 @@
 #include "cl/kernel_info.h"
 #include "cl/status.h"
 #include "compile/opencl/compiler.h"
+#include "core/crash.h"
 #include "core/text.h"
 
 namespace easel::backend {
@@ -175,6 +176,8 @@ public:
     }
 
     void launch(const plugin::Step& step, const plugin::Launch& shape, void** arguments) override {
+        // A driver may run the kernel on this thread.
+        prepare_thread_for_crash();
         Kernel& kernel = kernels_[step.entry];
         if (kernel.required_block[0] != 0 && kernel.required_block != shape.block) {
             fail("its reqd_work_group_size is {}, but its block is {}; add block = [{}] to its pass",
@@ -333,7 +336,7 @@ private:
 
 std::unique_ptr<Device> open_opencl(int index) {
     const std::vector<cl::Device> devices = cl::devices();
-    if (devices.empty()) fail("{}", cl::no_device_message);
+    if (devices.empty()) fail("{}", cl::no_device_message());
     if (index < 0 || index >= std::ssize(devices)) {
         std::vector<std::string> names(devices.size());
         for (std::size_t i = 0; i < names.size(); ++i) names[i] = fmt::format("{} is {}", i, devices[i].name);

@@ -21,7 +21,7 @@ Device describe_device(const khronos::Device& device) {
 
 Device first_device() {
     std::vector<Device> all = devices();
-    if (all.empty()) fail("{}", no_device_message);
+    if (all.empty()) fail("{}", no_device_message());
     return std::move(all[0]);
 }
 
@@ -101,6 +101,19 @@ std::vector<Platform> platforms() {
         }
         return all;
     });
+}
+
+std::string no_device_message() {
+    const std::vector<Platform> all = platforms();
+    if (all.empty()) return "there is no OpenCL device; install your GPU's driver, or pocl-opencl-icd for the CPU";
+    const auto is_pocl = [](const Platform& platform) { return platform.name == "Portable Computing Language"; };
+    if (std::ranges::none_of(all, is_pocl))
+        return fmt::format(
+            "there is no OpenCL device: the driver \"{}\" is installed, but offers none; pocl-opencl-icd runs on the "
+            "CPU",
+            all[0].name);
+    return "there is no OpenCL device: PoCL is installed, but offers none, as it does when its cache folder "
+           "($XDG_CACHE_HOME/pocl or ~/.cache/pocl) cannot be written; set POCL_CACHE_DIR to one that can";
 }
 
 std::vector<Device> devices() {

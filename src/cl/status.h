@@ -12,8 +12,8 @@
 
 namespace easel::cl {
 
-inline constexpr std::string_view no_device_message =
-    "there is no OpenCL device; install your GPU's driver, or pocl-opencl-icd for the CPU";
+/// Why `devices()` is empty, with the fix.
+[[nodiscard]] std::string no_device_message();
 
 /// An extent as the image calls take it.
 [[nodiscard]] inline std::array<std::size_t, 3> region_of(Extent extent) {

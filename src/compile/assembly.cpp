@@ -94,7 +94,7 @@ Assembly Assembly::from_ptx(std::string_view text) {
         if (outside && starts_with_any(
                            line, {".visible", ".weak", ".extern", ".entry", ".func", ".global", ".const", ".shared"})) {
             node = &assembly.nodes_[declared_name(line)];
-            *node = {.is_kernel = contains(line, ".entry ")};
+            *node = {.is_kernel = contains(line, ".entry "), .is_data = contains(line, ".global ")};
         }
         if (node != nullptr) node->lines.push_back(line);
     }
@@ -105,21 +105,24 @@ Assembly Assembly::from_gcc(std::string_view text) {
     Assembly assembly;
     Node* node = nullptr;
     bool in_thread_storage = false;
+    bool in_data = false;
     for (const std::string_view raw : split(text, '\n')) {
         const std::string_view line = trim(raw);
         if (starts_with_any(line, {".section", ".text", ".data", ".bss"})) {
             if (contains(line, ".debug_info")) break;
             in_thread_storage = contains(line, ".tbss");
+            in_data = (contains(line, ".data") || contains(line, ".bss")) && !contains(line, ".rel.ro");
         } else if (line.ends_with(':')) {
             // Local labels belong to their function, except those of constants.
             if (line.starts_with('.') && (!line.starts_with(".LC") || line[3] > '9')) continue;
             node = &assembly.nodes_[line.substr(0, line.size() - 1)];
             node->is_shared_memory = in_thread_storage && !contains(line, "easel_cpu");
+            node->is_data = in_data;
         } else if (const std::vector<std::string_view> words = words_of(line);
                    line.starts_with(".set") && words.size() >= 3) {
             assembly.nodes_[words[1]].lines = {words[2]};
         } else if (line.starts_with(".comm") && words.size() >= 2) {
-            assembly.nodes_[words[1]] = {};
+            assembly.nodes_[words[1]] = {.is_data = true};
         } else if (node != nullptr && !line.empty() && line[0] != '#' &&
                    (line[0] != '.' || starts_with_any(line, {".long", ".quad", ".value", ".byte", ".string", ".ascii",
                                                              ".word", ".xword"}))) {
@@ -180,12 +183,18 @@ std::vector<std::string_view> Assembly::reached_from(std::string_view symbol) co
     return reached;
 }
 
+bool Assembly::is_variable(std::string_view symbol) const {
+    const auto found = nodes_.find(symbol);
+    return found != nodes_.end() && found->second.is_data && !contains(symbol, "easel_") &&
+           !starts_with_any(symbol, {"$", "__", "DW.ref."});
+}
+
 // GCC's values are the lines after a label, and PTX has them in the declaration.
 bool Assembly::has_initial_value(std::string_view variable) const {
     const auto found = nodes_.find(variable);
     if (found == nodes_.end() || found->second.lines.empty()) return false;
     const std::string_view first = found->second.lines[0];
-    return !contains(first, ".const ") || contains(first, "=");
+    return (!contains(first, ".const ") && !contains(first, ".global ")) || contains(first, "=");
 }
 
 void Assembly::describe(std::string_view symbol, plugin::Function& function) const {
@@ -200,6 +209,7 @@ void Assembly::describe(std::string_view symbol, plugin::Function& function) con
             code += line.find('-') == std::string_view::npos ? ';' : '-';
             for (const std::string_view word : words_of(line)) {
                 note_ptx(word, uses);
+                if (is_one_of(word, {"vprintf", "printf", "__printf_chk", "puts", "putchar"})) uses.printing = true;
                 if (word.ends_with("8blockDimE")) uses.block_size = true;
                 if (word.starts_with(marker)) note_marker(word.substr(marker.size()), uses);
                 // Labels are numbered through the whole file, so an edit to another function renumbers them.

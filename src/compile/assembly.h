@@ -25,6 +25,8 @@ public:
     [[nodiscard]] std::optional<unsigned> launch_bound(std::string_view symbol) const;
     /// The symbol, then every function and variable that it leads to.
     [[nodiscard]] std::vector<std::string_view> reached_from(std::string_view symbol) const;
+    /// Whether it is memory that a kernel could change, and that outlives a launch. The runtime's own does not count.
+    [[nodiscard]] bool is_variable(std::string_view symbol) const;
     /// False for a variable that is simply zeroed.
     [[nodiscard]] bool has_initial_value(std::string_view variable) const;
     /// Fills in `uses` and `code_hash`.
@@ -35,6 +37,7 @@ private:
         std::vector<std::string_view> lines;
         bool is_kernel = false;
         bool is_shared_memory = false;
+        bool is_data = false;
     };
 
     std::map<std::string_view, Node> nodes_;

@@ -33,6 +33,7 @@ std::vector<std::string> accepted_names(const Attempt& attempt, const Failure& f
 /// Goes back to the whole program and to plain NVRTC, as what ruled them out may have been the generated text.
 void start_over(Attempt& attempt) {
     attempt.device_code.reset();
+    attempt.unusable_headers.clear();
     attempt.route = {};
 }
 
@@ -44,7 +45,7 @@ struct Row {
 
 /// The first attempt is the code as it is, with NVRTC or with the CPU's GCC. After each failure, the first row that
 /// applies makes the next.
-constexpr std::array<Row, 6> retries{{
+constexpr std::array<Row, 7> retries{{
     // Under NVRTC, libcu++ has another int64_t than Linux. Which of the toolkit's headers bring it varies by release.
     {"libcu++ integers",
      [](const Attempt& attempt, const Failure& failure) {
@@ -74,9 +75,29 @@ constexpr std::array<Row, 6> retries{{
          return !attempt.device_code && !is_about_a_name(failure.first_error()) && is_host_program(attempt.program);
      },
      [](Attempt& attempt, const Failure& failure) {
-         attempt.device_code = extract_device_code(attempt.program, attempt.ending());
+         attempt.device_code = extract_device_code(attempt.program, attempt.ending(), attempt.unusable_headers);
          attempt.program_error = failure.first_error();
          attempt.route = {};
+     }},
+    // Device code that compiles without a header did not need it, unless it asks whether a macro is defined.
+    {"header left out",
+     [](const Attempt& attempt, const Failure& failure) {
+         const std::string header = unusable_header(failure.first_error());
+         return !header.empty() && std::ranges::count(attempt.unusable_headers, header) == 0;
+     },
+     [](Attempt& attempt, const Failure& failure) {
+         attempt.unusable_headers.push_back(unusable_header(failure.first_error()));
+         attempt.header_error = failure.message + advice_for(failure.message);
+         if (!attempt.device_code) attempt.program_error = failure.first_error();
+         attempt.device_code = extract_device_code(attempt.program, attempt.ending(), attempt.unusable_headers);
+         attempt.route = {};
+         if (const std::string& macro = attempt.device_code->undefined_macro; !macro.empty()) {
+             fail(
+                 "{}\nIt cannot be left out, as the kernels depend on whether {} is defined. If it does not define "
+                 "that, "
+                 "put an empty file of its name in an include folder.",
+                 attempt.header_error, macro);
+         }
      }},
 
     // A name that is not a function is for the plan to report, with the ones that are.
@@ -128,11 +149,17 @@ Output try_attempts(Attempt attempt, const std::function<Output(const Attempt&)>
         } catch (const Error& error) {
             failure = {error.what()};
         }
-        if (attempt.device_code && !contains(failure.message, attempt.program_error)) {
+        if (attempt.device_code && attempt.unusable_headers.empty() &&
+            !contains(failure.message, attempt.program_error)) {
             failure.message += fmt::format("\nThat is without {}. The whole program fails with:\n  {}",
                                            left_out(*attempt.device_code), attempt.program_error);
         }
         const auto* row = std::ranges::find_if(retries, [&](const Row& one) { return one.applies(attempt, failure); });
+        if (row == retries.end() && !attempt.unusable_headers.empty()) {
+            if (contains(attempt.header_error, failure.first_error())) throw Error(attempt.header_error);
+            fail("{}\nWithout {}, the kernels do not compile:\n{}", attempt.header_error,
+                 left_out(*attempt.device_code), failure.message);
+        }
         if (row == retries.end()) fail("{}{}", failure.message, attempt.exports ? "" : advice_for(failure.message));
         attempt.name = row->name;
         row->change(attempt, failure);

@@ -41,6 +41,9 @@ struct Attempt {
     Route route;
     std::optional<DeviceCode> device_code;
     std::string program_error;  ///< With `device_code`, the first error of the whole program.
+    /// Headers that are missing, or that this back end cannot take, and the message about the last of them.
+    std::vector<std::string> unusable_headers;
+    std::string header_error;
 
     [[nodiscard]] const Sources& sources() const { return device_code ? device_code->sources : program; }
     /// The generated text that follows the sources.

@@ -6,7 +6,9 @@
 #include "compile/assets.h"
 #include "compile/dependencies.h"
 #include "compile/dwarf.h"
+#include "compile/dwarf_type.h"
 #include "compile/tokens.h"
+#include "compile/variables.h"
 #include "core/hash.h"
 #include "core/text.h"
 
@@ -48,6 +50,31 @@ bool is_current(const std::vector<std::string>& entry, const Sources& sources) {
     return entry.size() >= 3;
 }
 
+void describe_variables(const Assembly& assembly, const DebugInfo& info, std::string_view symbol,
+                        plugin::Function& function) {
+    for (const std::string_view reached : assembly.reached_from(symbol)) {
+        const auto constant =
+            std::ranges::find(info.constants, reached, &std::pair<std::string, plugin::Variable>::first);
+        const bool is_blank = !assembly.has_initial_value(reached);
+        if (constant != info.constants.end()) {
+            if (is_blank) function.blank_constants.push_back(constant->second.name);
+        } else if (assembly.is_variable(reached)) {
+            function.uses.variables = true;
+            if (is_blank) function.blank_variables.push_back(source_name(std::string(reached)));
+        }
+    }
+}
+
+void find_host_filled_variables(const Sources& sources, std::vector<plugin::Function>& functions) {
+    std::optional<std::set<std::string>> filled;
+    for (plugin::Function& function : functions) {
+        for (const std::string& name : function.blank_variables) {
+            if (!filled) filled = host_filled_variables(sources);
+            if (filled->contains(name.substr(name.rfind(':') + 1))) function.host_filled_variables.push_back(name);
+        }
+    }
+}
+
 }  // namespace
 
 CppCompiler::CppCompiler(const std::string& runtime_header)
@@ -69,9 +96,7 @@ std::string CppCompiler::cache_key(const Attempt& first) const {
         fmt::format("{} {}\n{} {} {} {}\n{}", compiling_code_hash(), identity(), first.program.fingerprint,
                     static_cast<int>(first.purpose), code.fast_math, code.debug, unit(first));
     for (const fs::path& folder : code.include_folders) key += "\n" + folder.string();
-    for (const char* variable : {"CPATH", "CPLUS_INCLUDE_PATH"}) {
-        if (const char* folders = std::getenv(variable)) key += fmt::format("\n{}={}", variable, folders);
-    }
+    for (const fs::path& folder : environment_folders()) key += "\nfrom the environment: " + folder.string();
     return key;
 }
 
@@ -132,11 +157,7 @@ plugin::Signatures CppCompiler::read_signatures(const Sources& sources, const st
     for (auto& [symbol, function] : info.functions) {
         function.is_kernel = function.is_kernel || assembly.is_ptx_kernel(symbol);
         assembly.describe(symbol, function);
-        const std::vector<std::string_view> reached = assembly.reached_from(symbol);
-        for (const auto& [constant_symbol, constant] : info.constants) {
-            if (std::ranges::count(reached, constant_symbol) > 0 && !assembly.has_initial_value(constant_symbol))
-                function.blank_constants.push_back(constant.name);
-        }
+        describe_variables(assembly, info, symbol, function);
         // CUB and Thrust bring kernels of their own.
         if (!named.contains(symbol) && (function.name.starts_with("cub::") || function.name.starts_with("thrust::")))
             continue;
@@ -147,6 +168,7 @@ plugin::Signatures CppCompiler::read_signatures(const Sources& sources, const st
             signatures.functions.emplace_back(function).name = name->second;
         }
     }
+    find_host_filled_variables(sources, signatures.functions);
     std::ranges::stable_sort(signatures.functions, {},
                              [](const plugin::Function& function) { return function.where.line; });
     return signatures;

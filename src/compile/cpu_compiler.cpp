@@ -16,7 +16,7 @@ namespace {
 using Strings = std::vector<std::string>;
 
 /// The toolkit headers whose contents the CPU runtime already has.
-constexpr std::array<std::string_view, 14> covered_headers{"cuda.h",
+constexpr std::array<std::string_view, 15> covered_headers{"cuda.h",
                                                            "cuda_runtime.h",
                                                            "cuda_runtime_api.h",
                                                            "device_launch_parameters.h",
@@ -28,6 +28,7 @@ constexpr std::array<std::string_view, 14> covered_headers{"cuda.h",
                                                            "texture_types.h",
                                                            "surface_types.h",
                                                            "surface_functions.h",
+                                                           "texture_fetch_functions.h",
                                                            "math_functions.h",
                                                            "device_atomic_functions.h"};
 
@@ -57,9 +58,29 @@ std::string limitation(const std::string& log) {
     return contains(log, "Assembler messages") ? "it cannot run inline PTX" : "";
 }
 
+/// The preprocessor marks the start of a header with `# 1 "FILE" 1`, and the return with `# NEXT_LINE "FILE" 2`.
+std::string place_of_include(std::span<const std::string_view> from_start) {
+    int depth = 0;
+    for (const std::string_view line : from_start) {
+        if (!line.starts_with("# ")) continue;
+        const std::size_t open = line.find('"');
+        const std::size_t close = line.rfind('"');
+        if (open == close) continue;
+        depth += static_cast<int>(line.substr(close).starts_with("\" 1")) -
+                 static_cast<int>(line.substr(close).starts_with("\" 2"));
+        if (depth == 0) {
+            return fmt::format("{}:{}", shown_path(line.substr(open + 1, close - open - 1)),
+                               parse_number(trim(line.substr(2, open - 2))).value_or(1) - 1);
+        }
+    }
+    return "the plugin";
+}
+
 /// Where the toolkit is on the compiler's own path, its headers are found, and then clash with the runtime's.
 void refuse_toolkit_headers(std::string_view preprocessed) {
-    for (const std::string_view line : split(preprocessed, '\n')) {
+    const std::vector<std::string_view> lines = split(preprocessed, '\n');
+    for (auto at = lines.begin(); at != lines.end(); ++at) {
+        const std::string_view line = *at;
         if (!line.starts_with("# 1 \"/")) continue;
         const fs::path header = line.substr(5, line.rfind('"') - 5);
         const fs::path folder = header.parent_path();
@@ -70,8 +91,9 @@ void refuse_toolkit_headers(std::string_view preprocessed) {
         if (contains(folder.string(), "/cccl/") || (named_as_cuda && is_toolkits(folder)) ||
             (is_library && is_toolkits(folder.parent_path()))) {
             fail(
-                "{} is one of the CUDA Toolkit's headers, which the CPU back end cannot run; use {} on an "
+                "{}: error: {} is one of the CUDA Toolkit's headers, which the CPU back end cannot run; use {} on an "
                 "NVIDIA GPU",
+                place_of_include({at, lines.end()}),
                 (is_library ? folder.filename() / header.filename() : header.filename()).string(),
                 option_text(Option::backend, "cuda"));
         }
@@ -160,7 +182,7 @@ private:
     [[nodiscard]] Outcome invoke(const TemporaryFolder& folder, Strings arguments, const Strings& more) const {
         arguments.insert(arguments.begin(), program_);
         arguments.insert(arguments.end(), more.begin(), more.end());
-        return run({arguments, {"LC_ALL=C"}, folder.path()});
+        return run({arguments, {"LC_ALL=C", include_path({}), "CPLUS_INCLUDE_PATH="}, folder.path()});
     }
 
     void check(const Outcome& outcome) const {

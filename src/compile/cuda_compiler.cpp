@@ -20,6 +20,10 @@ constexpr std::array<std::string_view, 14> standard_headers{
     "math.h", "cmath",    "stdint.h", "cstdint",  "float.h",  "cfloat",  "stdio.h",
     "cstdio", "stdlib.h", "stddef.h", "limits.h", "assert.h", "cassert", "cuda_runtime.h"};
 
+/// Old code includes these. What they declared is built in, and one toolkit or another lacks them.
+constexpr std::array<std::string_view, 4> retired_headers{"surface_functions.h", "texture_fetch_functions.h",
+                                                          "device_functions.h", "math_functions.h"};
+
 /// Without textures and the runtime's types, NVRTC starts about 15 ms sooner. A wrong no only sends the file to nvcc.
 bool may_need_runtime_types(const Sources& sources) {
     return std::ranges::any_of(sources.files, [](const SourceFile& file) {
@@ -88,11 +92,12 @@ private:
 
     [[nodiscard]] std::vector<Nvrtc::Header> headers_for(const Sources& sources) const {
         std::vector<Nvrtc::Header> headers;
-        headers.reserve(standard_headers.size());
+        headers.reserve(standard_headers.size() + retired_headers.size());
         for (const std::string_view name : standard_headers) {
             headers.push_back({std::string(name),
                                fmt::format("#include \"{}\"\n", (assets() / "src/runtime/cuda/standard.h").string())});
         }
+        for (const std::string_view name : retired_headers) headers.push_back({std::string(name), "\n"});
         for (const SourceFile& file : sources.files) {
             std::erase_if(headers, [&](const Nvrtc::Header& header) {
                 return std::ranges::count(file.spellings, header.name) > 0;
@@ -113,6 +118,7 @@ private:
         const Sources& sources = attempt.sources();
         const std::vector<Nvrtc::Header> headers = headers_for(sources);
         folders.insert(folders.end(), toolkit_.include_folders.begin(), toolkit_.include_folders.end());
+        std::ranges::copy(environment_folders(), std::back_inserter(folders));
         for (const fs::path& folder : folders) options.push_back("-I" + folder.string());
         // Otherwise NVRTC takes a lambda inside a __host__ __device__ function for host code.
         options.emplace_back("-default-device");
@@ -178,16 +184,17 @@ private:
         arguments.insert(arguments.end(), {"-cubin", "--keep", "--expt-relaxed-constexpr", "--extended-lambda",
                                            "unit.cu", "-o", "unit.cubin"});
         // nvcc's own -MMD would run the preprocessor a second time.
-        arguments.emplace_back("-Xcompiler=-MMD,-MF,unit.d");
+        arguments.emplace_back("-Xcompiler=-MMD,-MF,unit.d,-idirafter,retired");
+        fs::create_directory(folder / "retired");
+        for (const std::string_view name : retired_headers) write_file(folder / "retired" / name, "");
         if (!toolkit_.host_compiler.empty()) arguments.insert(arguments.end(), {"-ccbin", toolkit_.host_compiler});
         // nvcc pastes its arguments into shell commands, so the folders reach its preprocessor through the environment.
-        Strings paths;
         for (const fs::path& include : folders) {
             if (contains(include.string(), ":"))
                 fail("nvcc cannot take the include folder {}, as its name has a colon", shown_path(include));
-            paths.push_back(include);
         }
-        const Outcome outcome = run({arguments, {"LC_ALL=C", "CPATH=" + join(paths, ":")}, folder.path()});
+        const Outcome outcome =
+            run({arguments, {"LC_ALL=C", include_path(folders), "CPLUS_INCLUDE_PATH="}, folder.path()});
         const std::string own_headers = toolkit_.nvcc.parent_path() / "..";
         for (const fs::path& file : read_dependencies(folder / "unit.d", outcome.output)) {
             if (!file.string().starts_with(own_headers)) attempt.sources().on_dependency(file);

@@ -7,6 +7,7 @@
 #include <set>
 
 #include "compile/assets.h"
+#include "compile/conditions.h"
 #include "compile/declarations.h"
 #include "core/files.h"
 #include "core/text.h"
@@ -39,6 +40,8 @@ constexpr std::array<HostLibrary, 5> host_libraries{{
 /// Device code may need it too, so it is left out only if no declaration that stays mentions it.
 constexpr HostLibrary thrust{"thrust/", "common.h"};
 
+constexpr HostLibrary unknown_library{"", "common.h"};
+
 const HostLibrary* host_library(const std::string& header, const Sources& sources) {
     const std::string path = "/" + replace_all(lowercase(header), "\\", "/");
     const bool is_found = std::ranges::any_of(
@@ -55,9 +58,10 @@ const HostLibrary* host_library(const std::string& header, const Sources& source
 
 class Extractor {
 public:
-    explicit Extractor(const Sources& sources) : sources_(sources) {
-        for (const fs::path& file : sources.code.files) add(file);
+    explicit Extractor(const Sources& sources, std::vector<std::string> unusable = {})
+        : sources_(sources), unusable_(std::move(unusable)) {
         for (const std::string& define : sources.code.defines) add_macro(tokenize(define));
+        for (const fs::path& file : sources.code.files) add(file);
     }
 
     [[nodiscard]] bool is_host_program() const { return has_host_code_ || !headers_.empty(); }
@@ -68,7 +72,8 @@ public:
             return copy->path() / fs::absolute(path).lexically_normal().relative_path();
         };
         const fs::path stubs = unpack_assets() / "src/runtime/stubs";
-        if (blank_unused(ending).contains("thrust")) keep_includes_of(thrust);
+        const Words used = blank_unused(ending);
+        if (used.contains("thrust")) keep_includes_of(thrust);
         for (const auto& [path, file] : files_) {
             fs::create_directories(copy_of(path).parent_path());
             write_file(copy_of(path), text_of(path, file, stubs));
@@ -80,7 +85,7 @@ public:
         copied.on_dependency = [tell = sources_.on_dependency, root = copy->path().string()](const fs::path& file) {
             if (!file.string().starts_with(root)) tell(file);
         };
-        return {std::move(copy), std::move(copied), {headers_.begin(), headers_.end()}};
+        return {std::move(copy), std::move(copied), {headers_.begin(), headers_.end()}, undefined_macro(used)};
     }
 
 private:
@@ -88,19 +93,21 @@ private:
         Tokens code;
         /// The `#include` lines to replace.
         std::vector<std::pair<std::string_view, const HostLibrary*>> host_includes;
+        Conditions conditions;
     };
 
     void add(const fs::path& path) {
         const auto source = std::ranges::find(sources_.files, path, &SourceFile::path);
         if (source == sources_.files.end() || files_.contains(path)) return;
         const Tokens tokens = tokenize(without_bom(source->text));
-        File& file = files_[path] = {without_directives(tokens), {}};
+        File& file = files_[path] = {without_directives(tokens), {}, {}};
         for (const TokenSpan line : logical_lines(tokens)) {
+            file.conditions.read(line, [&](const std::string& name) { return macros_.contains(name); });
             if (directive_of(line) == "define") add_macro(line.subspan(2));
             const std::string name = directive_of(line).starts_with("include") ? header_name(line.subspan(2)) : "";
             if (name.empty()) continue;
             const std::string header = name.substr(1, name.size() - 2);
-            if (const HostLibrary* library = host_library(header, sources_)) {
+            if (const HostLibrary* library = library_of(header)) {
                 const std::string_view directive(line[0].space.end(),
                                                  line.back().space.end() + line.back().text.size());
                 file.host_includes.emplace_back(directive, library);
@@ -116,7 +123,32 @@ private:
             angles = token.text == "<" ? angles + 1 : 0;
             has_host_code_ = has_host_code_ || angles == 3 || token.text == "main" || token.text == "cudaMalloc";
         }
-        std::ranges::move(split_declarations(file.code), std::back_inserter(declarations_));
+        for (Declaration& declaration : split_declarations(file.code)) {
+            const std::vector<std::string>& words = declaration.outer_words;
+            if (words.size() > 1 && words[0] == "namespace") namespaces_.insert(words[1]);
+            declarations_.push_back(std::move(declaration));
+        }
+    }
+
+    [[nodiscard]] const HostLibrary* library_of(const std::string& header) const {
+        if (const HostLibrary* known = host_library(header, sources_)) return known;
+        const auto is_it = [&](const std::string& name) { return ("/" + header).ends_with("/" + name); };
+        return std::ranges::any_of(unusable_, is_it) ? &unknown_library : nullptr;
+    }
+
+    [[nodiscard]] std::string undefined_macro(const Words& used) const {
+        for (const auto& [path, file] : files_) {
+            if (std::string name = file.conditions.undefined_macro(file.code, used); !name.empty()) return name;
+        }
+        return "";
+    }
+
+    /// Whether it is a `using namespace` of one that only a header which is left out could declare.
+    [[nodiscard]] bool uses_unknown_namespace(const Declaration& declaration) const {
+        const std::vector<std::string>& words = declaration.outer_words;
+        if (unusable_.empty() || words.size() < 3 || words[0] != "using" || words[1] != "namespace") return false;
+        return !namespaces_.contains(words[2]) &&
+               !is_one_of(words[2], {"std", "easel", "cooperative_groups", "nvcuda", "cuda", "cub", "thrust"});
     }
 
     void add_macro(TokenSpan tokens) {
@@ -132,6 +164,7 @@ private:
 
     /// Whether it is device code, or has a macro that may hide what it declares.
     [[nodiscard]] bool must_stay(const Declaration& declaration) const {
+        if (uses_unknown_namespace(declaration)) return false;
         Words words;
         for (const std::string& word : declaration.outer_words) mention(word, words);
         const std::array marks{"__global__", "__device__", "__constant__", "__managed__", "__shared__", "{", ";",
@@ -191,6 +224,8 @@ private:
     }
 
     const Sources& sources_;
+    std::vector<std::string> unusable_;
+    Words namespaces_;
     std::map<fs::path, File> files_;
     std::map<std::string, Words> macros_;
     /// Those not yet known to be needed.
@@ -203,8 +238,9 @@ private:
 
 bool is_host_program(const Sources& sources) { return Extractor(sources).is_host_program(); }
 
-DeviceCode extract_device_code(const Sources& sources, std::string_view ending) {
-    return Extractor(sources).extract(ending);
+DeviceCode extract_device_code(const Sources& sources, std::string_view ending,
+                               const std::vector<std::string>& unusable) {
+    return Extractor(sources, unusable).extract(ending);
 }
 
 }  // namespace easel::compile

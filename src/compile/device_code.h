@@ -13,13 +13,16 @@ struct DeviceCode {
     Sources sources;
     /// The headers of host libraries that it no longer includes.
     std::vector<std::string> headers;
+    /// A macro that what stays depends on, and that only a header could define; empty if there is none.
+    std::string undefined_macro;
 };
 
 /// Whether the sources have host code, or the header of a well-known host library.
 [[nodiscard]] bool is_host_program(const Sources& sources);
 
 /// Keeps each declaration whose name device code or `ending` mentions, at its file and line. Any header but those of
-/// well-known host libraries stays, as its macros could change the pixels.
-[[nodiscard]] DeviceCode extract_device_code(const Sources& sources, std::string_view ending);
+/// well-known host libraries and the `unusable` ones stays, as its macros could change the pixels.
+[[nodiscard]] DeviceCode extract_device_code(const Sources& sources, std::string_view ending,
+                                             const std::vector<std::string>& unusable = {});
 
 }  // namespace easel::compile

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 
 #include "compile/generate.h"
 #include "core/files.h"
@@ -54,6 +55,20 @@ std::string tidy_log(std::string_view log) {
 bool is_syntax_error(std::string_view log) {
     const std::vector<std::string> errors = error_lines(tidy_log(log));
     return !errors.empty() && (contains(errors[0], "error: expected ") || is_about_a_name(errors[0]));
+}
+
+std::string unusable_header(std::string_view error_line) {
+    constexpr std::array<std::pair<std::string_view, std::string_view>, 3> forms{
+        {{"error: ", ": No such file or directory"},
+         {"open source file \"", "\""},
+         {"error: ", " is one of the CUDA Toolkit's headers"}}};
+    for (const auto& [before, after] : forms) {
+        const std::size_t start = error_line.find(before);
+        if (start == std::string_view::npos) continue;
+        const std::string_view rest = error_line.substr(start + before.size());
+        if (contains(rest, after)) return std::string(rest.substr(0, rest.find(after)));
+    }
+    return "";
 }
 
 std::string advice_for(std::string_view log) {

@@ -17,4 +17,7 @@ namespace easel::compile {
 /// Lines to add to a tidied log whose errors have a known cure; empty if they have none.
 [[nodiscard]] std::string advice_for(std::string_view log);
 
+/// The header that the error says is missing, or cannot be used here; empty for any other error.
+[[nodiscard]] std::string unusable_header(std::string_view error_line);
+
 }  // namespace easel::compile

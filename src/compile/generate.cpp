@@ -31,8 +31,10 @@ std::string pixel_kernel(const Entry& entry, const std::string& name) {
     constexpr std::array<std::string_view, 5> makers{"", "index", "at2", "at3", "uv"};
     std::string parameters;
     std::vector<std::string> arguments;
+    std::vector<std::string> indices;
     for (std::size_t i = 0; i < entry.supplies.size(); ++i) {
-        const std::string type = fmt::format("easel_runtime::Argument<decltype(&::{}), {}>", entry.function, i);
+        const std::string type = fmt::format("easel_runtime::Nth<{}, {}_arguments>", i, name);
+        indices.push_back(std::to_string(i));
         if (entry.supplies[i] == Supply::passed) {
             parameters += fmt::format(", {} easel_{}", type, i);
             arguments.push_back(fmt::format("easel_{}", i));
@@ -41,11 +43,16 @@ std::string pixel_kernel(const Entry& entry, const std::string& name) {
                                             makers[static_cast<std::size_t>(entry.supplies[i])], type));
         }
     }
+    const std::string types = fmt::format(
+        "using {}_arguments = decltype(easel_runtime::arguments_of(easel_runtime::Indices<{}>{{}}, &::{}));\n", name,
+        join(indices), entry.function);
     // NVRTC before 12.8 cannot debug a lambda that comes from a macro.
-    return fmt::format(
-        "EASEL_PIXEL_KERNEL({}{}) {{ easel_runtime::fill<{}>(easel_out, easel_width, easel_height, easel_depth, "
-        "[&](easel_runtime::Place easel_place) {{ return {}::element(::{}({})); }}); }}\n",
-        name, parameters, plugin::pixel_run_length(entry.target), store_type(entry), entry.function, join(arguments));
+    return types +
+           fmt::format(
+               "EASEL_PIXEL_KERNEL({}{}) {{ easel_runtime::fill<{}>(easel_out, easel_width, easel_height, easel_depth, "
+               "[&](easel_runtime::Place easel_place) {{ return {}::element(::{}({})); }}); }}\n",
+               name, parameters, plugin::pixel_run_length(entry.target), store_type(entry), entry.function,
+               join(arguments));
 }
 
 }  // namespace

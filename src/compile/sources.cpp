@@ -12,6 +12,16 @@
 namespace easel::compile {
 namespace {
 
+std::optional<fs::path> find_among(std::string_view name, const fs::path& folder, std::vector<fs::path> folders) {
+    if (name.empty()) return std::nullopt;
+    if (name.starts_with('"')) folders.insert(folders.begin(), folder);
+    for (const fs::path& candidate : folders) {
+        const fs::path path = candidate / name.substr(1, name.size() - 2);
+        if (std::error_code ignored; fs::is_regular_file(path, ignored)) return path.lexically_normal();
+    }
+    return std::nullopt;
+}
+
 /// Adds a file to Sources::files, and then its headers.
 void list_file(Sources& sources, const fs::path& path, const std::string& spelling) {
     const auto known = std::ranges::find_if(sources.files, [&](const SourceFile& file) {
@@ -25,9 +35,18 @@ void list_file(Sources& sources, const fs::path& path, const std::string& spelli
         if (!trim(line).starts_with('#')) continue;
         const Tokens tokens = tokenize(line.substr(0, line.find("/*")));
         const std::string name = directive_of(tokens) == "include" ? header_name(TokenSpan(tokens).subspan(2)) : "";
-        if (const std::optional<fs::path> header = find_header(name, path.parent_path(), sources.code))
+        if (const std::optional<fs::path> header = find_among(name, path.parent_path(), sources.code.include_folders))
             list_file(sources, *header, name.substr(1, name.size() - 2));
     }
+}
+
+/// Whether a header that the environment leads to lies among a CUDA toolkit's or the C library's, which are many, and
+/// are not edited.
+bool is_installed(fs::path header, const std::string& name) {
+    for (auto depth = std::ranges::count(name, '/'); depth > 0; --depth) header = header.parent_path();
+    std::error_code ignored;
+    return fs::exists(header.replace_filename("cuda_runtime_api.h"), ignored) ||
+           fs::exists(header.replace_filename("stdio.h"), ignored);
 }
 
 /// Finds Sources::other_paths, reading the code as a preprocessor does that takes every branch.
@@ -84,7 +103,10 @@ private:
     }
 
     void follow(const std::string& name, const fs::path& folder) {
-        if (const std::optional<fs::path> header = find_header(name, folder, sources_.code)) return add(*header);
+        if (const std::optional<fs::path> header = find_header(name, folder, sources_.code)) {
+            if (find_among(name, folder, sources_.code.include_folders) || !is_installed(*header, name)) add(*header);
+            return;
+        }
         if (name.starts_with('"'))
             sources_.other_paths.push_back((folder / name.substr(1, name.size() - 2)).lexically_normal());
     }
@@ -109,15 +131,26 @@ Sources gather_sources(const plugin::Code& code) {
     return sources;
 }
 
-std::optional<fs::path> find_header(std::string_view name, const fs::path& folder, const plugin::Code& code) {
-    if (name.empty()) return std::nullopt;
-    std::vector<fs::path> folders = code.include_folders;
-    if (name.starts_with('"')) folders.insert(folders.begin(), folder);
-    for (const fs::path& candidate : folders) {
-        const fs::path path = candidate / name.substr(1, name.size() - 2);
-        if (std::error_code ignored; fs::is_regular_file(path, ignored)) return path.lexically_normal();
+std::vector<fs::path> environment_folders() {
+    std::vector<fs::path> folders;
+    for (const char* variable : {"CPATH", "CPLUS_INCLUDE_PATH"}) {
+        const char* list = std::getenv(variable);
+        for (const fs::path folder : split(list != nullptr ? list : "", ':')) {
+            if (!folder.empty()) folders.push_back(fs::absolute(folder).lexically_normal());
+        }
     }
-    return std::nullopt;
+    return folders;
+}
+
+std::string include_path(std::vector<fs::path> first) {
+    std::ranges::copy(environment_folders(), std::back_inserter(first));
+    return "CPATH=" + join(std::vector<std::string>(first.begin(), first.end()), ":");
+}
+
+std::optional<fs::path> find_header(std::string_view name, const fs::path& folder, const plugin::Code& code) {
+    std::vector<fs::path> folders = code.include_folders;
+    std::ranges::copy(environment_folders(), std::back_inserter(folders));
+    return find_among(name, folder, std::move(folders));
 }
 
 std::string unit_text(const plugin::Code& code) {

@@ -30,9 +30,15 @@ struct Sources {
     std::function<void(const std::filesystem::path&)> on_dependency = [](const std::filesystem::path&) {};
 };
 
-/// Follows every `#include` that leads to a file beside its includer or in an include folder, whatever `#if` says.
-/// NVRTC and OpenCL's drivers do not list what they read, so for them this is all that is known.
+/// Follows every `#include` that leads to a file beside its includer, in an include folder or in the environment's,
+/// whatever `#if` says. NVRTC and OpenCL's drivers do not list what they read, so for them this is all that is known.
 [[nodiscard]] Sources gather_sources(const plugin::Code& code);
+
+/// The folders of CPATH and then CPLUS_INCLUDE_PATH, made absolute.
+[[nodiscard]] std::vector<std::filesystem::path> environment_folders();
+
+/// `CPATH=...` with `first` and then those, for a compiler that runs in another folder, and lists what it finds there.
+[[nodiscard]] std::string include_path(std::vector<std::filesystem::path> first);
 
 /// The file that `name`, in its quotes or angle brackets, leads to from a file in `folder`.
 [[nodiscard]] std::optional<std::filesystem::path> find_header(std::string_view name,

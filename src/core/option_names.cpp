@@ -9,15 +9,19 @@ std::string_view library_pattern(Option option) {
     switch (option) {
         case Option::arg: return "args = { {} = \"NAME\" } under [[passes]]";
         case Option::backend: return "Backend::{}";
+        case Option::format: return "the setting format = \"{}\"";
         case Option::fps: return "the frame rate";
         case Option::include: return "PluginOptions::include_folders";
         case Option::input: return "PluginOptions::inputs[\"{}\"]";
+        case Option::input_setting: return "the setting {}";
         case Option::kernel: return "PluginOptions::kernel";
         case Option::listen: return "ViewerOptions::listen";
         case Option::param: return "Plugin::set(\"{}\", VALUE)";
         case Option::port: return "ViewerOptions::port";
         case Option::present: return "presenting by {}";
         case Option::preset: return "Plugin::load_preset";
+        case Option::range: return "the setting range = \"auto\"";
+        case Option::size: return "a `size` setting of {}";
         case Option::threads: break;
     }
     return "the number of threads";

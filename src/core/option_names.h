@@ -10,15 +10,19 @@ namespace easel {
 enum class Option : std::uint8_t {
     arg,      ///< Takes the argument's name.
     backend,  ///< Takes the back end's.
+    format,   ///< Takes the screen's.
     fps,
     include,
-    input,  ///< Takes the input's name.
+    input,          ///< Takes the input's name.
+    input_setting,  ///< Takes NAME.KEY=VALUE.
     kernel,
     listen,
     param,  ///< Takes the parameter's name.
     port,
     present,  ///< Takes the path's name.
     preset,
+    range,  ///< Takes no name: it is the automatic one.
+    size,   ///< Takes WIDTHxHEIGHT.
     threads,
 };
 

@@ -4,6 +4,7 @@
 
 #include "core/text.h"
 #include "engine/camera.h"
+#include "plugin/doubts.h"
 
 namespace easel::engine {
 namespace {
@@ -24,6 +25,23 @@ auto Engine::guarded(Action action) {
     }
 }
 
+template <class Action>
+void Engine::while_loading(const CompiledPlugin& plugin, Action action) {
+    const auto finish = [&] {
+        set_busy(false);
+        loading_ = nullptr;
+    };
+    loading_ = &plugin;
+    set_busy(device_.kind() == backend::Kind::cpu);
+    try {
+        action();
+    } catch (...) {
+        finish();
+        throw;
+    }
+    finish();
+}
+
 void Engine::throw_any_fault() {
     const std::string cause = device_.fault();
     set_busy(false);
@@ -36,6 +54,10 @@ double Engine::busy_ms() const {
 }
 
 std::string Engine::describe_fault(std::string_view cause, const std::optional<plugin::Where>& site) const {
+    if (const CompiledPlugin* plugin = loading_) {
+        return fmt::format("{}: {} by {}. The CPU back end runs the constructors of the host code's global variables",
+                           site.value_or(plugin->plan.resources[0].settings.where).text(), loading_fault, cause);
+    }
     const auto [pass, step] = schedule().running();
     const bool strayed =
         contains(cause, "address") || contains(cause, "outside a buffer") || contains(cause, "out of range");
@@ -52,9 +74,10 @@ void Engine::restart_samples() {
 
 void Engine::adopt(std::shared_ptr<const CompiledPlugin> plugin, const FrameInput& input) {
     Storage next_storage(device_, *plugin, loaded_ ? &loaded_->storage : nullptr);
-    Schedule next_schedule(device_, *plugin, loaded_ ? &loaded_->schedule : nullptr);
+    std::optional<Schedule> next_schedule;
+    while_loading(*plugin, [&] { next_schedule.emplace(device_, *plugin, loaded_ ? &loaded_->schedule : nullptr); });
     auto next = std::make_unique<Loaded>(
-        Loaded{std::move(plugin), std::move(next_storage), std::move(next_schedule), {}, loaded_ && loaded_->sized});
+        Loaded{std::move(plugin), std::move(next_storage), std::move(*next_schedule), {}, loaded_ && loaded_->sized});
     take_controls(*next, input);
     resize(*next);
     next->schedule.restore_derived_buffers(next->storage);
@@ -64,7 +87,10 @@ void Engine::adopt(std::shared_ptr<const CompiledPlugin> plugin, const FrameInpu
 }
 
 void Engine::reset() {
-    guarded([&] { storage().restore_initial(); });
+    guarded([&] {
+        storage().restore_initial();
+        while_loading(*plugin(), [&] { schedule().restart_variables(); });
+    });
     schedule().make_all_due();
     loaded_->sized = false;
     history_.sample = 0;
@@ -212,6 +238,11 @@ HostArray Engine::read_back(int resource) {
 
 std::vector<std::string> Engine::warnings() const {
     std::vector<std::string> all = plan().warnings;
+    std::ranges::move(plugin::doubt_extents(plan(), loaded_->storage.slots()), std::back_inserter(all));
+    for (const int resource : plugin::unwritten_buffers(plan())) {
+        if (!loaded_->storage[resource].was_given_contents())
+            all.push_back(plugin::unfilled_text(plan().resources[resource].settings));
+    }
     for (int i = 0; i < std::ssize(plan().passes); ++i) {
         const plugin::Pass& pass = plan().passes[i];
         int step = 0;

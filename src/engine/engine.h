@@ -15,6 +15,9 @@ public:
     using Error::Error;
 };
 
+/// What the message about a fault says, if it came while code was being loaded.
+inline constexpr std::string_view loading_fault = "a static initializer was stopped";
+
 /// Runs a plugin's frames on one device, for one thread at a time: it turns a frame's input into the Storage's slots,
 /// and has the Schedule launch. Calls throw Fault when a kernel has killed the device, and Error for anything that a
 /// corrected plugin or parameter would cure.
@@ -26,7 +29,7 @@ public:
     /// Takes a plugin, or a new version of one: buffers of the same name and layout keep their contents.
     /// If this throws, the last plugin is still in place.
     void adopt(std::shared_ptr<const CompiledPlugin> plugin, const FrameInput& input);
-    /// Puts every buffer back as it started.
+    /// Puts every buffer, and every variable of the code, back as it started.
     void reset();
     /// The program's arrays, by input. Every frame reads them afresh. One whose extent is not the plan's waits for a
     /// version that has it.
@@ -54,7 +57,7 @@ public:
     /// The whole of any resource, with default display settings.
     [[nodiscard]] Picture contents(int resource);
     [[nodiscard]] HostArray read_back(int resource);
-    /// The plan's warnings, and those about launches at the present size.
+    /// The plan's warnings, and those about launches and buffers as they are now.
     [[nodiscard]] std::vector<std::string> warnings() const;
 
     /// Each stamp costs a GPU a microsecond or two, so nothing is timed until it is asked for.
@@ -101,6 +104,9 @@ private:
     void restart_samples();
     template <class Action>
     auto guarded(Action action);
+    /// For what loads code, which on the CPU runs its static initializers.
+    template <class Action>
+    void while_loading(const CompiledPlugin& plugin, Action action);
 
     backend::Device& device_;
     std::unique_ptr<Loaded> loaded_;
@@ -111,6 +117,7 @@ private:
     Timing timing_ = Timing::none;
     Stopwatch clock_;
     std::atomic<double> busy_since_ms_ = -1;
+    std::atomic<const CompiledPlugin*> loading_ = nullptr;
     double kernel_ms_ = 0;
     std::vector<std::byte> scratch_;
 };

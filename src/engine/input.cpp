@@ -5,6 +5,7 @@
 #include "core/option_names.h"
 #include "core/text.h"
 #include "easel/io.h"
+#include "engine/narrowing.h"
 #include "engine/video_feed.h"
 #include "io/decode.h"
 #include "plugin/toml_table.h"
@@ -30,13 +31,16 @@ ReadOptions options_of(const plugin::ResourceSettings& resource) {
     return options;
 }
 
-InputContents open_video(const plugin::ResourceSettings& resource, const ReadOptions& options) {
+InputContents open_video(const plugin::ResourceSettings& resource, const ReadOptions& options,
+                         std::optional<Format> asked) {
     io::Input input{.name = shown_path(resource.file), .options = options};
     const io::VideoIndex video = io::open_video(input, resource.file);
-    const Format format = resource.format.value_or(Format{Scalar::f32, 4});
+    const Format format = asked.value_or(Format{Scalar::f32, 4});
     if (format.channels > 4) input.refuse("a video's pixels cannot be read as {}", format.name());
     const std::shared_ptr<Feed> feed = make_video_feed(video, [&](HostArray& array) { convert_input(array, format); });
-    return {feed->at(0).contents, feed, std::move(input.notes)};
+    if (format.channels < 3) input.notes.push_back(dropped_colour_text(resource, format));
+    const std::shared_ptr<const HostArray> first = feed->at(0).contents;
+    return {first, feed, std::move(input.notes), {first->layout(), rgba8, true}};
 }
 
 bool advises_an_option(const std::string& message) {
@@ -44,9 +48,9 @@ bool advises_an_option(const std::string& message) {
 }
 
 std::string where_options_go(const plugin::ResourceSettings& resource) {
-    return fmt::format(
-        "a table's settings go under [{}.{}] in the plugin; `easel new mine --from NAME` copies one from the gallery",
-        resource.role == plugin::Role::input ? "inputs" : "buffers", resource.name);
+    return fmt::format("give a table's settings as in {}, or under [{}.{}] in the plugin",
+                       option_text(Option::input_setting, resource.name + ".skip_rows=1"),
+                       resource.role == plugin::Role::input ? "inputs" : "buffers", resource.name);
 }
 
 }  // namespace
@@ -62,19 +66,27 @@ void convert_input(HostArray& array, Format format) {
     if (array.format() != format) array = array.converted(format);
 }
 
-InputContents read_input(const plugin::ResourceSettings& resource) {
+InputContents read_input(const plugin::ResourceSettings& resource, std::optional<Format> format) {
+    if (!format) format = resource.format;
     if (resource.file.empty()) {
         plugin::fail_at(resource.where, "the input \"{}\" has no file; use {}, or add file = \"FILE\" here",
                         resource.name, option_text(Option::input, resource.name));
     }
     const ReadOptions options = options_of(resource);
     try {
-        if (resource.role == plugin::Role::input && io::is_video(resource.file)) return open_video(resource, options);
+        if (resource.role == plugin::Role::input && io::is_video(resource.file))
+            return open_video(resource, options, format);
         ReadResult read = read_array(resource.file, options);
-        convert_input(read.array,
-                      resource.format.value_or(Format{Scalar::f32, read.is_image ? 4 : read.array.format().channels}));
+        const Format own = read.array.format();
+        if (!format) format = Format{Scalar::f32, read.is_image ? 4 : own.channels};
+        if (read.is_image && drops_colour(read.array, *format))
+            read.notes.push_back(dropped_colour_text(resource, *format));
+        if (std::string note = prepare_narrowing(read.array, *format, resource); !note.empty())
+            read.notes.push_back(std::move(note));
+        convert_input(read.array, *format);
+        const plugin::FileLayout file{read.array.layout(), own, read.is_image, read.is_grey};
         if (std::ranges::any_of(read.notes, advises_an_option)) read.notes.push_back(where_options_go(resource));
-        return {std::make_shared<const HostArray>(std::move(read.array)), nullptr, std::move(read.notes)};
+        return {std::make_shared<const HostArray>(std::move(read.array)), nullptr, std::move(read.notes), file};
     } catch (const Error& error) {
         fail("\"{}\": {}{}", resource.name, error.what(),
              advises_an_option(error.what()) ? "; " + where_options_go(resource) : "");

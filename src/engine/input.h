@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/feed.h"
+#include "plugin/plan.h"
 #include "plugin/settings.h"
 
 namespace easel::engine {
@@ -9,12 +10,14 @@ struct InputContents {
     std::shared_ptr<const HostArray> array;
     std::shared_ptr<Feed> feed;  ///< For an input that is a video, whose first frame `array` is.
     std::vector<std::string> notes;
+    plugin::FileLayout file;
 };
 
 /// Gives an array the format that kernels get.
 void convert_input(HostArray& array, Format format);
 
 /// An input's or a buffer's file, in the format that kernels get. Throws Error, starting with the setting's place.
-[[nodiscard]] InputContents read_input(const plugin::ResourceSettings& resource);
+/// `format` is what its pointers ask for, if the settings give none.
+[[nodiscard]] InputContents read_input(const plugin::ResourceSettings& resource, std::optional<Format> format = {});
 
 }  // namespace easel::engine

@@ -7,8 +7,20 @@
 #include <mutex>
 
 #include "compile/dependencies.h"
+#include "core/files.h"
+#include "core/hash.h"
 
 namespace easel::engine {
+
+namespace {
+
+std::string code_hash(const plugin::Settings& settings, const compile::Sources& sources) {
+    std::string hashes = hash_hex(read_file(settings.file));
+    for (const compile::SourceFile& file : sources.files) hashes += hash_hex(file.text);
+    return hash_hex(hashes);
+}
+
+}  // namespace
 
 plugin::Settings read_settings(const Request& request) {
     plugin::Settings settings = plugin::read_settings(request.file);
@@ -44,14 +56,27 @@ compile::Sources Loader::watch_sources(const plugin::Code& code) {
 }
 
 const InputContents& Loader::input_for(const plugin::ResourceSettings& resource) {
-    const std::string recipe = fmt::format("{} {} {} {} {} {} {}", resource.role == plugin::Role::input,
-                                           resource.file.string(), resource.format ? resource.format->name() : "",
-                                           resource.size ? resource.size->toml() : "", resource.delimiter.value_or(' '),
-                                           resource.skip_rows.value_or(-1), resource.skip_columns.value_or(-1));
+    const std::string recipe = fmt::format(
+        "{} {} {} {} {} {} {} {}", resource.role == plugin::Role::input, resource.rescale, resource.file.string(),
+        resource.format ? resource.format->name() : "", resource.size ? resource.size->toml() : "",
+        resource.delimiter.value_or(' '), resource.skip_rows.value_or(-1), resource.skip_columns.value_or(-1));
     const Stamp stamp = watch(resource.file);
     Input& input = inputs_[resource.name];
     if (input.recipe != recipe || input.stamp != stamp) input = {recipe, stamp, read_input(resource)};
     return input.contents;
+}
+
+const InputContents& Loader::input_for(const plugin::Resource& resource) {
+    InputContents& contents = inputs_.at(resource.settings.name).contents;
+    if (contents.array->format() == resource.format) return contents;
+    const plugin::FileLayout file = contents.file;
+    contents = read_input(resource.settings, resource.format);
+    if (contents.array->extent() != file.layout.extent) {
+        inputs_.erase(resource.settings.name);
+        fail("{} changed while it was read", shown_path(resource.settings.file));
+    }
+    contents.file = file;
+    return contents;
 }
 
 std::shared_ptr<const CompiledPlugin> Loader::load() {
@@ -61,19 +86,16 @@ std::shared_ptr<const CompiledPlugin> Loader::load() {
     plugin::Settings settings = read_settings(request_);
     const compile::Sources sources = watch_sources(settings.code);
 
-    auto loaded = std::make_shared<CompiledPlugin>();
-    std::map<std::string, Layout> layouts;
-    std::vector<std::string> notes;
-    for (const plugin::ResourceSettings& resource : settings.resources) {
-        if (resource.bound) layouts[resource.name] = *resource.bound;
-        if (resource.bound || (resource.role != plugin::Role::input && resource.file.empty())) continue;
-        const InputContents& input = input_for(resource);
-        loaded->files[resource.name] = input.array;
-        if (input.feed) loaded->feeds[resource.name] = input.feed;
-        layouts[resource.name] = input.array->layout();
-        notes.insert(notes.end(), input.notes.begin(), input.notes.end());
-    }
+    settings.code_hash = code_hash(settings, sources);
 
+    plugin::FileLayouts layouts;
+    for (const plugin::ResourceSettings& resource : settings.resources) {
+        if (resource.bound) {
+            layouts[resource.name] = {*resource.bound};
+        } else if (resource.role == plugin::Role::input || !resource.file.empty()) {
+            layouts[resource.name] = input_for(resource).file;
+        }
+    }
     // An input that is gone must not keep its memory, or its decoder.
     std::erase_if(inputs_, [&](const auto& entry) { return !layouts.contains(entry.first); });
 
@@ -83,8 +105,25 @@ std::shared_ptr<const CompiledPlugin> Loader::load() {
         early =
             std::async(std::launch::async, [&, exports = *last_exports_] { return compiler_.build(sources, exports); });
     const plugin::Signatures signatures = compiler_.read_signatures(sources, plugin::named_functions(settings));
+    auto loaded = std::make_shared<CompiledPlugin>();
     loaded->plan = plugin::make_plan(std::move(settings), signatures, layouts, request_.storage);
-    loaded->plan.warnings.insert(loaded->plan.warnings.end(), notes.begin(), notes.end());
+    for (const plugin::Resource& resource : loaded->plan.resources) {
+        const std::string& name = resource.settings.name;
+        if (resource.settings.file.empty()) continue;
+        const InputContents& input = input_for(resource);
+        loaded->files[name] = input.array;
+        if (input.feed) loaded->feeds[name] = input.feed;
+        std::ranges::copy(input.notes, std::back_inserter(loaded->plan.warnings));
+    }
+    if (loaded->plan.stores_display) {
+        loaded->compile_exact = [&compiler = compiler_, settings = loaded->plan.settings, signatures, layouts,
+                                 files = loaded->files, feeds = loaded->feeds] {
+            plugin::Plan plan = plugin::make_plan(settings, signatures, layouts);
+            compile::Binary binary = compiler.build(compile::gather_sources(settings.code), plan.exports);
+            return std::make_shared<const CompiledPlugin>(
+                CompiledPlugin{std::move(plan), std::move(binary), files, feeds});
+        };
+    }
     loaded->binary =
         last_exports_ == loaded->plan.exports ? early.get() : compiler_.build(sources, loaded->plan.exports);
     last_exports_ = loaded->plan.exports;

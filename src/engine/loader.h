@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include "compile/compiler.h"
 #include "engine/input.h"
 #include "plugin/overrides.h"
@@ -21,6 +22,9 @@ struct CompiledPlugin {
     std::map<std::string, std::shared_ptr<const HostArray>> files;
     /// The inputs among `files` that follow `time`; `files` has their first frames.
     std::map<std::string, std::shared_ptr<Feed>> feeds;
+    /// If the plan stores the screen for display: compiles the same version with the screen stored exactly. Blocks,
+    /// and throws Error.
+    std::function<std::shared_ptr<const CompiledPlugin>()> compile_exact;
 };
 
 [[nodiscard]] plugin::Settings read_settings(const Request& request);
@@ -55,7 +59,10 @@ private:
     /// A file keeps its first stamp of a load, as a later one would hide a save made since it was first read.
     Stamp watch(const std::filesystem::path& file) { return watched_.try_emplace(file, stamp_of(file)).first->second; }
     compile::Sources watch_sources(const plugin::Code& code);
+    /// Reads the file if it has changed.
     const InputContents& input_for(const plugin::ResourceSettings& resource);
+    /// After that, reads it again if the plan wants it in another format.
+    const InputContents& input_for(const plugin::Resource& resource);
 
     Request request_;
     const compile::Compiler& compiler_;

@@ -16,6 +16,7 @@ constexpr double least_loop_launches = 8;
 Schedule::Schedule(backend::Device& device, const CompiledPlugin& plugin, const Schedule* earlier)
     : device_(&device),
       plan_(&plugin.plan),
+      binary_(&plugin.binary),
       state_(plugin::analyze_state(*plan_)),
       program_(device.load(plugin.binary)) {
     for (const plugin::Pass& planned : plan_->passes) {
@@ -28,8 +29,22 @@ Schedule::Schedule(backend::Device& device, const CompiledPlugin& plugin, const 
         }
         for (int old = 0; earlier != nullptr && old < std::ssize(earlier->passes_); ++old)
             pass.due = pass.due && (earlier->is_due(old) || earlier->state_.passes[old].identity != identity);
+        // What it put in variables went with the earlier code.
+        for (const plugin::Step& step : planned.steps) pass.due = pass.due || !step.function.blank_variables.empty();
     }
 }
+
+void Schedule::restart_variables() {
+    bool has_variables = false;
+    plan_->for_each_step([&](const plugin::Pass&, const plugin::Step& step) {
+        has_variables = has_variables || step.function.uses.variables;
+    });
+    if (!has_variables) return;
+    device_->wait();
+    program_ = device_->load(*binary_);
+}
+
+void Schedule::note_screen_carries_state() { screen_carries_state_ = true; }
 
 bool Schedule::touches(int pass, int resource) const {
     return state_.passes[pass].reads.contains(resource) || state_.passes[pass].writes.contains(resource);
@@ -45,6 +60,7 @@ void Schedule::make_due_after_param(int param) {
 }
 
 void Schedule::make_due_after_resource(int resource) {
+    screen_is_new_ = screen_is_new_ || resource == 0;
     for (int i = 0; i < std::ssize(passes_); ++i)
         passes_[i].due = passes_[i].due || plan_->passes[i].target == resource || touches(i, resource);
 }
@@ -93,9 +109,12 @@ void Schedule::set_block(int pass, int step, const std::optional<plugin::Dim3>& 
 
 void Schedule::run(Storage& storage, Run what, bool stamps_passes) {
     const bool is_first_sample = storage.slots()[plugin::slot::sample] == 0;
+    const bool keeps_screen = !std::exchange(screen_is_new_, false) && screen_carries_state_;
     const auto runs = [&](int i) {
         if (plan_->passes[i].once) return passes_[i].due;
-        return what == Run::frame || !state_.passes[i].advances || (state_.passes[i].restarts && is_first_sample);
+        const plugin::Effects& effects = state_.passes[i];
+        const bool advances = effects.advances || (keeps_screen && effects.writes.contains(0));
+        return what == Run::frame || !advances || (effects.restarts && is_first_sample);
     };
     for (int resource = 0; resource < std::ssize(plan_->resources); ++resource) {
         bool cleared = plan_->resources[resource].settings.clear;

@@ -21,6 +21,11 @@ public:
     [[nodiscard]] const plugin::State& state() const { return state_; }
     [[nodiscard]] const backend::Program& program() const { return *program_; }
 
+    /// Puts the code's variables back as they started, if it has any. Throws Error.
+    void restart_variables();
+    /// Has redraws leave out the passes that write the screen, unless it is new.
+    void note_screen_carries_state();
+
     // Whether the passes that run `once` run in the next frame.
     [[nodiscard]] bool is_due(int pass) const { return passes_[pass].due; }
     void set_due(int pass, bool due) { passes_[pass].due = due; }
@@ -69,9 +74,12 @@ private:
 
     backend::Device* device_;
     const plugin::Plan* plan_;
+    const compile::Binary* binary_;
     plugin::State state_;
     std::unique_ptr<backend::Program> program_;
     std::vector<PassState> passes_;
+    bool screen_carries_state_ = false;
+    bool screen_is_new_ = false;
 };
 
 }  // namespace easel::engine

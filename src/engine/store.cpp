@@ -75,6 +75,7 @@ void Store::clear() {
 
 void Store::write(const HostArray& contents) {
     sides_[0].memory->write(contents.bytes());
+    was_given_contents_ = true;
     note_write(MemberKind::pointer, false);
 }
 

@@ -25,6 +25,8 @@ public:
     void clear();
     /// Blocks. The layouts must be equal.
     void write(const HostArray& contents);
+    /// Whether `write` has been called.
+    [[nodiscard]] bool was_given_contents() const { return was_given_contents_; }
     /// Makes the current contents the previous ones. What is current is then stale, and must all be written.
     void swap();
 
@@ -63,6 +65,7 @@ private:
     std::optional<Array> bound_;
     bool uses_bound_in_place_ = false;
     bool bound_is_uncopied_ = false;
+    bool was_given_contents_ = false;
 };
 
 }  // namespace easel::engine

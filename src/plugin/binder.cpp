@@ -24,6 +24,14 @@ std::string field_name(const Member& member, std::size_t path_start) {
     return member.path.substr(path_start + 1, member.path.find_first_of(".[", path_start + 1) - path_start - 1);
 }
 
+/// A value for `width` is more likely meant for the picture than for the argument, and the view and the camera take
+/// values as they are.
+bool is_claimed(const Settings& settings, const std::string& name) {
+    const bool keeps_its_name =
+        name.size() > 1 && is_one_of(builtin_name(name), {"width", "height", "size", "view", "camera"});
+    return !keeps_its_name && std::ranges::count(settings.controls, name) > 0;
+}
+
 std::vector<int> swapped_buffers(const Step& step) {
     std::set<int> current;
     std::set<int> previous;
@@ -116,11 +124,13 @@ bool Binder::bind_by_name(Argument& argument) {
         bind_value(argument, argument.type.members, 0, name_value(name, name, where));
         argument.binding = toml_quote(name);
         argument.reason = resource ? "same name" : "parameter";
-    } else if (std::optional<Formulas> value = fitting_builtin({name, argument.type}, target())) {
+    } else if (std::optional<Formulas> value = fitting_builtin({name, argument.type}, target());
+               value && !is_claimed(plan_.settings, name)) {
         bind_numbers(argument, argument.type.members, std::move(*value), function_.where);
         // `size` alone stretches to fit its argument, which `args` would not do.
         argument.binding = builtin_name(name) == "size" ? "" : toml_quote(builtin_name(name));
         argument.reason = "built-in " + builtin_name(name);
+        argument.builtin = builtin_name(name);
     } else {
         return false;
     }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/option_names.h"
 #include "core/text.h"
 
 namespace easel::plugin {
@@ -101,6 +102,26 @@ std::optional<Formulas> fitting_builtin(const Variable& argument, const Resource
     if (builtin == nullptr || !fits(*builtin, argument, target)) return std::nullopt;
     if (builtin->name == "size") return slots_from(target.slot, argument.type.members.size());
     return builtin_value(std::string(builtin->name), target);
+}
+
+std::string_view likely_builtin(const Param& control) {
+    if (control.initial.size() != 1 || control.is_bool) return "";
+    const std::string name = folded(control.name);
+    const auto names_side = [&](std::string_view side, std::string_view lines, std::string_view axis) {
+        const std::string_view rest = name.ends_with(axis)
+                                          ? std::string_view(name).substr(0, name.size() - 1)
+                                          : std::string_view(name).substr(name.starts_with(axis) ? 1 : name.size());
+        return contains(name, side) || name.ends_with(lines) ||
+               is_one_of(rest, {"n", "num", "max", "size", "dim", "res", "len", "count"});
+    };
+    if (is_float(control.scalar)) return "";
+    if (names_side("width", "cols", "x") || name.ends_with("columns") || name == "ncol") return "width";
+    if (names_side("height", "rows", "y") || name == "nrow") return "height";
+    return is_one_of(name, {"n", "size", "length", "len", "numpixels", "npixels", "numelements"}) ? "count" : "";
+}
+
+std::string arg_text(std::string_view argument, std::string_view binding) {
+    return replace_all(replace_all(option_text(Option::arg, "{}"), "NAME", binding), "{}", argument);
 }
 
 Supply supply_of(std::string_view name, const Type& type) {

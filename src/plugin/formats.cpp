@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/text.h"
+#include "plugin/doubts.h"
 
 namespace easel::plugin {
 namespace {
@@ -110,13 +111,50 @@ void settle_result(Plan& plan, const Use& use, const Resource& resource, bool ma
     entry.converted_from = from;
 }
 
+bool fits(const Type& pointee, Format format) {
+    return is_whole_element(pointee, format) || pointee.vector_format() == Format{format.scalar, 1};
+}
+
+/// Floats, unless the pointers that take it ask for the numbers that the file has.
+Format file_format(Plan& plan, const ResourceSettings& settings, const FileLayout& file, const std::vector<Use>& uses) {
+    if (settings.format || !file.own_format) return file.layout.format;
+    std::vector<Use> pointers;
+    std::ranges::copy_if(uses, std::back_inserter(pointers),
+                         [](const Use& use) { return use.member().kind == MemberKind::pointer; });
+    const Format own = *file.own_format;
+    std::vector<Format> formats{file.layout.format};
+    if (file.is_grey) formats.push_back({own.scalar, 1, own.encoding});
+    formats.push_back(own);
+    if (file.is_image) formats.insert(formats.end(), {{own.scalar, 3, own.encoding}, {Scalar::f32, 3}});
+    const auto found = std::ranges::find_if(formats, [&](Format format) {
+        return std::ranges::all_of(pointers, [&](const Use& use) { return fits(*use.member().pointee, format); });
+    });
+    if (found == formats.end()) return formats[0];
+
+    const auto by_channel = std::ranges::find_if(
+        pointers, [&](const Use& use) { return !is_whole_element(*use.member().pointee, *found); });
+    if (file.is_image && by_channel != pointers.end()) {
+        (file.is_grey ? plan.warnings : plan.guesses)
+            .push_back(fmt::format("{} gets {} numbers for each pixel of the {}picture \"{}\", as {}; for one, use {}",
+                                   by_channel->text(), found->channels, file.is_grey ? "grey " : "", settings.name,
+                                   found->name(),
+                                   setting_text(settings, "format", Format{found->scalar, 1, found->encoding}.name())));
+    }
+    return *found;
+}
+
 void check_pointer(Plan& plan, const Use& use, const Resource& resource) {
     const Type& pointee = *use.member().pointee;
     const Format format = resource.format;
-    if (is_whole_element(pointee, format) || pointee.vector_format() == Format{format.scalar, 1}) return;
+    if (fits(pointee, format)) return;
     const std::string mismatch = fmt::format("{} fits neither the format of \"{}\", {}, nor one of its channels",
                                              use.text(), resource.settings.name, format.name());
-    if (!resource.settings.format) fail_at(use.where(), "{}; set its format to say what is meant", mismatch);
+    if (!resource.settings.format) {
+        const bool can_convert = !resource.settings.file.empty() && pointee.vector_format();
+        fail_at(use.where(), "{}; set its format to say what is meant{}", mismatch,
+                can_convert ? ", as with " + setting_text(resource.settings, "format", natural_format(pointee).name())
+                            : "");
+    }
     // Only element_bytes makes more than four channels.
     if (format.channels > 4 && pointee.size_bytes != 0 && format.element_bytes() % pointee.size_bytes != 0)
         fail_at(use.where(), "{}; give it element_bytes = {}", mismatch, pointee.size_bytes);
@@ -183,9 +221,17 @@ void check_fetches(const Plan& plan, const Step& step) {
     }
 }
 
-/// Whether the screen would look the same if the one pixel function that writes it stored RGBA8.
+/// Whether the screen would look the same if the one pixel function that writes it stored RGBA8, and nothing would be
+/// lost by changing to another version of the code for the inspector.
 bool can_store_display_format(const Plan& plan, const std::vector<Use>& uses) {
     const Resource& screen = plan.resources[0];
+    bool has_state = plan.reads(slot::sample);
+    plan.for_each_step([&](const Pass& pass, const Step& step) {
+        const auto writes_buffer = [](const Use& use) { return use.member().writable && !use.is_result(); };
+        has_state = has_state || !step.function.blank_variables.empty() ||
+                    (pass.target == 0 && std::ranges::any_of(uses_in(step), writes_buffer));
+    });
+    if (has_state) return false;
     return !screen.settings.format && screen.format.scalar == Scalar::f32 && screen.format.channels != 2 &&
            plan.settings.display.keeps_colors() && !plan.settings.auto_range && !plan.reads(screen.slot + 3) &&
            std::ranges::all_of(uses, [&](const Use& use) {
@@ -195,16 +241,20 @@ bool can_store_display_format(const Plan& plan, const std::vector<Use>& uses) {
 
 }  // namespace
 
-void settle_formats(Plan& plan, const std::map<std::string, Layout>& files, ScreenStorage storage) {
+void settle_formats(Plan& plan, const FileLayouts& files, ScreenStorage storage) {
     for (std::size_t index = 0; index < plan.resources.size(); ++index) {
         Resource& resource = plan.resources[index];
         const std::vector<Use> uses = uses_of(plan, static_cast<int>(index));
         if (const auto file = files.find(resource.settings.name); file != files.end()) {
-            resource.format = file->second.format;
+            resource.format = file_format(plan, resource.settings, file->second, uses);
         } else {
             resource.format = resource.settings.format ? *resource.settings.format : infer_format(plan, resource, uses);
         }
-        const bool direct = index == 0 && storage == ScreenStorage::display && can_store_display_format(plan, uses);
+        if (index == 0) {
+            plan.can_store_display = can_store_display_format(plan, uses);
+            plan.stores_display = plan.can_store_display && storage == ScreenStorage::display;
+        }
+        const bool direct = index == 0 && plan.stores_display;
         if (direct) resource.format = rgba8;
         for (const Use& use : uses) {
             if (use.is_result()) {

@@ -7,13 +7,16 @@
 namespace easel::plugin {
 namespace {
 
+/// Declares an input, if there is neither an input nor a buffer of that name.
+ResourceSettings& resource_named(Settings& settings, const std::string& name, const Where& where) {
+    const auto found = std::ranges::find(settings.resources, name, &ResourceSettings::name);
+    if (found != settings.resources.end() && found->role != Role::screen) return *found;
+    check_new_name(settings, name, where);
+    return settings.resources.emplace_back(ResourceSettings{.name = name, .role = Role::input, .where = where});
+}
+
 void set_input(const Overrides::Input& input, Settings& settings) {
-    auto found = std::ranges::find(settings.resources, input.name, &ResourceSettings::name);
-    if (found == settings.resources.end() || found->role == Role::screen) {
-        check_new_name(settings, input.name, input.where);
-        found = settings.resources.insert(settings.resources.end(),
-                                          {.name = input.name, .role = Role::input, .where = input.where});
-    }
+    ResourceSettings* const found = &resource_named(settings, input.name, input.where);
     found->file = input.bound ? fs::path() : fs::absolute(input.file).lexically_normal();
     found->bound = input.bound;
     if (!found->bound) return;
@@ -44,7 +47,11 @@ void apply(const Overrides& overrides, Settings& settings) {
         std::erase_if(settings.shared_args, [&](const Value& earlier) { return earlier.key == arg.key; });
         settings.shared_args.push_back(arg);
     }
+    for (const auto& [name, keys] : overrides.resource_keys)
+        change_resource(settings, resource_named(settings, name, keys[0].where), keys);
     for (const Overrides::Input& input : overrides.inputs) set_input(input, settings);
+    change_display(settings, overrides.display_keys);
+    settings.controls = overrides.controls;
 
     Code& code = settings.code;
     for (const fs::path& folder : overrides.include_folders)

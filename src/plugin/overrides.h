@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include "plugin/settings.h"
 
 namespace easel::plugin {
@@ -20,6 +21,9 @@ struct Overrides {
     std::optional<Value> grid;
     std::vector<Value> args;  ///< By their keys; a later one wins.
     std::vector<Input> inputs;
+    std::map<std::string, std::vector<Value>> resource_keys;  ///< Settings of inputs and buffers, by their names.
+    std::vector<Value> display_keys;
+    std::vector<std::string> controls;  ///< As in Settings.
     std::vector<std::filesystem::path> include_folders;
     std::vector<std::string> defines;
     bool flip = false;

@@ -2,9 +2,12 @@
 
 #include <algorithm>
 
+#include "core/files.h"
 #include "core/option_names.h"
 #include "core/text.h"
 #include "plugin/binder.h"
+#include "plugin/builtins.h"
+#include "plugin/doubts.h"
 #include "plugin/draws.h"
 #include "plugin/formats.h"
 
@@ -35,17 +38,38 @@ const Function& function_named(const std::string& name, const Signatures& signat
     return *found;
 }
 
-const Function& default_entry_point(const Signatures& signatures, const Where& where) {
-    std::vector<std::string> kernels;
-    const Function* kernel = nullptr;
+std::vector<std::string> names_of(const std::vector<const Function*>& functions) {
+    std::vector<std::string> names(functions.size());
+    std::ranges::transform(functions, names.begin(), &Function::name);
+    return names;
+}
+
+/// The kernels of the plugin's own files; or, if they have none, those of their headers.
+std::vector<const Function*> candidate_kernels(const Code& code, const Signatures& signatures) {
+    std::vector<const Function*> kernels;
     for (const Function& function : signatures.functions) {
-        if (function.name == "pixel" && (function.is_kernel || function.result.size_bytes != 0))
-            return function_named("pixel", signatures, where);
-        if (!function.is_kernel) continue;
-        kernels.push_back(function.name);
-        kernel = &function;
+        if (function.is_kernel) kernels.push_back(&function);
     }
-    if (kernel == nullptr) {
+    const auto is_included = [&](const Function* kernel) {
+        return std::ranges::count(code.files, kernel->where.source, shown_path) == 0;
+    };
+    if (!std::ranges::all_of(kernels, is_included)) std::erase_if(kernels, is_included);
+    return kernels;
+}
+
+const Function& default_entry_point(Plan& plan, const Signatures& signatures, const Where& where) {
+    const std::vector<const Function*> kernels = candidate_kernels(plan.settings.code, signatures);
+    for (const Function& function : signatures.functions) {
+        if (function.name != "pixel" || (!function.is_kernel && function.result.size_bytes == 0)) continue;
+        std::vector<std::string> others = names_of(kernels);
+        std::erase(others, "pixel");
+        if (!others.empty() && plan.settings.passes.size() == 1) {
+            plan.guesses.push_back(fmt::format("\"pixel\" is taken as the entry point, and not {}; {} chooses another",
+                                               join(others), option_text(Option::kernel)));
+        }
+        return function_named("pixel", signatures, where);
+    }
+    if (kernels.empty()) {
         fail_at(where,
                 "there is no function named \"pixel\" and no kernel; name a device function or a template instance "
                 "with {}, or with kernel = \"NAME\" under [[passes]]",
@@ -53,13 +77,18 @@ const Function& default_entry_point(const Signatures& signatures, const Where& w
     }
     if (kernels.size() > 1) {
         fail_at(where, "there are several kernels ({}); choose one with {}, or with kernel = \"NAME\" under [[passes]]",
-                join(kernels), option_text(Option::kernel));
+                join(names_of(kernels)), option_text(Option::kernel));
     }
-    return *kernel;
+    if (std::ranges::count_if(signatures.functions, &Function::is_kernel) > 1) {
+        plan.guesses.push_back(
+            fmt::format("\"{}\" is taken as the entry point, as the other kernels are in headers; {} chooses another",
+                        kernels[0]->name, option_text(Option::kernel)));
+    }
+    return *kernels[0];
 }
 
-std::vector<const Function*> functions_of(const PassSettings& pass, const Signatures& signatures) {
-    if (pass.kernels.empty()) return {&default_entry_point(signatures, pass.where)};
+std::vector<const Function*> functions_of(Plan& plan, const PassSettings& pass, const Signatures& signatures) {
+    if (pass.kernels.empty()) return {&default_entry_point(plan, signatures, pass.where)};
     const Where where = pass.kernels_where.value_or(pass.where);
     std::vector<const Function*> functions;
     for (const std::string& name : pass.kernels) {
@@ -91,12 +120,13 @@ void check_arg_names(const std::vector<Value>& args, const std::vector<Variable>
     }
 }
 
-std::vector<NamedPass> name_passes(const Settings& settings, const Signatures& signatures) {
+std::vector<NamedPass> name_passes(Plan& plan, const Signatures& signatures) {
+    const Settings& settings = plan.settings;
     std::vector<NamedPass> passes;
     std::vector<Variable> all_variables;
     for (const PassSettings& pass : settings.passes) {
         NamedPass& named =
-            passes.emplace_back(NamedPass{&pass, functions_of(pass, signatures), {}, settings.shared_args});
+            passes.emplace_back(NamedPass{&pass, functions_of(plan, pass, signatures), {}, settings.shared_args});
         for (const Function* function : named.functions)
             std::ranges::copy(function->arguments, std::back_inserter(named.variables));
         std::ranges::copy(signatures.constants, std::back_inserter(named.variables));
@@ -207,27 +237,19 @@ void check_all_params_used(const Plan& plan, const Scope& scope, const std::vect
     for (const Param& param : plan.params) {
         if (scope.is_used(param)) continue;
         std::vector<std::string> names;
-        for (const NamedPass& pass : passes)
+        for (const NamedPass& pass : passes) {
             std::ranges::transform(pass.variables, std::back_inserter(names), &Variable::name);
-        fail_at(param.where, "parameter \"{}\" is not used by any argument or expression{}", param.name,
-                names.empty() ? "" : "; " + suggest(param.name, names));
-    }
-}
-
-/// A program's host code, which is never run, is what usually fills these.
-void warn_of_blank_constants(Plan& plan) {
-    std::vector<std::string> settled = plan.exports.constants;
-    for (const Pass& pass : plan.passes) {
-        for (const Step& step : pass.steps) {
-            for (const std::string& name : step.function.blank_constants) {
-                if (std::ranges::count(settled, name) > 0) continue;
-                settled.push_back(name);
-                plan.warnings.push_back(
-                    fmt::format("{0}: nothing sets the __constant__ variable \"{1}\", so \"{2}\" reads zeros; add args "
-                                "= {{ {3} = ... }} to its pass",
-                                step.function.where.text(), name, step.function.name, unqualified(name)));
+            if (const Value* arg = find_arg(pass.args, param.name)) {
+                fail_at(arg->where,
+                        "this binds the argument \"{0}\" in place of the parameter \"{0}\", which is then unused; to "
+                        "change the parameter, use {1}",
+                        param.name,
+                        replace_all(option_text(Option::param, param.name), "VALUE",
+                                    arg->is_number() ? arg->toml() : "VALUE"));
             }
         }
+        fail_at(param.where, "parameter \"{}\" is not used by any argument or expression{}", param.name,
+                names.empty() ? "" : "; " + suggest(param.name, names));
     }
 }
 
@@ -242,6 +264,21 @@ std::optional<int> Plan::find_resource(std::string_view name) const {
     const auto found = std::ranges::find(settings.resources, name, &ResourceSettings::name);
     if (found == settings.resources.end()) return std::nullopt;
     return static_cast<int>(found - settings.resources.begin());
+}
+
+std::string Plan::why_no_param(std::string_view name) const {
+    std::string why = suggest(name, param_names());
+    for_each_step([&](const Pass&, const Step& step) {
+        const auto found = std::ranges::find(step.arguments, name, &Argument::name);
+        if (found == step.arguments.end() || found->builtin.empty()) return;
+        why = fmt::format(
+            "that argument gets the built-in {}. To make it a parameter, add it to [params], or bind it with {}{}",
+            found->builtin, arg_text(name, "VALUE"),
+            is_one_of(found->builtin, {"width", "height", "size"})
+                ? "; for the picture's size, use " + option_text(Option::size, "WxH")
+                : "");
+    });
+    return fmt::format("there is no parameter \"{}\"; {}", name, why);
 }
 
 std::vector<std::string> Plan::param_names() const {
@@ -289,11 +326,10 @@ std::vector<std::string> named_functions(const Settings& settings) {
     return names;
 }
 
-Plan make_plan(Settings settings, const Signatures& signatures, const std::map<std::string, Layout>& files,
-               ScreenStorage storage) {
+Plan make_plan(Settings settings, const Signatures& signatures, const FileLayouts& files, ScreenStorage storage) {
     Plan plan{.settings = std::move(settings)};
-    const std::vector<NamedPass> passes = name_passes(plan.settings, signatures);
     plan.guesses = signatures.guesses;
+    const std::vector<NamedPass> passes = name_passes(plan, signatures);
     plan.params = plan.settings.params;
     for (Param& param : plan.params) {
         adopt_type(param, passes);
@@ -307,9 +343,9 @@ Plan make_plan(Settings settings, const Signatures& signatures, const std::map<s
     for (const NamedPass& pass : passes) plan.passes.push_back(make_pass(plan, scope, pass, signatures));
     for (const DrawSettings& draw : plan.settings.draws) plan.draws.push_back(make_draw(plan, scope, draw));
     check_all_params_used(plan, scope, passes);
-    warn_of_blank_constants(plan);
     settle_formats(plan, files, storage);
     settle_draws(plan);
+    report_doubts(plan);
 
     const Format shown = plan.resources[0].format;
     const bool counts = !plan.settings.range_given && shown.encoding == Encoding::plain && !is_float(shown.scalar);

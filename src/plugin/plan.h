@@ -55,6 +55,7 @@ struct Argument {
     std::vector<Reference> references;
     std::string binding;  ///< As `args` would have it, in TOML; empty if `args` cannot say it.
     std::string reason;   ///< The rule that bound it.
+    std::string builtin;  ///< The one that took it by its name, if any.
 };
 
 /// How a pixel function's argument gets its value.
@@ -141,12 +142,24 @@ struct Plan {
     bool auto_range = false;
     /// A size that follows the window snaps down to a multiple of 16, for kernels that may not check bounds.
     bool rounds_size_down = false;
+    /// ScreenStorage::display makes a difference to it; and it was asked for.
+    bool can_store_display = false;
+    bool stores_display = false;
     std::vector<std::string> guesses;
     std::vector<std::string> warnings;
 
     /// Null if there is none of that name.
     [[nodiscard]] const Param* find_param(std::string_view name) const;
     [[nodiscard]] std::optional<int> find_resource(std::string_view name) const;
+    /// The message for a name that `find_param` does not find.
+    [[nodiscard]] std::string why_no_param(std::string_view name) const;
+    /// Visits each step, after its pass.
+    template <class Visit>
+    void for_each_step(Visit visit) const {
+        for (const Pass& pass : passes) {
+            for (const Step& step : pass.steps) visit(pass, step);
+        }
+    }
     /// Whether any argument reads the `count` slots from `first`.
     [[nodiscard]] bool reads(int first, int count = 1) const;
     [[nodiscard]] bool reads_view() const { return reads(slot::view, slot::camera - slot::view); }
@@ -163,12 +176,21 @@ enum class ScreenStorage : std::uint8_t {
     display,  ///< It is only shown, so pixel functions may write RGBA8 directly where that looks the same.
 };
 
+/// What is known of a resource that is read from a file, or is the program's array.
+struct FileLayout {
+    Layout layout;                     ///< In the format that the settings give, or else as floats.
+    std::optional<Format> own_format;  ///< As the file has it.
+    bool is_image = false;
+    bool is_grey = false;
+};
+using FileLayouts = std::map<std::string, FileLayout>;
+
 /// The functions that the settings name, for the compiler to describe.
 [[nodiscard]] std::vector<std::string> named_functions(const Settings& settings);
 
-/// Binds the settings to the code. `files` has the layout of each resource that is read from a file.
+/// Binds the settings to the code. A file's resource may get another format, which its pointers ask for.
 /// Throws Error, with the place and the setting to add, for anything that does not fit.
-[[nodiscard]] Plan make_plan(Settings settings, const Signatures& signatures,
-                             const std::map<std::string, Layout>& files, ScreenStorage storage = ScreenStorage::exact);
+[[nodiscard]] Plan make_plan(Settings settings, const Signatures& signatures, const FileLayouts& files,
+                             ScreenStorage storage = ScreenStorage::exact);
 
 }  // namespace easel::plugin

@@ -18,7 +18,7 @@ Formulas component(const Formulas& whole, std::string_view name, std::string_vie
 
 }  // namespace
 
-Scope::Scope(Plan& plan, const std::map<std::string, Layout>& files) : plan_(plan), files_(files) {
+Scope::Scope(Plan& plan, const FileLayouts& files) : plan_(plan), files_(files) {
     for (Param& param : std::exchange(plan.params, {})) declare(std::move(param));
     for (const ResourceSettings& settings : plan.settings.resources) {
         plan.resources.push_back({.settings = settings, .slot = plan.slot_count});
@@ -94,9 +94,9 @@ void Scope::resolve_size(int index) {
 
     Formulas size;
     if (const auto file = files_.find(settings.name); file != files_.end()) {
-        const Extent extent = file->second.extent;
+        const Extent extent = file->second.layout.extent;
         for (const int side : {extent.width, extent.height, extent.depth}) size.emplace_back(side);
-        size.resize(file->second.dimensions);
+        size.resize(file->second.layout.dimensions);
     } else if (settings.size) {
         size = compile(*settings.size);
     } else if (settings.role == Role::screen) {

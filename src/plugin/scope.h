@@ -10,7 +10,7 @@ namespace easel::plugin {
 class Scope {
 public:
     /// Gives the plan's parameters and resources their slots, and the resources their sizes.
-    Scope(Plan& plan, const std::map<std::string, Layout>& files);
+    Scope(Plan& plan, const FileLayouts& files);
 
     /// An expression over parameters and extents.
     [[nodiscard]] Formulas compile(const Value& value);
@@ -29,7 +29,7 @@ private:
     void resolve_size(int index);
 
     Plan& plan_;
-    const std::map<std::string, Layout>& files_;
+    const FileLayouts& files_;
     std::set<std::string> used_;
     std::set<int> sizing_;
 };

@@ -106,6 +106,12 @@ Code read_code(const Table& table, const fs::path& file) {
     return code;
 }
 
+std::vector<std::string> top_level_keys() {
+    return {"version",       "title",  "description", "source",  "include", "defines",  "fast_math", "size",
+            "format",        "clear",  "flip",        "alpha",   "tonemap", "colormap", "range",     "view",
+            "square_pixels", "camera", "params",      "buffers", "inputs",  "passes",   "draws",     "partial"};
+}
+
 void read_display(const Table& table, Settings& settings) {
     Display& display = settings.display;
     table.read("flip", display.flip);
@@ -126,19 +132,22 @@ void read_display(const Table& table, Settings& settings) {
 }
 
 ResourceSettings read_resource(const Value& value, Role role, const fs::path& folder) {
-    std::vector<std::string> keys{"format",      "size",      "file",      "filter",      "wrap",
-                                  "coordinates", "delimiter", "skip_rows", "skip_columns"};
-    if (role == Role::buffer) keys.insert(keys.end(), {"clear", "element_bytes"});
+    std::vector<std::string> keys{"format",      "size",      "file",      "filter",       "wrap",
+                                  "coordinates", "delimiter", "skip_rows", "skip_columns", "rescale"};
+    if (role == Role::buffer) keys.insert(keys.end(), {"clear", "partial", "element_bytes"});
     const Table table(value, keys);
     ResourceSettings resource{.name = value.key, .role = role, .where = value.where, .format = read_format(table)};
     table.read("size", resource.size);
     table.read("clear", resource.clear);
+    table.read("partial", resource.partial);
+    table.read("rescale", resource.rescale);
     if (const Value* file = table.find("file")) resource.file = (folder / as_text(*file)).lexically_normal();
 
     Sampling& sampling = resource.sampling;
     table.read("filter", sampling.filter, {"nearest", "linear"});
     table.read("wrap", sampling.wrap, {"clamp", "repeat", "mirror", "border"});
     table.read("coordinates", sampling.coordinates, {"texels", "unit"});
+    resource.coordinates_given = table.find("coordinates") != nullptr;
     if ((sampling.wrap == Wrap::repeat || sampling.wrap == Wrap::mirror) && sampling.coordinates != Coordinates::unit) {
         fail_at(table.find("wrap")->where, "wrap = {} needs coordinates = \"unit\"", table.find("wrap")->toml());
     }
@@ -210,7 +219,25 @@ Value read_document(const fs::path& file) {
     return document;
 }
 
+/// Makes it, as an empty table, if there is none.
+Value& entry_of(Value& table, const std::string& key, const Where& where) {
+    const auto found = std::ranges::find(table.items, key, &Value::key);
+    return found != table.items.end() ? *found : table.items.emplace_back(Value{.key = key, .where = where});
+}
+
 }  // namespace
+
+void change_display(Settings& settings, const std::vector<Value>& keys) {
+    for (const Value& key : keys) entry_of(settings.document, key.key, key.where) = key;
+    read_display(Table(settings.document, top_level_keys()), settings);
+}
+
+void change_resource(Settings& settings, ResourceSettings& resource, const std::vector<Value>& keys) {
+    Value& group = entry_of(settings.document, resource.role == Role::input ? "inputs" : "buffers", resource.where);
+    Value& table = entry_of(group, resource.name, resource.where);
+    for (const Value& key : keys) entry_of(table, key.key, key.where) = key;
+    resource = read_resource(table, resource.role, settings.file.parent_path());
+}
 
 void check_new_name(const Settings& settings, const std::string& name, const Where& where) {
     if (name.empty() || !std::ranges::all_of(name, is_word_char) || (name[0] >= '0' && name[0] <= '9')) {
@@ -268,10 +295,7 @@ bool is_camera(const Numbers& numbers) {
 Settings read_settings(const fs::path& file) {
     Settings settings{.file = fs::absolute(file).lexically_normal(), .title = file.stem()};
     settings.document = read_document(settings.file);
-    const Table table(settings.document,
-                      {"version",       "title",  "description", "source",  "include", "defines",  "fast_math", "size",
-                       "format",        "clear",  "flip",        "alpha",   "tonemap", "colormap", "range",     "view",
-                       "square_pixels", "camera", "params",      "buffers", "inputs",  "passes",   "draws"});
+    const Table table(settings.document, top_level_keys());
     table.read("title", settings.title);
     table.read("description", settings.description);
     settings.code = read_code(table, settings.file);
@@ -284,6 +308,7 @@ Settings read_settings(const fs::path& file) {
     ResourceSettings screen{.name = "screen", .role = Role::screen, .where = top, .format = read_format(table)};
     table.read("size", screen.size);
     table.read("clear", screen.clear);
+    table.read("partial", screen.partial);
     settings.resources.push_back(screen);
     read_named_things(table, settings);
 

@@ -38,7 +38,10 @@ struct ResourceSettings {
     std::optional<Format> format;
     std::optional<Value> size;
     bool clear = false;
+    bool partial = false;  ///< Its passes write only part of it, on purpose.
+    bool rescale = false;  ///< Only the differences between its values matter.
     Sampling sampling;
+    bool coordinates_given = false;
     std::filesystem::path file;
     /// Of the array that the program gives an input in place of a file, in the format that kernels get.
     std::optional<Layout> bound;
@@ -77,6 +80,8 @@ struct Settings {
     std::string title;
     std::string description;
     Code code;
+    /// Of the text of its files, once they have been read. Pictures record it, so how it is made is in their format.
+    std::string code_hash;
     Display display;
     bool range_given = false;
     bool auto_range = false;
@@ -88,8 +93,9 @@ struct Settings {
     std::vector<ResourceSettings> resources;  ///< The screen is first.
     std::vector<PassSettings> passes;         ///< Never empty.
     std::vector<DrawSettings> draws;
-    std::vector<Value> shared_args;  ///< For every pass that has such an argument.
-    Value document;                  ///< The TOML that all this came from.
+    std::vector<Value> shared_args;     ///< For every pass that has such an argument.
+    std::vector<std::string> controls;  ///< Names that the user gives values, which no built-in may then take.
+    Value document;                     ///< The TOML that all this came from.
 };
 
 /// The settings format that this release writes and the newest it reads.
@@ -97,6 +103,10 @@ inline constexpr int settings_version = 1;
 
 /// Reads a `.toml` file, or the `/* easel` comment of a kernel file. Throws Error with the file and line.
 [[nodiscard]] Settings read_settings(const std::filesystem::path& file);
+
+/// Lays keys over the document's, as if they had been written there. Both throw Error, with the key's own place.
+void change_display(Settings& settings, const std::vector<Value>& keys);
+void change_resource(Settings& settings, ResourceSettings& resource, const std::vector<Value>& keys);
 
 [[nodiscard]] View read_view(const Value& value);
 [[nodiscard]] Orbit read_camera(const Value& value);

@@ -62,6 +62,8 @@ struct Uses {
     bool shared_memory = false;
     bool dynamic_shared_memory = false;
     bool cooperation = false;  ///< Barriers or warp operations.
+    bool variables = false;    ///< Ones that outlive a launch.
+    bool printing = false;
     bool float_textures = false;
     bool integer_textures = false;
     unsigned texture_dimensions = 0;  ///< Bit n: it samples textures of n dimensions; 0: of kinds we lack.
@@ -78,6 +80,11 @@ struct Function {
     Uses uses;
     /// The `__constant__` variables that it, or what it calls, reads, and that the source gives no value.
     std::vector<std::string> blank_constants;
+    /// The other variables outside functions, and the static ones, that it or what it calls uses, and that start at
+    /// zero.
+    std::vector<std::string> blank_variables;
+    /// Those of them that host code names, and device code never changes.
+    std::vector<std::string> host_filled_variables;
     /// Changes when its code, or code that it calls, does; not when it merely moves.
     std::string code_hash;
 };

@@ -59,7 +59,9 @@ public:
             for (const Step& step : pass.steps)
                 state_.keeps_resolution = state_.keeps_resolution || !step.swaps.empty();
             if (pass.once) continue;
-            if (effects.writes.empty()) note(fmt::format("\"{}\" may keep values of its own", pass.name));
+            const auto has_variables = [](const Step& step) { return !step.function.blank_variables.empty(); };
+            if (effects.writes.empty() || std::ranges::any_of(pass.steps, has_variables))
+                note(fmt::format("\"{}\" may keep values of its own", pass.name));
             stale_.insert(effects.writes.begin(), effects.writes.end());
         }
         std::erase_if(stale_, [&](int resource) { return plan_.resources[resource].settings.clear; });

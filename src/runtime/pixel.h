@@ -14,17 +14,25 @@ struct Plain<T&> : Plain<T> {};
 template <class T>
 struct Plain<const T> : Plain<T> {};
 
-template <int Index, class First, class... Rest>
-struct Nth : Nth<Index - 1, Rest...> {};
-template <class First, class... Rest>
-struct Nth<0, First, Rest...> : Plain<First> {};
+// Finding a type by recursion, one step at a time, takes gigabytes for a few hundred arguments.
+template <int... Index>
+struct Indices {};
 
-template <int Index, class Result, class... Arguments>
-__device__ Nth<Index, Arguments...> argument_of(Result (*)(Arguments...));
+template <int Index, class T>
+struct Numbered {};
+template <class Numbers, class... Types>
+struct TypeList;
+template <int... Index, class... Types>
+struct TypeList<Indices<Index...>, Types...> : Numbered<Index, Types>... {};
+template <int Index, class T>
+__device__ Plain<T> type_at(const Numbered<Index, T>*);
 
-/// The type of a function's argument, by value.
-template <class Function, int Index>
-using Argument = typename decltype(argument_of<Index>(Function{}))::Type;
+/// One of the types of a TypeList, by value.
+template <int Index, class List>
+using Nth = typename decltype(type_at<Index>(static_cast<List*>(nullptr)))::Type;
+
+template <int... Index, class Result, class... Arguments>
+__device__ TypeList<Indices<Index...>, Arguments...> arguments_of(Indices<Index...>, Result (*)(Arguments...));
 
 /// An element of the target, and the target's extent.
 struct Place {

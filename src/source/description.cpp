@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/option_names.h"
+#include "plugin/builtins.h"
 
 namespace easel::source {
 
@@ -30,6 +31,7 @@ Description describe(const plugin::Plan& plan) {
                             .camera = plan.settings.camera,
                             .follows_window = !plan.settings.resources[0].size,
                             .has_buffers = plan.resources.size() > 1};
+    description.code_hash = plan.settings.code_hash;
     for (const plugin::Resource& resource : plan.resources) {
         if (resource.format.channels <= 4) description.pictures.push_back(resource.settings.name);
     }
@@ -40,6 +42,15 @@ std::vector<std::string> guessed_controls(const std::vector<plugin::Param>& para
     std::vector<std::string> warnings;
     for (const plugin::Param& param : params) {
         if (!param.guessed || values.contains(param.name)) continue;
+        if (const std::string_view builtin = plugin::likely_builtin(param); !builtin.empty()) {
+            warnings.push_back(
+                fmt::format("{0}: nothing sets the argument \"{1}\", so it is a control that starts at 1; if it is the "
+                            "target's {2}, "
+                            "use {3}, and otherwise {4}",
+                            param.where.text(), param.name, builtin, plugin::arg_text(param.name, builtin),
+                            option_text(Option::param, param.name)));
+            continue;
+        }
         warnings.push_back(fmt::format(
             "{}: nothing sets the argument \"{}\", so it is a control that starts at 1; use {}, add it to [params], or "
             "bind it to a built-in with {}",

@@ -25,6 +25,7 @@ struct Description {
     bool follows_window = false;
     /// It holds more than its picture, and so takes a new size only when it is reset.
     bool has_buffers = false;
+    std::string code_hash;
 
     [[nodiscard]] const plugin::Param* find_param(std::string_view name) const;
     [[nodiscard]] std::vector<std::string> param_names() const;

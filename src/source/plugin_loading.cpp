@@ -1,6 +1,7 @@
 // The part of PluginSource that gets each version of the plugin from its files into the engine.
 #include <algorithm>
 
+#include "core/text.h"
 #include "source/plugin_source.h"
 
 namespace easel::source {
@@ -59,6 +60,9 @@ void PluginSource::watch_files() {
 void PluginSource::deliver(engine::Reloader::Outcome outcome) {
     {
         const std::lock_guard lock(mutex);
+        // Loading the same code again would only repeat such a fault.
+        if (outcome.plugin && !outcome.after_save && contains(controls.halted_by, engine::loading_fault))
+            outcome = {.error = controls.halted_by};
         status.load_error = outcome.error;
         status.compiling = false;
         ++status.version;
@@ -94,13 +98,21 @@ void PluginSource::adopt_offered() {
     status.passes.clear();
     status.tunings.reset();
     status.size = engine_.layout(0).extent;
-    status.frame_error.clear();
-    status.warnings = engine_.warnings();
+    if (!faulted_) status.frame_error.clear();
+    is_checked_ = knows_redraws_ = false;
+    unchecked_frame_ms_.reset();
+    first_frame_warnings_.clear();
+    update_warnings();
     was_edited = true;
     lock.unlock();
+    publish_notes();
+}
+
+void PluginSource::publish_notes() {
     Lines lines = std::make_shared<const std::vector<std::string>>(notes());
-    lock.lock();
+    const std::lock_guard lock(mutex);
     status.notes = std::move(lines);
+    ++status.version;
 }
 
 std::vector<std::string> PluginSource::notes() const {
@@ -126,6 +138,7 @@ void PluginSource::set_inputs(std::vector<plugin::Overrides::Input> inputs) {
 void PluginSource::follow_inspection() {
     if (!shows_bytes_) return;
     Lock lock(mutex);
+    if (newest_ && !newest_->plan.can_store_display) return;
     const auto storage = controls.inspected.empty() ? plugin::ScreenStorage::display : plugin::ScreenStorage::exact;
     lock.unlock();
     const std::lock_guard reloading(reloader_mutex_);

@@ -2,6 +2,8 @@
 
 #include <cmath>
 
+#include "engine/first_frame.h"
+#include "engine/trial.h"
 #include "engine/tuner.h"
 
 namespace easel::source {
@@ -188,22 +190,44 @@ void PluginSource::run(const Turn& turn) {
     if (turn.resets) engine_.reset();
     if (turn.tunes) run_tuner();
     engine_.set_timing(turn.profiles ? Timing::passes : (turn.is_timed ? Timing::frames : Timing::none));
+    if (turn.run == engine::Run::redraw && !knows_redraws_) knows_redraws_ = engine::settle_redraws(engine_, running_);
+    const Stopwatch clock;
     engine_.run(running_, turn.run);
     engine_.wait();
+    if (!is_checked_ && !engine_.schedule().skipped_any()) unchecked_frame_ms_ = clock.elapsed_ms();
 
     const std::lock_guard lock(mutex);
     if (turn.profiles) profile();
     status.kernel_ms = engine_.kernel_ms();
     const Extent size = engine_.layout(0).extent;
-    if (std::exchange(status.size, size) != size) status.warnings = engine_.warnings();
-    status.frame_error.clear();
+    if (std::exchange(status.size, size) != size) update_warnings();
+    if (!faulted_) status.frame_error.clear();
+}
+
+void PluginSource::update_warnings() {
+    status.warnings = engine_.warnings();
+    std::ranges::copy(first_frame_warnings_, std::back_inserter(status.warnings));
+}
+
+void PluginSource::check_first_frame() {
+    const std::optional<double> elapsed_ms = std::exchange(unchecked_frame_ms_, std::nullopt);
+    if (!elapsed_ms) return;
+    is_checked_ = true;
+    first_frame_warnings_ = engine::check_first_frame(engine_, {running_, *elapsed_ms});
+    Lock lock(mutex);
+    update_warnings();
+    play_clock.lap_ms();
+    lock.unlock();
+    publish_notes();
+    notify_viewer();
 }
 
 void PluginSource::note_failure(const std::exception& error) {
     const auto* fault = dynamic_cast<const engine::Fault*>(&error);
     if (fault != nullptr && on_fault) on_fault(*fault);
     const std::lock_guard lock(mutex);
-    if (status.load_error != error.what()) status.frame_error = error.what();
+    // Every call fails after a fault, and only the first message says why.
+    if (!faulted_ && status.load_error != error.what()) status.frame_error = error.what();
     faulted_ = faulted_ || fault != nullptr;
 }
 
@@ -220,6 +244,7 @@ void PluginSource::run_frames(std::int64_t count) {
         lock.unlock();
         try {
             run(turn);
+            check_first_frame();
         } catch (const Error& error) {
             note_failure(error);
             notify_viewer();
@@ -286,6 +311,10 @@ void PluginSource::play(const Lease& /*engine*/) {
     lends_buffers_ = true;
     status.snapshot = inspector.snapshot();
     offer(true);
+    lock.unlock();
+    // It only reads, so the picture need not wait for it.
+    if (unchecked_frame_ms_) notify_viewer();
+    check_first_frame();
 }
 
 void PluginSource::copy_for_viewer() {

@@ -93,6 +93,7 @@ private:
     void watch_files();
     void deliver(engine::Reloader::Outcome outcome);
     void adopt_offered();
+    void publish_notes();
     void follow_inspection();
 
     // Running.
@@ -102,6 +103,10 @@ private:
     [[nodiscard]] bool wants_frame() const;
     [[nodiscard]] Turn next_turn(bool advances, bool by_wall_clock);
     void run(const Turn& turn);
+    /// Once for each version, after its first whole frame.
+    void check_first_frame();
+    /// Needs the engine and the lock.
+    void update_warnings();
     void run_tuner();
     void profile();
     void play(const Lease& engine);
@@ -123,7 +128,12 @@ private:
     std::mutex engine_turn_;
     std::mutex engine_use_;
     engine::Engine engine_;
-    engine::FrameInput running_;  ///< Goes with the engine.
+    // These go with the engine.
+    engine::FrameInput running_;
+    std::optional<double> unchecked_frame_ms_;  ///< How long the frame took, if it is the first.
+    bool is_checked_ = false;
+    bool knows_redraws_ = false;
+    std::vector<std::string> first_frame_warnings_;
 
     // Under the source's lock.
     std::shared_ptr<const engine::CompiledPlugin> newest_;

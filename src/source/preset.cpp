@@ -56,6 +56,10 @@ std::string read_preset(const fs::path& file) {
     return read_file(file, std::size_t{1} << 20U);
 }
 
+Value parse_preset(const fs::path& file) {
+    return plugin::parse_toml(without_bom(read_preset(file)), shown_path(file));
+}
+
 const Value* find_key(const Value& table, std::string_view key) {
     const auto found = std::ranges::find(table.items, key, &Value::key);
     return found == table.items.end() ? nullptr : &*found;
@@ -111,6 +115,12 @@ std::vector<std::string> apply_preset(std::string_view text, const std::string& 
             }
         }
     }
+    const Value* render = table.find("render");
+    if (const Value* code = render != nullptr ? find_key(*render, "code") : nullptr;
+        code != nullptr && code->text != of.code_hash) {
+        warnings.push_back(fmt::format(
+            "{} was made with other code: the plugin or a header differs, so the picture may differ too", file));
+    }
     input = std::move(next);
     return warnings;
 }
@@ -119,8 +129,16 @@ std::vector<std::string> apply_preset(const fs::path& file, const Description& o
     return apply_preset(read_preset(file), shown_path(file), of, input);
 }
 
+std::vector<std::string> params_of_preset(const fs::path& file) {
+    const Value document = parse_preset(file);
+    std::vector<std::string> names;
+    if (const Value* params = find_key(document, "params"))
+        std::ranges::transform(params->items, std::back_inserter(names), &Value::key);
+    return names;
+}
+
 std::optional<std::string> plugin_of_preset(const fs::path& file) {
-    const Value document = plugin::parse_toml(without_bom(read_preset(file)), shown_path(file));
+    const Value document = parse_preset(file);
     const Value* render = find_key(document, "render");
     const Value* named = render != nullptr ? find_key(*render, "plugin") : nullptr;
     if (named == nullptr) return std::nullopt;

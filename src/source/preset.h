@@ -13,12 +13,16 @@ inline constexpr int preset_version = 1;
 [[nodiscard]] bool is_preset(std::string_view text);
 
 /// Sets what the preset names, and puts the other controls back to their defaults. Returns a warning for each
-/// parameter that the plugin no longer has. Throws Error, with `file` and the line, and then changes nothing.
+/// parameter that the plugin no longer has, and for a picture that other code made. Throws Error, with `file` and the
+/// line, and then changes nothing.
 std::vector<std::string> apply_preset(std::string_view text, const std::string& file, const Description& of,
                                       engine::FrameInput& input);
 /// The file may also be a picture that `easel render` saved.
 std::vector<std::string> apply_preset(const std::filesystem::path& file, const Description& of,
                                       engine::FrameInput& input);
+
+/// The names that it gives values. Throws Error.
+[[nodiscard]] std::vector<std::string> params_of_preset(const std::filesystem::path& file);
 
 /// The plugin that such a picture was made with, as a path or a gallery name; nothing for a preset that names none.
 /// Throws Error if the file cannot be read, or the plugin is not found from here or from the picture's folder.

@@ -24,6 +24,9 @@ std::string options_for(const plugin::Code& code, const cl::Device& device) {
     return options;
 }
 
+/// OpenCL C 1.2 has no variables that outlive a launch.
+bool may_have_variables(std::string_view options) { return contains(options, "-cl-std"); }
+
 std::vector<cl::Source> followed_by(std::vector<cl::Source> pieces, const std::string& generated) {
     if (!generated.empty()) pieces.push_back({generated, "generated code"});
     return pieces;
@@ -54,7 +57,7 @@ public:
     Analysis(const Compiler& compiler, const Sources& sources)
         : unit(make_unit(sources)),
           options(options_for(sources.code, compiler.context_.device())),
-          program(compiler.compiled(unit.pieces, options)),
+          program(compile_as_any_version(compiler)),
           outline(unit.preprocessed(program->kernel_names())),
           compiler_(compiler) {}
 
@@ -78,6 +81,24 @@ public:
     Outline outline;
 
 private:
+    /// A driver takes OpenCL C 1.2 unless it is told otherwise. Adds to `options` what it had to be told.
+    std::shared_ptr<const cl::Program> compile_as_any_version(const Compiler& compiler) {
+        std::optional<std::string> message;
+        for (const char* version : {"", " -cl-std=CL3.0", " -cl-std=CL2.0"}) {
+            try {
+                auto compiled = compiler.compiled(unit.pieces, options + version);
+                options += version;
+                return compiled;
+            } catch (const Error& error) {
+                const std::size_t count = error_lines(error.what()).size();
+                const bool is_about_the_code = contains(error.what(), unit.files[1] + ":");
+                if (!message || (is_about_the_code && count < error_lines(*message).size())) message = error.what();
+                if (is_syntax_error(*message) && count == 1) break;
+            }
+        }
+        throw Error(*message);
+    }
+
     std::vector<plugin::Function> describe_all(const std::vector<std::string>& names, TypeDescriber& types) {
         const std::vector<std::string> kernels = program->kernel_names();
         std::vector<plugin::Function> all;
@@ -112,6 +133,7 @@ private:
         }
         plugin::Function function{.name = name, .where = {unit.files[definition->name.file], definition->name.line}};
         outline.describe(function);
+        function.uses.variables = may_have_variables(options);
         for (std::size_t i = 0; i < parameters.size(); ++i) {
             plugin::Type type = types.argument(definition->parameters[i].type, parameters[i]);
             check_numbers(function, parameters[i], type);
@@ -150,7 +172,12 @@ std::shared_ptr<const cl::Program> Compiler::compiled(const std::vector<cl::Sour
 }
 
 plugin::Signatures Compiler::read_signatures(const Sources& sources, const std::vector<std::string>& names) const {
-    return {Analysis(*this, sources).functions(names)};
+    Analysis analysis(*this, sources);
+    plugin::Signatures signatures{analysis.functions(names)};
+    if (const std::size_t at = analysis.options.find("-cl-std"); at != std::string::npos)
+        signatures.guesses.push_back(
+            fmt::format("the code is not OpenCL C 1.2, so it is built with {}", analysis.options.substr(at)));
+    return signatures;
 }
 
 Binary Compiler::build(const Sources& sources, const plugin::Exports& exports) const {
@@ -178,7 +205,10 @@ Binary Compiler::build(const Sources& sources, const plugin::Exports& exports) c
 
 std::shared_ptr<const cl::Program> Compiler::program_of(const Binary& binary) const {
     const std::size_t end = binary.image.find('\n');
-    return compiled({{binary.image.substr(end + 1)}}, binary.image.substr(0, end));
+    const std::vector<cl::Source> pieces{{binary.image.substr(end + 1)}};
+    const std::string options = binary.image.substr(0, end);
+    return may_have_variables(options) ? std::make_shared<const cl::Program>(context_, pieces, options)
+                                       : compiled(pieces, options);
 }
 
 }  // namespace easel::compile::opencl

@@ -53,6 +53,11 @@ std::string integer_name(const std::string& words) {
 }
 
 void note_index(const Token& call, TokenSpan arguments, plugin::Uses& uses) {
+    if (call == "get_global_linear_id") {
+        uses.block_size = true;
+        uses.thread_axes |= 1U;
+        uses.block_axes |= 1U;
+    }
     uses.block_size = uses.block_size || call == "get_global_id" || call == "get_local_size";
     const bool by_thread = call == "get_global_id" || call == "get_local_id";
     const bool by_block = call == "get_global_id" || call == "get_group_id";
@@ -73,6 +78,7 @@ void note_uses(TokenSpan body, plugin::Uses& uses) {
         if (word.starts_with("get_")) note_index(body[i], enclosed(body, i + 1), uses);
         uses.cooperation = uses.cooperation || word == "barrier" || word.starts_with("work_group_") ||
                            word.starts_with("sub_group_") || word.starts_with("async_work_group_");
+        uses.printing = uses.printing || word == "printf";
         uses.float_textures = uses.float_textures || word == "read_imagef";
         uses.integer_textures = uses.integer_textures || word == "read_imagei" || word == "read_imageui";
     }

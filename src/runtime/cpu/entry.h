@@ -98,14 +98,7 @@ struct Runner {
         }
     };
 
-    template <size_t... Index>
-    static constexpr Entry entry() {
-        if constexpr (sizeof...(Index) == sizeof...(Arguments)) {
-            return {Unpacker<Index...>::run, sizes};
-        } else {
-            return entry<Index..., sizeof...(Index)>();
-        }
-    }
+    static constexpr Entry entry() { return {Unpacker<__integer_pack(sizeof...(Arguments))...>::run, sizes}; }
 };
 
 template <auto Kernel, bool Cooperative, class... Arguments>

@@ -56,7 +56,7 @@ namespace easel_runtime {
 /// Computes `Run` neighbours from `x` on, and stores them together where they are whole and aligned.
 template <int Run, class Element, class Function>
 __device__ __forceinline__ void fill_run(Element* row, unsigned x, unsigned width, Function at) {
-    using Bits = typename Nth<sizeof(Element) / 2, unsigned char, unsigned short, unsigned>::Type;
+    using Bits = Nth<sizeof(Element) / 2, TypeList<Indices<0, 1, 2>, unsigned char, unsigned short, unsigned>>;
     Pack<Bits, Run> run{};
     const unsigned count = width - x < Run ? width - x : Run;
     const bool whole = count == Run && reinterpret_cast<size_t>(row) % sizeof run == 0;

@@ -1,0 +1,12 @@
+#pragma once
+
+#include <set>
+
+#include "compile/sources.h"
+
+namespace easel::compile {
+
+/// The `__device__` and `__managed__` variables that host code names, and that device code shows no sign of changing.
+[[nodiscard]] std::set<std::string> host_filled_variables(const Sources& sources);
+
+}  // namespace easel::compile

@@ -1,0 +1,30 @@
+// Which part of its target a launch has written, and what that says about the kernel.
+#pragma once
+
+#include "easel/host_array.h"
+#include "plugin/plan.h"
+
+namespace easel::engine {
+
+/// What to fill a target with, to see what a kernel leaves alone: the least number that is not zero, as it is the least
+/// likely to upset a kernel that reads it.
+[[nodiscard]] HostArray marked_array(const Layout& layout);
+
+/// Whether so much of it is zero, or its end is, that some may never have been written.
+[[nodiscard]] bool may_be_unwritten(const HostArray& array);
+[[nodiscard]] bool is_blank(const HostArray& array);
+
+struct Coverage {
+    std::string finding;  ///< What was written, the likely cause and its cure; empty if all seems well.
+    bool has_known_cause = false;
+};
+
+/// `from_zeros` is the target after a frame, and `from_marks` is the same after one that began with `marked_array`.
+/// Without that, every zero counts as unwritten.
+[[nodiscard]] Coverage judge_coverage(const HostArray& from_zeros, const HostArray* from_marks,
+                                      const plugin::ResourceSettings& target);
+
+/// Whether the picture is far smoother if its columns are taken to be stored one after another.
+[[nodiscard]] bool seems_stored_by_columns(const HostArray& picture);
+
+}  // namespace easel::engine

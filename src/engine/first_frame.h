@@ -1,0 +1,19 @@
+#pragma once
+
+#include "engine/engine.h"
+
+namespace easel::engine {
+
+/// The frame that has just been waited for, and what becomes of it.
+struct FirstFrame {
+    const FrameInput& input;
+    double elapsed_ms = 0;
+    int resource = 0;      ///< The one that the user gets.
+    bool is_shown = true;  ///< Otherwise they get its values, whatever their range.
+};
+
+/// Warnings about a frame that suggests that the launch or a format does not fit the kernels. If much of a target is
+/// zero, or of a screen is clipped, it runs a Trial to be sure. Blocks, and throws only Fault.
+[[nodiscard]] std::vector<std::string> check_first_frame(Engine& engine, const FirstFrame& frame);
+
+}  // namespace easel::engine

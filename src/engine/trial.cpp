@@ -1,0 +1,78 @@
+#include "engine/trial.h"
+
+#include <algorithm>
+
+namespace easel::engine {
+
+Trial::Trial(Engine& original, std::shared_ptr<const CompiledPlugin> version, FrameInput input)
+    : original_(original), copy_(original.device()), input_(std::move(input)) {
+    const std::span<const double> window = original.storage().slots().subspan(plugin::slot::window);
+    input_.window = {static_cast<int>(window[0]), static_cast<int>(window[1])};
+    for (const auto& [name, array] : original.bindings()) copy_.bind(name, array);
+    copy_.adopt(std::move(version), input_);
+    for (int index = 0; index < std::ssize(copy_.plugin()->plan.resources); ++index) {
+        // The kernels may rely on what the program has put there.
+        const Store& store = original.storage()[index];
+        if (store.was_given_contents() && store.layout() == copy_.layout(index))
+            copy_.storage()[index].write(original.read_back(index));
+    }
+}
+
+void Trial::run(Run what) {
+    // It is the original that is watched for faults.
+    original_.set_busy(true);
+    try {
+        copy_.run(input_, what);
+        copy_.wait();
+    } catch (const Error&) {
+        original_.set_busy(false);
+        throw;
+    }
+    original_.set_busy(false);
+}
+
+bool prints(const plugin::Plan& plan) {
+    bool found = false;
+    plan.for_each_step(
+        [&](const plugin::Pass&, const plugin::Step& step) { found = found || step.function.uses.printing; });
+    return found;
+}
+
+bool settle_redraws(Engine& engine, const FrameInput& input) {
+    const plugin::Plan& plan = engine.plugin()->plan;
+    bool may_add = false;
+    plan.for_each_step([&](const plugin::Pass& pass, const plugin::Step& step) {
+        const plugin::Effects& effects = engine.schedule().state().passes[&pass - plan.passes.data()];
+        const bool sees_the_past =
+            step.function.uses.variables || (step.function.is_kernel && !plan.resources[0].settings.clear);
+        may_add = may_add || (sees_the_past && !pass.once && !effects.advances && effects.writes.contains(0));
+    });
+    if (!may_add) return true;
+
+    try {
+        Trial trial(engine, engine.plugin(), input);
+        const auto screen_after = [&](Run what) {
+            trial.run(what);
+            return trial.engine().read_back(0);
+        };
+        const auto same = [](const HostArray& a, const HostArray& b) {
+            return std::ranges::equal(a.bytes(), b.bytes());
+        };
+        const HostArray first = screen_after(Run::frame);
+        const HostArray second = screen_after(Run::redraw);
+        // Adding nothing looks like painting black.
+        if (same(first, second) || same(second, screen_after(Run::redraw)))
+            return std::ranges::any_of(second.bytes(), [](std::byte byte) { return byte != std::byte{0}; });
+        // Pictures also differ when threads race.
+        trial.engine().reset();
+        if (same(first, screen_after(Run::frame))) engine.schedule().note_screen_carries_state();
+    } catch (const Fault&) {
+        throw;
+    } catch (const Error&) {
+        // The redraw will meet the same error, unless it was only the copy that had no room.
+        return true;
+    }
+    return true;
+}
+
+}  // namespace easel::engine
