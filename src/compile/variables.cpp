@@ -41,7 +41,11 @@ std::set<std::string> host_filled_variables(const Sources& sources) {
     std::map<std::string, bool> is_array;
     std::erase_if(declarations, [&](const Declaration& declaration) {
         if (!has_word(declaration, {"__device__", "__managed__"}) || has_word(declaration, {"{"})) return false;
-        for (const std::string& name : declaration.names) is_array[name] = has_word(declaration, {"[", "*"});
+        const TokenSpan tokens = declaration.tokens;
+        for (std::size_t at = 1; at + 1 < tokens.size(); ++at) {
+            if (std::ranges::count(declaration.names, tokens[at].text) > 0)
+                is_array[tokens[at].text] = tokens[at - 1] == "*" || tokens[at + 1] == "[";
+        }
         return true;
     });
 
@@ -58,6 +62,20 @@ std::set<std::string> host_filled_variables(const Sources& sources) {
     }
     std::erase_if(filled, [&](const std::string& name) { return changed.contains(name); });
     return filled;
+}
+
+bool has_opencl_variables(Tokens code) {
+    code.emplace_back();
+    return std::ranges::any_of(split_declarations(code), [](const Declaration& declaration) {
+        const TokenSpan tokens = declaration.tokens;
+        const auto has = [&](std::string_view word) { return std::ranges::count(declaration.outer_words, word) > 0; };
+        const auto first = std::ranges::find_if(
+            tokens, [](const Token& token) { return is_one_of(token.text, {"(", "{", "=", ";"}); });
+        if (first == tokens.end() || has("constant") || has("__constant") || has("const") || has("typedef"))
+            return false;
+        if (*first == "=" || *first == ";") return !declaration.names.empty();
+        return std::find(first, tokens.end(), "static") != tokens.end();
+    });
 }
 
 }  // namespace easel::compile

@@ -92,6 +92,14 @@ def cuda(tmp_path):
     return Easel(tmp_path, "cuda")
 
 
+@pytest.fixture(params=["pocl", pytest.param("gpu", marks=pytest.mark.gpu)])
+def opencl(request, tmp_path, monkeypatch):
+    """PoCL is chosen by hiding the other drivers; a GPU comes first by itself."""
+    if request.param == "pocl":
+        monkeypatch.setenv("OCL_ICD_VENDORS", "/etc/OpenCL/vendors/pocl.icd")
+    return Easel(tmp_path, "opencl")
+
+
 @pytest.fixture
 def display(request):
     """A private Xvfb, except that GPU tests need the display that the GPU draws."""

@@ -2,7 +2,6 @@
 
 import numpy as np
 import pytest
-from driver import Easel
 from serve_client import Viewer
 
 # One compile serves every pattern.
@@ -43,7 +42,7 @@ def warnings(easel):
     ],
 )
 def test_the_pattern_that_was_written_names_the_cause(easel, mode, words):
-    easel.render(easel.write("a.cu", PATTERNS), f"--size 64x32 --frames 2 --set mode={mode}")
+    easel.render(easel.write("a.cu", PATTERNS), f"--size 64x{48 if mode == 4 else 32} --frames 2 --set mode={mode}")
     (said,) = warnings(easel)
     assert all(word in said for word in words), said
 
@@ -94,11 +93,10 @@ def test_a_kernel_that_prints_is_not_run_again(easel):
     assert easel.run(*flags.split()) == "ran\n"
 
 
-def test_opencl_is_checked_too(tmp_path):
-    easel = Easel(tmp_path, "opencl")
+def test_opencl_is_checked_too(opencl):
     code = "kernel void k(global uchar* out, int width) { out[get_global_id(1) * width + get_global_id(0)] = 0; }"
-    easel.render(easel.write("a.cl", code), "--size 16x8")
-    (said,) = warnings(easel)
+    opencl.render(opencl.write("a.cl", code), "--size 16x8")
+    (said,) = warnings(opencl)
     assert "first 25%" in said and "--format r8" in said
 
 

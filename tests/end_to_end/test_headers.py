@@ -1,7 +1,6 @@
 """Headers are found, watched and left out by rule."""
 
 import pytest
-from driver import Easel
 
 KERNEL = "__global__ void k(float* out) { out[0] = LEVEL; }\n"
 
@@ -49,17 +48,6 @@ def test_headers_that_toolkits_have_dropped_are_empty(easel, host_code):
     code = "#include <surface_functions.h>\n#include <texture_fetch_functions.h>\n#define LEVEL 4\n"
     assert easel.render(easel.write("a.cu", code + KERNEL + host_code), "--size 1x1").item() == 4
     assert "left out" not in easel.stderr
-
-
-def test_later_opencl_c_is_built_as_such_and_a_reset_restarts_its_variables(tmp_path):
-    easel = Easel(tmp_path, "opencl")
-    code = """global int runs;
-        kernel void k(global int* out) { work_group_barrier(CLK_LOCAL_MEM_FENCE); out[get_global_linear_id()] = ++runs; }"""
-    easel.write("a.cl", code)
-    assert easel.render("a.cl", "--size 1x1 --frames 3").item() == 3
-    assert "-cl-std=CL" in easel.stderr
-    easel.run(*"render a.cl --size 1x1 --frames 3 --independent -o f_%d.npy".split())
-    assert (tmp_path / "f_0.npy").read_bytes() == (tmp_path / "f_2.npy").read_bytes()
 
 
 def test_hundreds_of_parameters_arrive_in_order(easel):

@@ -12,14 +12,6 @@ SIZE = "--size 12x6"
 XY = "const int x = get_global_id(0), y = get_global_id(1);"
 
 
-@pytest.fixture(params=["pocl", pytest.param("gpu", marks=pytest.mark.gpu)])
-def opencl(request, tmp_path, monkeypatch):
-    """PoCL is chosen by hiding the other drivers; a GPU comes first by itself."""
-    if request.param == "pocl":
-        monkeypatch.setenv("OCL_ICD_VENDORS", "/etc/OpenCL/vendors/pocl.icd")
-    return Easel(tmp_path, "opencl")
-
-
 def test_the_example_program_computes_pi(opencl):
     output = subprocess.run([BIN / "easel-opencl"], capture_output=True, text=True, check=True, timeout=120).stdout
     assert float(output.split("pi is ")[1].split()[0]) == pytest.approx(np.pi, abs=1e-4)
@@ -217,3 +209,22 @@ def test_the_back_end_follows_the_language(tmp_path):
     assert "there is no OpenCL device 99; 0 is " in opencl.refuses(plugin, "--device 99")
     opencl.run("render", plugin, "-o", "none.npy", status=1, OCL_ICD_VENDORS=str(tmp_path))
     assert "pocl-opencl-icd" in opencl.stderr
+
+
+def test_later_opencl_c_is_built_as_such(opencl):
+    code = "kernel void k(global int* out) { work_group_barrier(CLK_LOCAL_MEM_FENCE); out[get_global_linear_id()] = get_global_linear_id(); }"
+    assert np.array_equal(opencl.render(opencl.write("a.cl", code), SIZE), 12 * Y + X)
+
+
+def test_a_reset_restarts_the_variables_of_later_opencl_c(opencl):
+    opencl.write("a.cl", "global int runs;\nkernel void k(global int* out) { out[0] = ++runs; }")
+    assert opencl.render("a.cl", "--size 2x1 --grid 1 --block 1 --frames 3")[0, 0] == 3
+    assert "-cl-std=CL" in opencl.stderr
+    assert opencl.render("a.cl", "--size 1x1 --frames 2 --independent -o f_%d.npy").item() == 1
+
+
+def test_a_cache_that_pocl_cannot_make_is_named(cpu):
+    (cpu.folder / "file").touch()
+    environment = {"OCL_ICD_VENDORS": "/etc/OpenCL/vendors/pocl.icd", "POCL_CACHE_DIR": str(cpu.folder / "file/cache")}
+    cpu.run("render", cpu.write("a.cl", "float pixel() { return 1; }"), "-o", "a.npy", status=1, **environment)
+    assert "PoCL is installed" in cpu.stderr and "POCL_CACHE_DIR" in cpu.stderr

@@ -1,6 +1,7 @@
 #include "compile/opencl/compiler.h"
 
 #include <algorithm>
+#include <atomic>
 
 #include "cl/build_log.h"
 #include "cl/kernel_info.h"
@@ -8,6 +9,7 @@
 #include "compile/opencl/pixel.h"
 #include "compile/opencl/types.h"
 #include "compile/opencl/unit.h"
+#include "compile/variables.h"
 #include "core/hash.h"
 
 namespace easel::compile::opencl {
@@ -24,8 +26,8 @@ std::string options_for(const plugin::Code& code, const cl::Device& device) {
     return options;
 }
 
-/// OpenCL C 1.2 has no variables that outlive a launch.
-bool may_have_variables(std::string_view options) { return contains(options, "-cl-std"); }
+/// Ends the options of a binary whose code has variables, which each program must have its own copy of.
+constexpr std::string_view instance_option = " -DEASEL_INSTANCE=";
 
 std::vector<cl::Source> followed_by(std::vector<cl::Source> pieces, const std::string& generated) {
     if (!generated.empty()) pieces.push_back({generated, "generated code"});
@@ -79,6 +81,9 @@ public:
     std::string options;
     std::shared_ptr<const cl::Program> program;
     Outline outline;
+    /// OpenCL C 1.2 has none.
+    bool has_variables =
+        contains(options, "-cl-std") && has_opencl_variables(unit.preprocessed(program->kernel_names()));
 
 private:
     /// A driver takes OpenCL C 1.2 unless it is told otherwise. Adds to `options` what it had to be told.
@@ -133,7 +138,7 @@ private:
         }
         plugin::Function function{.name = name, .where = {unit.files[definition->name.file], definition->name.line}};
         outline.describe(function);
-        function.uses.variables = may_have_variables(options);
+        function.uses.variables = has_variables;
         for (std::size_t i = 0; i < parameters.size(); ++i) {
             plugin::Type type = types.argument(definition->parameters[i].type, parameters[i]);
             check_numbers(function, parameters[i], type);
@@ -199,7 +204,8 @@ Binary Compiler::build(const Sources& sources, const plugin::Exports& exports) c
     }
     const std::vector<cl::Source> pieces = followed_by(analysis.unit.pieces, generated);
     std::ignore = compiled(pieces, analysis.options);
-    binary.image = analysis.options + "\n" + cl::joined_text(pieces);
+    binary.image =
+        analysis.options + std::string(analysis.has_variables ? instance_option : "") + "\n" + cl::joined_text(pieces);
     return binary;
 }
 
@@ -207,8 +213,9 @@ std::shared_ptr<const cl::Program> Compiler::program_of(const Binary& binary) co
     const std::size_t end = binary.image.find('\n');
     const std::vector<cl::Source> pieces{{binary.image.substr(end + 1)}};
     const std::string options = binary.image.substr(0, end);
-    return may_have_variables(options) ? std::make_shared<const cl::Program>(context_, pieces, options)
-                                       : compiled(pieces, options);
+    // PoCL shares the variables of programs whose code and options are the same.
+    static std::atomic<int> instances = 0;
+    return compiled(pieces, options.ends_with(instance_option) ? options + std::to_string(++instances) : options);
 }
 
 }  // namespace easel::compile::opencl
