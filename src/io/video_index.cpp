@@ -110,6 +110,48 @@ void settle_rate(VideoIndex& index, const std::vector<std::int64_t>& stamps, std
     }
 }
 
+/// Players take a stream that does not name its matrix for BT.709 if it is larger than standard definition.
+void guess_matrix(VideoIndex& index, std::string_view pixel_format, std::string_view colour_space) {
+    const bool is_yuv =
+        std::ranges::any_of(std::array{"yu", "yv", "uy", "nv", "p0", "p2", "p4", "y2", "ayuv", "vuy", "xv"},
+                            [&](const char* start) { return pixel_format.starts_with(start); });
+    if (!is_yuv || !is_one_of(colour_space, {"", "unknown", "reserved"})) return;
+    const auto [shorter, longer] = std::minmax(index.layout.extent.width, index.layout.extent.height);
+    // Below that, players and ffmpeg's own encoding agree on BT.601.
+    if (longer < 1280 && shorter <= 576) return;
+    index.matrix = "bt709";
+    index.notes.push_back(fmt::format(
+        "{}: it does not say its colour matrix, so BT.709 is guessed from its size; if it is BT.601, tag it with "
+        "`ffmpeg -i IN -c copy -colorspace bt470bg OUT.mkv`",
+        shown_path(index.file)));
+}
+
+/// WebM keeps alpha in a stream beside the picture's, which only libvpx decodes.
+void choose_alpha_decoder(VideoIndex& index, std::string_view codec) {
+    if (codec != "vp8" && codec != "vp9") return;
+    const std::string_view decoder = codec == "vp8" ? "libvpx" : "libvpx-vp9";
+    Command command = ffmpeg_command(require_program("ffmpeg", "reading " + shown_path(index.file)));
+    add_words(command, "-decoders");
+    if (contains(run(command).output, fmt::format(" {} ", decoder))) {
+        index.decoder = decoder;
+    } else {
+        index.notes.push_back(fmt::format("{}: its alpha is dropped, since this ffmpeg has no {} decoder",
+                                          shown_path(index.file), decoder));
+    }
+}
+
+/// `aspect` is a pixel's width over its height, or 0 if the file does not say.
+void note_pixel_aspect(VideoIndex& index, double aspect) {
+    const Extent stored = index.layout.extent;
+    const long shown_width = std::lround(stored.width * aspect);
+    if (aspect == 0 || shown_width == stored.width) return;
+    index.notes.push_back(
+        fmt::format("{0}: its pixels are not square, so the stored {1} that is read has another shape than the {2}x{3} "
+                    "that players "
+                    "show; to stretch it, use `ffmpeg -i IN -vf scale={2}:{3},setsar=1 OUT.mkv`",
+                    shown_path(index.file), to_string(stored), shown_width, stored.height));
+}
+
 }  // namespace
 
 bool is_video(const fs::path& file) {
@@ -120,6 +162,8 @@ bool is_video(const fs::path& file) {
     std::string start(12, '\0');
     std::ifstream(file, std::ios::binary).read(start.data(), static_cast<std::streamsize>(start.size()));
     const auto starts = [&](std::string_view signature) { return start.starts_with(signature); };
+    // A HEIC is a still picture in tiles, of which ffmpeg gives one or none.
+    if (start.substr(4, 7) == "ftyphei" || (start.substr(4) == "ftypmif1" && extension != ".avif ")) return false;
     return start.substr(4, 4) == "ftyp" || (starts("RIFF") && start.ends_with("AVI ")) ||
            std::ranges::any_of(std::array{"\x1A\x45\xDF\xA3", "GIF87a", "GIF89a", "YUV4MPEG2"}, starts) ||
            (file.has_extension() &&
@@ -136,18 +180,25 @@ void add_video_input(Command& command, const fs::path& file) {
 VideoIndex index_video(const fs::path& file) {
     // The side data holds the rotation, which ffprobe 4 cannot be asked for alone.
     const Report report = probe(file,
-                                "packet=pts,flags:format=format_name:stream_side_data_list:"
-                                "stream=codec_name,width,height,pix_fmt,r_frame_rate,avg_frame_rate,time_base");
+                                "packet=pts,flags:format=format_name:stream_side_data_list:stream_tags=alpha_mode:"
+                                "stream=codec_name,width,height,pix_fmt,r_frame_rate,avg_frame_rate,time_base,"
+                                "color_space,sample_aspect_ratio");
     std::map<std::string_view, std::string_view> facts;
     report.for_each([&](std::string_view key, std::string_view value) { facts[key] = value; });
     const auto number = [&](std::string_view key) { return static_cast<int>(parse_number(facts[key]).value_or(0)); };
     Extent extent{number("width"), number("height")};
     if (extent.width < 1 || extent.height < 1) fail("{}: it has no picture stream that can be read", shown_path(file));
-    if (std::abs(number("rotation")) % 180 == 90) std::swap(extent.width, extent.height);
+    const bool is_turned = std::abs(number("rotation")) % 180 == 90;
+    if (is_turned) std::swap(extent.width, extent.height);
     const bool deep = facts["pix_fmt"].ends_with("le") || facts["pix_fmt"].ends_with("be");
     VideoIndex index{.file = file,
                      .layout = {extent, 2, {deep ? Scalar::u16 : Scalar::u8, 4, Encoding::normalized}},
                      .tick_s = fraction(facts["time_base"])};
+    guess_matrix(index, facts["pix_fmt"], facts["color_space"]);
+    if (number("TAG:alpha_mode") == 1 || number("TAG:ALPHA_MODE") == 1)
+        choose_alpha_decoder(index, facts["codec_name"]);
+    const double aspect = fraction(replace_all(facts["sample_aspect_ratio"], ":", "/"));
+    note_pixel_aspect(index, is_turned && aspect > 0 ? 1 / aspect : aspect);
 
     // Elsewhere a packet need not be a frame, and a seek need not land on a key frame.
     const std::string_view container = facts["format_name"];

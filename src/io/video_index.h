@@ -22,7 +22,9 @@ struct VideoIndex {
     std::vector<std::int64_t> stamps;
     std::vector<std::int64_t> key_frames;
     double tick_s = 0;
-    std::vector<std::string> notes;  ///< Each names the file.
+    std::string_view decoder;          ///< Empty for ffmpeg's own choice.
+    std::string_view matrix = "auto";  ///< From YUV to RGB, as ffmpeg's `scale` filter names it.
+    std::vector<std::string> notes;    ///< Each names the file.
 };
 
 /// Asks ffprobe. MP4 and Matroska files are only read through; others are decoded, to count their frames.

@@ -36,12 +36,13 @@ void VideoReader::start_at(std::int64_t frame) {
         // Nothing passes until the very frame has come, so a seek that lands too late gives no frame, not a wrong one.
         selection = fmt::format("st(0,ld(0)+eq(pts,{}))", index_.stamps[frame]);
     }
+    if (!index_.decoder.empty()) add_words(command, fmt::format("-c:v {}", index_.decoder));
     add_video_input(command, index_.file);
     const auto& [extent, dimensions, format] = index_.layout;
-    add_words(command,
-              fmt::format("-map 0:V:0 {} passthrough -vf select='{}',scale={}:{},settb=1,setpts=N -pix_fmt {} "
-                          "-f rawvideo pipe:1",
-                          timing_flag_, selection, extent.width, extent.height, format == rgba8 ? "rgba" : "rgba64le"));
+    add_words(command, fmt::format("-map 0:V:0 {} passthrough -vf select='{}',scale={}:{}:in_color_matrix={},settb=1,"
+                                   "setpts=N -pix_fmt {} -f rawvideo pipe:1",
+                                   timing_flag_, selection, extent.width, extent.height, index_.matrix,
+                                   format == rgba8 ? "rgba" : "rgba64le"));
     Pipe pipe = make_pipe();
     command.output = pipe.writing.get();
     ffmpeg_.emplace(command);

@@ -2,8 +2,9 @@
 #include "core/files.h"
 #include "engine/video_feed.h"
 #include "io/ffmpeg.h"
+#include "io/reading.h"
 #include "io/video_reader.h"
-#include "support.h"
+#include "io/video_writer.h"
 
 namespace easel::tests {
 namespace {
@@ -81,6 +82,48 @@ TEST_F(Video, AFileThatShrinksGivesAnErrorAndNoWrongFrame) {
     fs::resize_file(folder() / "a.mkv", fs::file_size(folder() / "a.mkv") / 2);
     EXPECT_FAILS_WITH("of 120 cannot be decoded", std::ignore = reader.read(110));
     EXPECT_TRUE(is_frame(reader.read(3), 3));
+}
+
+TEST_F(Video, UntaggedHighDefinitionIsBt709) {
+    const auto flat = [&](int width, std::string_view yuv) {
+        std::string file = fmt::format("YUV4MPEG2 W{} H2 F25:1 C444\nFRAME\n", width);
+        for (const char level : yuv) file.append(2 * width, level);
+        write_file(folder() / "a.y4m", file);
+        return read_array(folder() / "a.y4m");
+    };
+    const auto expect_red = [](const ReadResult& result) {
+        for (int c = 0; c < 3; ++c) EXPECT_NEAR(result.array.at(1, 1, 0, c), c == 0 ? 191 : 0, 2);
+    };
+    // The red of 75% colour bars, under BT.709 and under BT.601.
+    const ReadResult guessed = flat(1280, "\x33\x6D\xD4");
+    expect_red(guessed);
+    EXPECT_NOTE("BT.709 is guessed", guessed);
+    expect_red(flat(720, "\x41\x64\xD4"));
+
+    flat(1280, "\x41\x64\xD4");
+    ffmpeg("-i a.y4m -vf setparams=colorspace=bt470bg -colorspace bt470bg -c:v ffv1 tagged.mkv");
+    const ReadResult tagged = read_array(folder() / "tagged.mkv");
+    expect_red(tagged);
+    EXPECT_THAT(tagged.notes, testing::IsEmpty());
+}
+
+TEST_F(Video, OurWebmComesBackWithItsAlpha) {
+    HostArray frame({{16, 16}, 2, rgba8});
+    io::VideoWriter writer(folder() / "a.webm", {.type = io::VideoType::webm, .fps = fps, .alpha = true}, {16, 16});
+    for (const int level : {60, 200}) {
+        std::ranges::fill(frame.bytes(), static_cast<std::byte>(level));
+        writer.write(frame);
+    }
+    writer.finish().publish();
+    io::VideoReader reader(io::index_video(folder() / "a.webm"));
+    EXPECT_NEAR(reader.read(1).at(8, 8, 0, 3), 200, 2);
+    EXPECT_NEAR(reader.read(0).at(8, 8, 0, 3), 60, 2);
+}
+
+TEST_F(Video, PixelsThatAreNotSquareKeepTheirSizeWithANote) {
+    const ReadResult result = read_bytes("YUV4MPEG2 W6 H2 F25:1 A4:3 Cmono\nFRAME\n" + std::string(12, 'x'));
+    EXPECT_EQ(layout_of(result), "6x2 rgba8");
+    EXPECT_NOTE("the stored 6x2 that is read has another shape than the 8x2", result);
 }
 
 TEST_F(Video, AFeedTooLongToKeepIsExactInBothDirections) {
