@@ -39,6 +39,13 @@ bool starts_like_a_number(std::string_view cell) {
     return first != std::string_view::npos && cell[first] >= '0' && cell[first] <= '9';
 }
 
+/// A name or a date, not a number that has a unit or that a spreadsheet failed to work out.
+bool is_label(std::string_view cell) {
+    const bool is_date =
+        contains(cell, ":") || std::ranges::count(cell, '/') > 1 || std::ranges::count(cell.substr(1), '-') > 1;
+    return is_date || (!starts_like_a_number(cell) && !is_spreadsheet_error(cell));
+}
+
 /// Goes through the text twice: to find where the numbers are and how they are written, then to store them.
 class TableReader {
 public:
@@ -61,6 +68,7 @@ private:
         bool has_number = false;
         bool has_text = false;
         bool has_missing = false;
+        bool has_label = false;
     };
 
     Rows open() {
@@ -126,6 +134,7 @@ private:
                     widest_line_ = rows.line;
                 }
                 columns_[at].has_text |= cell.kind == Kind::text;
+                columns_[at].has_label |= cell.kind == Kind::text && is_label(rows.cells[at]);
                 columns_[at].has_missing |= cell.kind == Kind::missing;
                 columns_[at].has_number |= cell.kind == Kind::number;
                 if (cell.kind == Kind::number) survey_marks(cell, rows, at);
@@ -157,12 +166,26 @@ private:
         if (end_column_ < columns_.size()) {
             input_.note("dropped {} empty column(s) at the end", columns_.size() - end_column_);
         }
+        drop_last_labels();
+    }
+
+    /// Labels after the last numbers go, with any empty columns among them.
+    void drop_last_labels() {
+        const std::size_t end = end_column_;
+        for (std::size_t at = end; at-- > first_column_;) {
+            const Column& column = columns_[at];
+            if (column.has_number || (column.has_text && !column.has_label)) break;
+            if (column.has_text) end_column_ = at;
+        }
+        last_labels_ = end - end_column_;
     }
 
     /// Runs before the table is allocated, so that one long line cannot claim room for every row.
     void check_row_lengths(Rows rows) const {
+        // Spaces split a label into as many cells as it has words.
+        const std::size_t needed = last_labels_ > 0 && delimiter_ == ' ' ? end_column_ + 1 : filled_columns_;
         for (std::size_t y = 0; y < height_ && rows.next(); ++y) {
-            if (rows.cells.size() >= filled_columns_) continue;
+            if (rows.cells.size() >= needed) continue;
             input_.refuse_at(rows.line,
                              "{} has {} cell(s), but line {} has {}; cells are split at {}, which `delimiter` "
                              "changes, and `skip_rows` drops lines above the numbers",
@@ -202,12 +225,14 @@ private:
 
     void store(Rows rows, double* to) {
         Example first_gap;
+        Example first_label;
         std::size_t gaps = 0;
         bool may_be_one_column = guessed_delimiter_ && delimiter_ == ',' && header_width_ < 2;
         for (std::size_t y = 0; y < height_ && rows.next(); ++y) {
             if (y == 0) note_labels(rows);
             may_be_one_column = may_be_one_column && rows.cells.size() == 2 && parse_cell(rows.text).with_comma;
-            rows.cells.resize(end_column_);
+            rows.cells.resize(end_column_ + std::min<std::size_t>(last_labels_, 1));
+            if (last_labels_ > 0 && !rows.cells.back().empty()) first_label.offer(rows, end_column_);
             for (std::size_t at = first_column_; at < end_column_; ++at) {
                 const Cell cell = parse_cell(rows.cells[at]);
                 if (cell.kind == Kind::text) refuse_text(rows, at, y);
@@ -218,10 +243,11 @@ private:
                 *to++ = value_of(cell);
             }
         }
-        if (const std::string label = lowercase(rows.cells[0]); label.starts_with("total") || label == "sum") {
-            input_.note("line {} is labelled {}, and is kept as the last row; delete it if it is no data", rows.line,
-                        excerpt(rows.cells[0]));
+        if (last_labels_ > 0) {
+            input_.note("dropped its last {} column(s), which have no numbers, from column {}: {} on line {}",
+                        last_labels_, first_label.column, excerpt(first_label.text), first_label.line);
         }
+        note_total(rows);
         if (gaps > 0) {
             input_.note("{} empty or missing cell(s) became NaN, the first on line {}, column {}", gaps, first_gap.line,
                         first_gap.column);
@@ -231,6 +257,15 @@ private:
         }
         if (may_be_one_column) {
             input_.note("it is taken as two columns; for one column with decimal commas, set `delimiter` to \";\"");
+        }
+    }
+
+    void note_total(const Rows& last) {
+        for (const std::string_view cell : {last.cells.front(), last.cells.back()}) {
+            if (const std::string label = lowercase(cell); !label.starts_with("total") && label != "sum") continue;
+            input_.note("line {} is labelled {}, and is kept as the last row; delete it if it is no data", last.line,
+                        excerpt(cell));
+            return;
         }
     }
 
@@ -268,10 +303,11 @@ private:
 
     [[noreturn]] void refuse_text(const Rows& rows, std::size_t at, std::size_t y) const {
         if (at > first_column_ && !columns_[at].has_number) {
-            input_.refuse_at(rows.line,
-                             "column {} has no numbers, only text such as {}; `skip_columns` drops leading columns "
-                             "alone, so delete it or move it first",
-                             at + 1, excerpt(rows.cells[at]));
+            input_.refuse_at(rows.line, "column {} has no numbers, only text such as {}; {}", at + 1,
+                             excerpt(rows.cells[at]),
+                             columns_[at].has_label
+                                 ? "labels are dropped only before or after all the numbers, so move it or delete it"
+                                 : "write numbers like -1.5e3, with no unit, or delete it");
         }
         std::string advice = "write a number like -1.5e3, or leave the cell empty for NaN";
         if (y == 0) advice += fmt::format("; if this line is a header, set `skip_rows` to {}", rows.line);
@@ -293,6 +329,7 @@ private:
     std::vector<Column> columns_;
     std::size_t first_column_;
     std::size_t end_column_ = 0;
+    std::size_t last_labels_ = 0;     ///< How many columns of labels follow `end_column_`.
     std::size_t filled_columns_ = 0;  ///< Up to the last one with anything in it, which is on `widest_line_`.
     std::size_t widest_line_ = 0;
 

@@ -68,6 +68,22 @@ TEST(Table, ReportsWhatItDropsAndGuesses) {
     EXPECT_NOTE("dropped 1 blank line(s)", read_bytes("1\n\n3\n"));
 }
 
+TEST(Table, DropsLabelsAfterTheNumbers) {
+    for (const char* file : {"x,y,kind\n1.5,2,a\n3,4,b\n", "1,5;2;a;2nd try\n3;4;NA;c\n", "1.5 2 New York\n3 4 Rome\n",
+                             "A,1.5,2,,2024-01-31\nB,3,4,x,2024-02-01\n", "1.5\t2\t\n3\t4\tcheck this\n"}) {
+        const ReadResult result = read_bytes(file);
+        EXPECT_EQ(layout_of(result), "2x2 r64f") << file;
+        EXPECT_EQ(values_of(result.array), (Values{1.5, 2, 3, 4})) << file;
+        EXPECT_NOTE("which have no numbers, from column", result);
+    }
+    EXPECT_NOTE("last 1 column(s), which have no numbers, from column 3: \"a\" on line 2",
+                read_bytes(",x,kind\n0,5,a\n", {.skip_columns = 1}));
+    EXPECT_NOTE("line 2 is labelled \"Total\"", read_bytes("1,a\n1,Total\n"));
+    EXPECT_FAILS_WITH("only text such as \"5 kg\"; write numbers", read_bytes("1,5 kg\n2,6 kg\n"));
+    EXPECT_FAILS_WITH("only text such as \"#DIV/0!\"", read_bytes("1,#DIV/0!\n"));
+    EXPECT_FAILS_WITH("\"3,4\" has 2 cell(s)", read_bytes("1,2,a\n3,4"));
+}
+
 TEST(Table, EmptyCellsBecomeNanWithANote) {
     const ReadResult result = read_bytes("a,b,c\n1,,\n,,\n#N/A,4,\n");
     EXPECT_THAT(values_of(result.array), are({1, nan, nan, nan, nan, nan, nan, 4, nan}));
@@ -100,7 +116,7 @@ TEST(Table, RefusalNamesTheLineAndCause) {
     EXPECT_FAILS_WITH("set `skip_rows` to 1", read_bytes("x,2020\n1,2\n"));
     EXPECT_FAILS_WITH("set `skip_columns` to 1", read_bytes("7,1\nb,2\n"));
     EXPECT_FAILS_WITH("data:2: no cell is a number, not even \"10%\"", read_bytes("a,b\n10%,20%\n"));
-    EXPECT_FAILS_WITH("column 2 has no numbers", read_bytes("1,ok\n2,ok\n"));
+    EXPECT_FAILS_WITH("column 2 has no numbers", read_bytes("1,ok,3\n2,ok,4\n"));
     EXPECT_FAILS_WITH("data:1: \"#DIV/0!\"", read_bytes("#DIV/0!\n2\n"));
     EXPECT_FAILS_WITH("data:2: \"2,5\" has a decimal comma, but \"1.5\" on line 1", read_bytes("1.5;1\n2,5;1\n"));
     EXPECT_FAILS_WITH("data:1: the comma in \"3,000\" may mark", read_bytes("1\t3,000\n"));
