@@ -72,6 +72,17 @@ TEST(Npy, LastAxisIsChannelsUnlessSizeSaysOtherwise) {
     EXPECT_FAILS_WITH("one to three sides", read("30,", {.size = Extent{5, 6}, .dimensions = 1}));
 }
 
+TEST(Npy, ChannelsFirstIsAVolumeWithANote) {
+    const auto read = [](std::string_view shape, const ReadOptions& options = {}) {
+        return read_bytes(npy("'|u1'", shape, std::string(60, 'x')), options);
+    };
+    EXPECT_EQ(layout_of(read("3, 4, 5")), "5x4x3 r8u");
+    EXPECT_NOTE("numpy.moveaxis(a, 0, -1)", read("3, 4, 5"));
+    EXPECT_NOTE("(4, 3, 5) is taken as a volume", read("4, 3, 5"));
+    EXPECT_THAT(read("3, 4, 5", {.size = Extent{5, 4, 3}}).notes, testing::IsEmpty());
+    EXPECT_THAT(read("2, 6, 5").notes, testing::IsEmpty());
+}
+
 TEST(Npy, FormatSaysWhetherIntegersStandForFractions) {
     const std::string file = npy("'|u1'", "1,", "\x33");
     const Format r32f = Format::parse("r32f");
