@@ -24,7 +24,7 @@ struct ReadOptions {
     std::optional<char> delimiter;
     /// How many lines come before a table's numbers. If set, no other row is dropped as a header.
     std::optional<int> skip_rows;
-    /// How many columns come before a table's numbers. If set, no other column is dropped as labels.
+    /// How many columns come before a table's numbers. If set, no other leading column is dropped as labels.
     std::optional<int> skip_columns;
     /// The most that the file, its unpacked contents and the array may each take.
     std::size_t limit_bytes = std::size_t{4} << 30U;
@@ -32,7 +32,7 @@ struct ReadOptions {
 
 struct ReadResult {
     HostArray array;
-    /// Whether the file was a PNG, JPEG, EXR or video.
+    /// Whether the file was a picture or a video.
     bool is_image = false;
     /// What was guessed, dropped or made NaN, to be shown to the user. Each names the file.
     std::vector<std::string> notes;
@@ -41,7 +41,7 @@ struct ReadResult {
 };
 
 /// Reads a file in its own type, with row 0 first. Its content decides how, where it can. Throws Error.
-///  - PNG and JPEG give `rgba8` or `rgba16`, and EXR `rgba32f`, as stored: no gamma is applied.
+///  - PNG, JPEG, WebP, BMP, TGA, PPM, PGM and PBM give `rgba8` or `rgba16`, and EXR `rgba32f`. No gamma is applied.
 ///  - `.npy` and raw files give their element type.
 ///  - Tables (CSV, TSV) and Matrix Market files give doubles.
 /// Any of them may be packed with gzip or bzip2. A video or a GIF gives its first frame, by way of ffmpeg.

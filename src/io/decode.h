@@ -8,12 +8,27 @@
 
 namespace easel::io {
 
+/// For messages.
+inline constexpr std::string_view picture_formats = "PNG, JPEG, WebP, BMP, TGA, PPM, PGM, PBM, EXR, GIF";
+
 // Each throws Error for a file that is damaged or past the limit.
 
 [[nodiscard]] HostArray decode_png(Input& input);
 [[nodiscard]] HostArray decode_jpeg(Input& input);
 [[nodiscard]] HostArray decode_exr(Input& input);
 [[nodiscard]] HostArray decode_npy(Input& input);
+
+/// Each of these takes only a file that its test has passed.
+[[nodiscard]] HostArray decode_webp(Input& input);
+[[nodiscard]] HostArray decode_bmp(Input& input);
+[[nodiscard]] HostArray decode_tga(Input& input);
+[[nodiscard]] HostArray decode_netpbm(Input& input);
+[[nodiscard]] bool is_webp(std::string_view bytes);
+[[nodiscard]] bool is_bmp(std::string_view bytes);
+/// A TGA has no signature at its start, so it needs its extension or its optional footer.
+[[nodiscard]] bool is_tga(std::string_view bytes, std::string_view extension);
+/// A table under a title such as `P1` passes too.
+[[nodiscard]] bool is_netpbm(std::string_view bytes);
 
 /// Indexes a video, whose frames must be within the limit and agree with `size`. `input.bytes` are not used.
 [[nodiscard]] VideoIndex open_video(Input& input, const fs::path& file);

@@ -25,6 +25,17 @@ bool has_size(const Shape& shape, Extent size) {
 
 }  // namespace
 
+void Input::require_bytes(std::uint64_t count, std::string_view kind) const {
+    if (bytes.size() >= count) return;
+    refuse("it is cut short: it has {} bytes, and this {} needs at least {}", bytes.size(), kind, count);
+}
+
+std::uint64_t Input::number_at(std::size_t at, std::size_t size) const {
+    std::uint64_t number = 0;
+    while (size > 0) number = number << 8U | static_cast<unsigned char>(bytes.at(at + --size));
+    return number;
+}
+
 Layout Input::layout_of(const Shape& shape, Format format) const {
     if (std::ranges::count(shape, 0) > 0) refuse("it is {}, so it has no elements", sides_of(shape));
     if (shape.size() > 3) {

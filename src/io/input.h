@@ -35,6 +35,12 @@ struct Input {
         notes.push_back(name + ": " + fmt::format(format, std::forward<Args>(args)...));
     }
 
+    /// Throws Error if the file, a `kind` such as BMP, has fewer than `count` bytes.
+    void require_bytes(std::uint64_t count, std::string_view kind) const;
+
+    /// The unsigned little-endian number in `size` bytes from `at`, which must be within the file.
+    [[nodiscard]] std::uint64_t number_at(std::size_t at, std::size_t size) const;
+
     /// The layout of `shape` elements of `format`. Throws Error if it is empty, is past the limit, or is not `size`.
     [[nodiscard]] Layout layout_of(const Shape& shape, Format format) const;
 

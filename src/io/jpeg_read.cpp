@@ -1,61 +1,26 @@
 #include <array>
 #include <csetjmp>
 #include <cstdio>
-#include <cstring>
 
 // jpeglib.h needs <cstdio> before it, and jerror.h needs jpeglib.h.
 #include <jpeglib.h>
 
 #include <jerror.h>
-#include <libexif/exif-data.h>
 
-#include "easel/detail/handle.h"
 #include "io/decode.h"
+#include "io/orientation.h"
 
 namespace easel::io {
 namespace {
 
 constexpr int exif_marker = JPEG_APP0 + 1;
 
-/// How stored pixels reach their upright places: the axes are swapped first, then mirrored.
-struct Orientation {
-    bool swap_axes = false;
-    bool mirror_x = false;
-    bool mirror_y = false;
-};
-
-Orientation orientation_of(const jpeg_decompress_struct& jpeg) {
-    constexpr std::array<Orientation, 8> by_tag{{
-        {false, false, false},
-        {false, true, false},
-        {false, true, true},
-        {false, false, true},
-        {true, false, false},
-        {true, true, false},
-        {true, true, true},
-        {true, false, true},
-    }};
+std::optional<Orientation> orientation_of(const jpeg_decompress_struct& jpeg) {
     for (const jpeg_marker_struct* marker = jpeg.marker_list; marker != nullptr; marker = marker->next) {
-        const detail::Handle<ExifData*, exif_data_unref> exif(
-            exif_data_new_from_data(marker->data, marker->data_length));
-        if (!exif) throw std::bad_alloc();
-        const ExifEntry* entry = exif_content_get_entry(exif.get()->ifd[EXIF_IFD_0], EXIF_TAG_ORIENTATION);
-        if (entry == nullptr || entry->format != EXIF_FORMAT_SHORT || entry->size < 2) continue;
-        const ExifShort tag = exif_get_short(entry->data, exif_data_get_byte_order(exif.get()));
-        if (tag >= 1 && tag <= 8) return by_tag[tag - 1];
+        const std::string_view exif(reinterpret_cast<const char*>(marker->data), marker->data_length);
+        if (const std::optional<Orientation> orientation = exif_orientation(exif)) return orientation;
     }
-    return {};
-}
-
-void place_row(std::span<const JSAMPLE> row, int stored_y, Orientation orientation, HostArray& image) {
-    const auto [width, height, depth] = image.extent();
-    for (std::size_t stored_x = 0; stored_x < row.size() / 4; ++stored_x) {
-        std::size_t x = orientation.swap_axes ? stored_y : stored_x;
-        std::size_t y = orientation.swap_axes ? stored_x : stored_y;
-        if (orientation.mirror_x) x = width - 1 - x;
-        if (orientation.mirror_y) y = height - 1 - y;
-        std::memcpy(&image.bytes()[(y * width + x) * 4], &row[stored_x * 4], 4);
-    }
+    return std::nullopt;
 }
 
 /// Inks are stored inverted, as Photoshop does it: 255 is none.
@@ -85,11 +50,9 @@ public:
             jpeg_save_markers(&jpeg_, exif_marker, 0xFFFF);
             jpeg_read_header(&jpeg_, TRUE);
         });
-        const Orientation orientation = orientation_of(jpeg_);
         const std::uint64_t width = jpeg_.image_width;
         const std::uint64_t height = jpeg_.image_height;
-        const Layout layout =
-            input_.layout_of(orientation.swap_axes ? Shape{width, height} : Shape{height, width}, rgba8);
+        const Layout layout = stored_layout(input_, {height, width}, rgba8);
         // Huffman coding spends at least a bit on each block of 8x8 pixels.
         if (jpeg_.arith_code == FALSE && width * height / 64 / 8 > input_.bytes.size()) {
             input_.refuse("it is cut short: {} bytes of JPEG cannot hold {}x{} pixels", input_.bytes.size(), width,
@@ -102,16 +65,15 @@ public:
 
         checked([&] { jpeg_start_decompress(&jpeg_); });
         HostArray image(layout);
-        std::vector<JSAMPLE> row(width * 4);
         for (int y = 0; std::cmp_less(y, height); ++y) {
+            const std::span row(reinterpret_cast<JSAMPLE*>(&image.bytes()[y * width * 4]), width * 4);
             checked([&] {
                 JSAMPROW start = row.data();
                 jpeg_read_scanlines(&jpeg_, &start, 1);
             });
             if (has_inks) inks_to_rgba(row);
-            place_row(row, y, orientation, image);
         }
-        return image;
+        return upright(input_, std::move(image), orientation_of(jpeg_));
     }
 
 private:

@@ -3,6 +3,7 @@
 #include <cstring>
 
 #include "io/decode.h"
+#include "io/orientation.h"
 
 namespace easel::io {
 namespace {
@@ -28,7 +29,7 @@ public:
         const png_uint_32 width = png_get_image_width(png_, info_);
         const png_uint_32 height = png_get_image_height(png_, info_);
         const Scalar scalar = png_get_bit_depth(png_, info_) == 16 ? Scalar::u16 : Scalar::u8;
-        const Layout layout = input_.layout_of({height, width}, {scalar, 4, Encoding::normalized});
+        const Layout layout = stored_layout(input_, {height, width}, {scalar, 4, Encoding::normalized});
         constexpr std::size_t best_deflate_ratio = 1032;
         if (png_get_rowbytes(png_, info_) * height / best_deflate_ratio > unread_.size()) {
             input_.refuse("it is cut short: {} bytes of PNG cannot hold {}x{} pixels", input_.bytes.size(), width,
@@ -38,10 +39,18 @@ public:
             png_get_color_type(png_, info_) == PNG_COLOR_TYPE_GRAY && png_get_valid(png_, info_, PNG_INFO_tRNS) == 0;
         HostArray image(layout);
         checked([&] { read_rows(image); });
-        return image;
+        return upright(input_, std::move(image), orientation());
     }
 
 private:
+    /// The chunk may come after the pixels.
+    [[nodiscard]] std::optional<Orientation> orientation() const {
+        png_uint_32 size = 0;
+        png_bytep exif = nullptr;
+        if (png_get_eXIf_1(png_, info_, &size, &exif) == 0) return std::nullopt;
+        return exif_orientation({reinterpret_cast<const char*>(exif), size});
+    }
+
     /// libpng reports errors by a long jump, so `calls` must hold nothing that needs a destructor.
     template <class Calls>
     void checked(const Calls& calls) {
@@ -62,7 +71,7 @@ private:
                 png_read_row(png_, reinterpret_cast<png_bytep>(&image.bytes()[y * pitch_bytes]), nullptr);
             }
         }
-        png_read_end(png_, nullptr);
+        png_read_end(png_, info_);
     }
 
     static void on_error(png_structp png, png_const_charp message) {

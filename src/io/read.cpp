@@ -28,7 +28,7 @@ struct Unsupported {
     std::string_view signature;
     std::string_view advice;
 };
-constexpr std::array<Unsupported, 11> unsupported{{
+constexpr std::array<Unsupported, 8> unsupported{{
     {"PK\x03\x04", "a ZIP archive, such as .npz or .xlsx; save one array as .npy, or one sheet as CSV"},
     {"\xD0\xCF\x11\xE0", "an Office document; save one sheet as CSV"},
     {"\x89HDF", "an HDF5 file; save one array as .npy"},
@@ -36,11 +36,54 @@ constexpr std::array<Unsupported, 11> unsupported{{
     {"NRRD000", "an NRRD file; save it as .npy"},
     {"GIF87a", "a packed GIF; unpack it"},
     {"GIF89a", "a packed GIF; unpack it"},
-    {"II*\0"sv, "a TIFF; save it as PNG or EXR"},
-    {"MM\0*"sv, "a TIFF; save it as PNG or EXR"},
-    {"#?RADIANCE", "a Radiance picture; save it as EXR"},
     {"\xFD\x37zXZ", "packed with xz; unpack it, or use gzip or bzip2"},
 }};
+
+/// A picture format that is not read, but is known well enough to be named.
+struct OtherPicture {
+    std::string_view name;
+    std::string_view signature;
+    std::size_t offset = 0;
+    std::string_view extension;  ///< Needed too, if the signature could start something else.
+};
+constexpr auto other_pictures = std::to_array<OtherPicture>({
+    {"a TIFF", "II*\0"sv},
+    {"a TIFF", "MM\0*"sv},
+    {"a TIFF", "II+\0"sv},
+    {"a TIFF", "MM\0+"sv},
+    {"a Radiance picture", "#?RADIANCE"},
+    {"a Radiance picture", "#?RGBE"},
+    {"a HEIC", "ftyphei", 4},
+    {"a HEIF", "ftypmif1", 4},
+    {"a JPEG XL", "\xFF\x0A", 0, ".jxl"},
+    {"a JPEG XL", "\0\0\0\x0CJXL "sv},
+    {"a JPEG 2000", "\0\0\0\x0CjP  "sv},
+    {"a JPEG 2000", "\xFF\x4F\xFF\x51"},
+    {"a Photoshop document", "8BPS\0"sv},
+    {"a GIMP document", "gimp xcf "},
+    {"a DDS texture", "DDS |\0"sv},
+    {"a KTX texture", "\xABKTX "},
+    {"a QOI", "qoif\0"sv},
+    {"a PAM", "P7", 0, ".pam"},
+    {"a PFM", "PF", 0, ".pfm"},
+    {"a PFM", "Pf", 0, ".pfm"},
+    {"a PCX", "\x0A", 0, ".pcx"},
+    {"an icon", "\0\0\x01\0"sv, 0, ".ico"},
+    {"a FITS file", "SIMPLE  ="},
+    {"a DICOM file", "DICM", 128},
+    {"an SVG", "<", 0, ".svg"},
+    {"a PDF", "%PDF-"},
+    {"a PostScript file", "%!PS"},
+});
+
+void refuse_other_pictures(const io::Input& input, std::string_view extension) {
+    const std::string_view bytes = input.bytes;
+    for (const OtherPicture& other : other_pictures) {
+        if (!other.extension.empty() && other.extension != extension) continue;
+        if (!bytes.substr(std::min(other.offset, bytes.size())).starts_with(other.signature)) continue;
+        input.refuse("it is {}, which is not read; save it as one of {}", other.name, io::picture_formats);
+    }
+}
 
 void check_options(const io::Input& input) {
     const ReadOptions& options = input.options;
@@ -68,6 +111,26 @@ std::string extension_of(const fs::path& path) {
     return extension == ".gz" || extension == ".bz2" ? lowercase(path.stem().extension().string()) : extension;
 }
 
+ReadResult decode_text(io::Input& input, std::string_view extension) {
+    input.bytes = io::plain_text(std::move(input.bytes));
+    // Without its banner, a list of coordinates would pass for a table of three columns.
+    const bool is_matrix = extension == ".mtx" || io::is_matrix_market(input.bytes);
+    return {is_matrix ? decode_matrix_market(input) : decode_table(input)};
+}
+
+/// Text that starts with a word such as `P2` is a picture if it is named as one, or else if it is no table.
+ReadResult decode_netpbm_or_text(io::Input& input, std::string_view extension) {
+    if (input.options.skip_rows || is_one_of(extension, {".csv", ".tsv", ".mtx"})) return decode_text(input, extension);
+    if (is_one_of(extension, {".pbm", ".pgm", ".ppm", ".pnm"})) return {decode_netpbm(input), true};
+    io::Input picture = input;
+    try {
+        return decode_text(input, extension);
+    } catch (const Error&) {
+        input = std::move(picture);
+        return {decode_netpbm(input), true};
+    }
+}
+
 ReadResult decode(io::Input& input, const fs::path& path) {
     const std::string extension = extension_of(path);
     const io::RawDescription raw = io::describe_raw(path.filename().string(), input.options);
@@ -86,15 +149,26 @@ ReadResult decode(io::Input& input, const fs::path& path) {
     for (const auto& [signature, advice] : unsupported) {
         if (input.bytes.starts_with(signature)) input.refuse("it is {}", advice);
     }
+    const bool called_picture = is_one_of(extension, {".png", ".jpg", ".jpeg", ".exr", ".webp", ".bmp", ".tga", ".pbm",
+                                                      ".pgm", ".ppm", ".pnm", ".tif", ".tiff"});
+    // These signatures are too short or too many to overrule a raw file's stated length, whatever its extension.
+    const bool may_be_picture = called_picture || !raw.fits(input.bytes.size());
+    if (may_be_picture) {
+        if (io::is_webp(input.bytes)) return {decode_webp(input), true};
+        if (io::is_bmp(input.bytes)) return {decode_bmp(input), true};
+        if (io::is_tga(input.bytes, extension)) return {decode_tga(input), true};
+        refuse_other_pictures(input, extension);
+    }
+    const bool is_netpbm = may_be_picture && io::is_netpbm(input.bytes);
     const bool stated_raw = (called_raw && !raw.shape.empty()) || (raw.named && raw.fits(input.bytes.size()));
     if (called_text || (!stated_raw && io::looks_like_text(input.bytes))) {
-        input.bytes = io::plain_text(std::move(input.bytes));
-        // Without its banner, a list of coordinates would pass for a table of three columns.
-        const bool is_matrix = extension == ".mtx" || io::is_matrix_market(input.bytes);
-        return {is_matrix ? decode_matrix_market(input) : decode_table(input)};
+        return is_netpbm ? decode_netpbm_or_text(input, extension) : decode_text(input, extension);
     }
-    if (is_one_of(extension, {".png", ".jpg", ".jpeg", ".exr", ".npy"})) {
-        input.refuse("it does not start as a {} file does, or as any other that can be read", extension);
+    if (is_netpbm) return {decode_netpbm(input), true};
+    if (is_one_of(extension, {".png", ".jpg", ".jpeg", ".exr", ".npy"}) ||
+        (called_picture && !raw.fits(input.bytes.size()))) {
+        input.refuse("it does not start as a {} file does, or as any other that can be read; it may be cut short",
+                     extension);
     }
     return {decode_raw(input, raw)};
 }

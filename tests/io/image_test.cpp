@@ -57,6 +57,17 @@ TEST(Png, ExpandsAPaletteWithTransparency) {
     EXPECT_EQ(values_of(result.array), (Values{4, 5, 6, 255, 1, 2, 3, 7}));
 }
 
+TEST(Png, TurnsUprightByExifBeforeOrAfterThePixels) {
+    const std::string exif = chunk("eXIf", exif_block(8));
+    std::string late = png({2, 1}, "\x10\0"s, "\0\x01\x02\x03\x04"s);
+    late.insert(late.size() - 12, exif);
+    for (const std::string& file : {png({2, 1}, "\x10\0"s, "\0\x01\x02\x03\x04"s, exif), late}) {
+        const ReadResult result = read_bytes(file, {.size = Extent{1, 2}});
+        EXPECT_EQ(values_of(result.array), (Values{772, 772, 772, 65535, 258, 258, 258, 65535}));
+        EXPECT_FAILS_WITH("it is 1x2, but `size` is 2", read_bytes(file, {.size = Extent{2, 1}}));
+    }
+}
+
 TEST(Png, RefusesDamageAndFalseSizes) {
     const auto grey = [](Extent size) { return png(size, "\x08\0"s, "\0\x09"s); };
     EXPECT_FAILS_WITH("cut short", read_bytes(grey({1, 1}).substr(0, 45)));
@@ -82,7 +93,7 @@ std::string jpeg(char orientation, J_COLOR_SPACE space = JCS_GRAYSCALE, int chan
     jpeg_set_defaults(&writer);
     jpeg_set_quality(&writer, 100, TRUE);
     jpeg_start_compress(&writer, TRUE);
-    const std::string exif = "Exif\0\0MM\0*\0\0\0\x08\0\x01\x01\x12\0\x03\0\0\0\x01\0"s + orientation + "\0\0\0\0\0\0"s;
+    const std::string exif = "Exif\0\0"s + exif_block(orientation);
     jpeg_write_marker(&writer, JPEG_APP0 + 1, reinterpret_cast<const JOCTET*>(exif.data()), exif.size());
     for (int y = 0; y < 16; ++y) {
         std::array<JSAMPLE, 96> row{};

@@ -39,6 +39,11 @@ inline std::string layout_of(const ReadResult& result) {
     return to_string(layout.extent, layout.dimensions) + " " + layout.format.name();
 }
 
+/// A big-endian EXIF block that holds only an orientation, from 1 to 8.
+inline std::string exif_block(char orientation) {
+    return std::string("MM\0*\0\0\0\x08\0\x01\x01\x12\0\x03\0\0\0\x01\0", 19) + orientation + std::string(6, '\0');
+}
+
 /// Checks a RapidCheck property on the same cases every time.
 template <class Property>
 void check_seeded(const Property& property) {
