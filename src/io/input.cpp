@@ -68,8 +68,7 @@ Layout Input::layout_of_numbers(Shape shape, Scalar scalar) {
     if (!options.size && shape.size() == 3 && (shape[0] == 3 || shape[0] == 4) && shape[2] > 4) {
         note(
             "its shape ({0}, {1}, {2}) is taken as a volume of {0} slices with one channel; for a colour picture, save "
-            "it "
-            "with the channels last, as numpy.moveaxis(a, 0, -1) does; for a volume, set `size` to {3}",
+            "it with the channels last, as numpy.moveaxis(a, 0, -1) does; for a volume, set `size` to {3}",
             shape[0], shape[1], shape[2], sides_of(shape));
     }
     Format format{scalar, 1};

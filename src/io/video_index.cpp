@@ -147,8 +147,7 @@ void note_pixel_aspect(VideoIndex& index, double aspect) {
     if (aspect == 0 || shown_width == stored.width) return;
     index.notes.push_back(
         fmt::format("{0}: its pixels are not square, so the stored {1} that is read has another shape than the {2}x{3} "
-                    "that players "
-                    "show; to stretch it, use `ffmpeg -i IN -vf scale={2}:{3},setsar=1 OUT.mkv`",
+                    "that players show; to stretch it, use `ffmpeg -i IN -vf scale={2}:{3},setsar=1 OUT.mkv`",
                     shown_path(index.file), to_string(stored), shown_width, stored.height));
 }
 
