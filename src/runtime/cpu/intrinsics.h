@@ -8,6 +8,7 @@ inline float __int_as_float(int x) { return __builtin_bit_cast(float, x); }
 inline float __uint_as_float(unsigned x) { return __builtin_bit_cast(float, x); }
 
 #include "maths.h"
+#include "rounding.h"
 
 #define EASEL_MIN_MAX(Result, A, B)                                                                           \
     inline Result min(A a, B b) { return static_cast<Result>(b) < static_cast<Result>(a) || a != a ? b : a; } \
@@ -28,23 +29,72 @@ inline float rsqrtf(float x) { return 1.0f / sqrtf(x); }
 inline float rsqrt(float x) { return rsqrtf(x); }
 inline double rsqrt(double x) { return 1.0 / sqrt(x); }
 inline float rcbrtf(float x) { return 1.0f / cbrtf(x); }
-inline float rhypotf(float x, float y) { return 1.0f / hypotf(x, y); }
-inline float norm3df(float x, float y, float z) { return sqrtf(x * x + y * y + z * z); }
-inline float norm4df(float x, float y, float z, float w) { return sqrtf(x * x + y * y + z * z + w * w); }
-inline float rnorm3df(float x, float y, float z) { return 1.0f / norm3df(x, y, z); }
-inline float normcdff(float x) { return 0.5f * erfcf(-x * 0.70710678f); }
+
+namespace easel_cpu {
+/// In double precision, where no float's square overflows or underflows.
+template <class... Floats>
+inline double length(Floats... parts) {
+    return sqrt((... + (static_cast<double>(parts) * parts)));
+}
+
+/// An infinite part decides a length, even if another part is NaN.
+template <class... Floats>
+inline float if_infinite(float special, double ordinary, Floats... parts) {
+    return choose((... | (fabsf(parts) == INFINITY)), special, static_cast<float>(ordinary));
+}
+}  // namespace easel_cpu
+inline float rhypotf(float x, float y) { return easel_cpu::if_infinite(0, 1 / easel_cpu::length(x, y), x, y); }
+inline float norm3df(float x, float y, float z) {
+    return easel_cpu::if_infinite(INFINITY, easel_cpu::length(x, y, z), x, y, z);
+}
+inline float norm4df(float x, float y, float z, float w) {
+    return easel_cpu::if_infinite(INFINITY, easel_cpu::length(x, y, z, w), x, y, z, w);
+}
+inline float rnorm3df(float x, float y, float z) {
+    return easel_cpu::if_infinite(0, 1 / easel_cpu::length(x, y, z), x, y, z);
+}
+
+inline float normcdff(float x) { return static_cast<float>(0.5 * erfc(x * -M_SQRT1_2)); }
 inline float fdividef(float x, float y) { return x / y; }
 inline float __saturatef(float x) { return easel_cpu::choose(x > 0, easel_cpu::choose(x < 1, x, 1), 0); }
 
+// CUDA has these overloads for floats. As templates, they give way to a plugin's own, and to the library's for
+// integers.
+#define EASEL_FLOAT_FORM(name, parameters, ...) \
+    template <class = void>                     \
+    inline float name parameters {              \
+        return static_cast<float>(__VA_ARGS__); \
+    }
+EASEL_FLOAT_FORM(exp10, (float x), exp10f(x))
+EASEL_FLOAT_FORM(j0, (float x), j0f(x))
+EASEL_FLOAT_FORM(j1, (float x), j1f(x))
+EASEL_FLOAT_FORM(y0, (float x), y0f(x))
+EASEL_FLOAT_FORM(y1, (float x), y1f(x))
+EASEL_FLOAT_FORM(jn, (int order, float x), jnf(order, x))
+EASEL_FLOAT_FORM(yn, (int order, float x), ynf(order, x))
+EASEL_FLOAT_FORM(pow, (float x, int power), __builtin_pow(x, power))
+
 // Newer C libraries declare some of these names, so the macros keep ours apart from theirs.
 namespace easel_cpu {
-inline double sin_pi(double x) { return sin(M_PI * remainder(x, 2.0)); }
-inline double cos_pi(double x) { return cos(M_PI * remainder(x, 2.0)); }
+/// The part of x beyond the nearest multiple of 2, from -1 to 1. It is exact.
+inline double half_turns(double x) { return x - 2 * rint(x / 2); }
+
+// Both move the nearest zero of the curve to 0 before they multiply by pi, so that no digits are lost there.
+inline double sin_pi(double x) {
+    const double whole = rint(fabs(x));
+    const double sign = 1 - 2 * fabs(half_turns(whole));
+    // Adding 0 turns -0 into 0, so that a zero gets the sign of x.
+    return (sin(M_PI * (fabs(x) - whole)) * sign + 0.0) * copysign(1.0, x);
+}
+inline double cos_pi(double x) { return sin(M_PI * (0.5 - fabs(half_turns(x)))); }
+EASEL_FLOAT_FORM(sin_pi, (float x), sin_pi(static_cast<double>(x)))
+EASEL_FLOAT_FORM(cos_pi, (float x), cos_pi(static_cast<double>(x)))
 }  // namespace easel_cpu
+#undef EASEL_FLOAT_FORM
 #define sinpi(x) easel_cpu::sin_pi(x)
 #define cospi(x) easel_cpu::cos_pi(x)
-#define sinpif(x) static_cast<float>(easel_cpu::sin_pi(x))
-#define cospif(x) static_cast<float>(easel_cpu::cos_pi(x))
+#define sinpif(x) easel_cpu::sin_pi<>(x)
+#define cospif(x) easel_cpu::cos_pi<>(x)
 inline void sincos(float x, float* sine, float* cosine) { sincosf(x, sine, cosine); }
 inline void sincospif(float x, float* sine, float* cosine) {
     *sine = sinpif(x);
@@ -66,25 +116,15 @@ inline void sincospif(float x, float* sine, float* cosine) {
 inline float easel_fast_powf(float x, float y) { return exp2f(y * log2f(x)); }
 
 inline float __fdividef(float x, float y) { return x / y; }
-inline float __fadd_rn(float x, float y) { return x + y; }
-inline float __fsub_rn(float x, float y) { return x - y; }
-inline float __fmul_rn(float x, float y) { return x * y; }
-inline float __fdiv_rn(float x, float y) { return x / y; }
-inline float __fmaf_rn(float x, float y, float z) { return fmaf(x, y, z); }
-inline float __frcp_rn(float x) { return 1.0f / x; }
-inline float __fsqrt_rn(float x) { return sqrtf(x); }
-inline float __frsqrt_rn(float x) { return rsqrtf(x); }
-inline double __dadd_rn(double x, double y) { return x + y; }
-inline double __dmul_rn(double x, double y) { return x * y; }
-inline double __fma_rn(double x, double y, double z) { return fma(x, y, z); }
 
 namespace easel_cpu {
-/// A GPU's conversions saturate, and turn NaN into 0.
-template <class Integer>
-Integer saturated(double x) {
-    constexpr Integer highest = static_cast<Integer>(-1) < 0 ? INT_MAX : UINT_MAX;
-    constexpr Integer lowest = static_cast<Integer>(-1) < 0 ? INT_MIN : 0;
-    return x != x ? 0 : static_cast<Integer>(fmin(fmax(x, lowest), highest));
+/// A GPU's conversions saturate. They turn a float NaN into 0, and a double one into the top bit alone.
+template <class Integer, class Real>
+Integer saturated(Real x) {
+    constexpr double highest = static_cast<Integer>(-1) < 0 ? INT_MAX : UINT_MAX;
+    constexpr double lowest = static_cast<Integer>(-1) < 0 ? INT_MIN : 0;
+    constexpr auto of_nan = static_cast<Integer>(sizeof(Real) == 8 ? INT_MIN : 0);
+    return x != x ? of_nan : static_cast<Integer>(fmin(fmax(static_cast<double>(x), lowest), highest));
 }
 }  // namespace easel_cpu
 
@@ -158,7 +198,7 @@ inline float half_bits_to_float(unsigned short bits) {
 inline unsigned short float_to_half_bits(float value) {
     const unsigned sign = __float_as_uint(value) >> 16U & 0x8000U;
     const float magnitude = fabsf(value);
-    if (!(magnitude < 65520.0f)) return sign | (value != value ? 0x7E00U : 0x7C00U);
+    if (!(magnitude < 65520.0f)) return value != value ? 0x7FFFU : sign | 0x7C00U;
     if (magnitude < 0x1p-14f) return sign | static_cast<unsigned>(nearbyintf(magnitude * 0x1p24f));
     // Rounds to even on the 13 bits that go.
     const unsigned bits = __float_as_uint(magnitude) - 0x38000000U;

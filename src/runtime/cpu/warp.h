@@ -46,6 +46,23 @@ T shuffle(unsigned mask, T value, unsigned source) {
     return value;
 }
 
+// The lane that each kind of shuffle reads, in groups of `width` lanes. Only the low five bits of the operand count.
+
+inline unsigned lane_at(int source, int width) { return (lane() & -width) | (source & (width - 1)); }
+
+inline unsigned lane_before(unsigned delta, int width) {
+    return lane() % width >= delta % 32 ? lane() - delta % 32 : lane();
+}
+
+inline unsigned lane_after(unsigned delta, int width) {
+    return lane() % width + delta % 32 < static_cast<unsigned>(width) ? lane() + delta % 32 : lane();
+}
+
+inline unsigned lane_across(int bits, int width) {
+    const unsigned other = (lane() ^ bits) % 32;
+    return other <= (lane() | (width - 1)) ? other : lane();
+}
+
 /// Folds the values of the lanes in `mask`, in order.
 template <class T, class Fold>
 T reduce(unsigned mask, T value, Fold fold) {
@@ -65,26 +82,22 @@ T reduce(unsigned mask, T value, Fold fold) {
 
 template <class T>
 T __shfl_sync(unsigned mask, T value, int source, int width = warpSize) {
-    return easel_cpu::shuffle(mask, value, (easel_cpu::lane() & -width) | (source & (width - 1)));
+    return easel_cpu::shuffle(mask, value, easel_cpu::lane_at(source, width));
 }
 
 template <class T>
 T __shfl_up_sync(unsigned mask, T value, unsigned delta, int width = warpSize) {
-    const unsigned lane = easel_cpu::lane();
-    return easel_cpu::shuffle(mask, value, lane % width >= delta ? lane - delta : lane);
+    return easel_cpu::shuffle(mask, value, easel_cpu::lane_before(delta, width));
 }
 
 template <class T>
 T __shfl_down_sync(unsigned mask, T value, unsigned delta, int width = warpSize) {
-    const unsigned lane = easel_cpu::lane();
-    return easel_cpu::shuffle(mask, value, lane % width + delta < static_cast<unsigned>(width) ? lane + delta : lane);
+    return easel_cpu::shuffle(mask, value, easel_cpu::lane_after(delta, width));
 }
 
 template <class T>
 T __shfl_xor_sync(unsigned mask, T value, int bits, int width = warpSize) {
-    const unsigned lane = easel_cpu::lane();
-    const unsigned other = (lane ^ bits) % 32;
-    return easel_cpu::shuffle(mask, value, other <= (lane | (width - 1)) ? other : lane);
+    return easel_cpu::shuffle(mask, value, easel_cpu::lane_across(bits, width));
 }
 
 inline unsigned __ballot_sync(unsigned mask, int vote) { return easel_cpu::exchange(mask, vote != 0 ? 1 : 0, 0).votes; }
@@ -93,8 +106,9 @@ inline int __all_sync(unsigned mask, int vote) { return __ballot_sync(mask, vote
 inline void __syncwarp(unsigned mask = ~0U) { __ballot_sync(mask, 0); }
 
 template <class T>
-T __reduce_add_sync(unsigned mask, T value) {
-    return easel_cpu::reduce(mask, value, [](T a, T b) { return a + b; });
+auto __reduce_add_sync(unsigned mask, T value) {
+    using Sum = decltype(value + value);
+    return easel_cpu::reduce<Sum>(mask, value, [](Sum a, Sum b) { return a + b; });
 }
 
 template <class T>

@@ -7,6 +7,14 @@ struct __half {
 
     __half() = default;
     __half(float value) : bits(easel_runtime::float_to_half_bits(value)) {}
+    /// Cuts the double short and marks the float's last bit if that lost anything, so that it is rounded only once.
+    template <class Double>
+        requires(__is_same(Double, double))
+    __half(Double value) {
+        const float near = static_cast<float>(value);
+        const unsigned cut = __float_as_uint(near) - (fabsf(near) > fabs(value));
+        bits = easel_runtime::float_to_half_bits(__uint_as_float(cut | (near != value)));
+    }
     operator float() const { return easel_runtime::half_bits_to_float(bits); }
 };
 using half = __half;
