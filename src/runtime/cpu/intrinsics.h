@@ -62,7 +62,7 @@ inline float __saturatef(float x) { return easel_cpu::choose(x > 0, easel_cpu::c
 // integers.
 #define EASEL_FLOAT_FORM(name, parameters, ...) \
     template <class = void>                     \
-    inline float name parameters {              \
+    constexpr float name parameters {           \
         return static_cast<float>(__VA_ARGS__); \
     }
 EASEL_FLOAT_FORM(exp10, (float x), exp10f(x))
@@ -72,7 +72,6 @@ EASEL_FLOAT_FORM(y0, (float x), y0f(x))
 EASEL_FLOAT_FORM(y1, (float x), y1f(x))
 EASEL_FLOAT_FORM(jn, (int order, float x), jnf(order, x))
 EASEL_FLOAT_FORM(yn, (int order, float x), ynf(order, x))
-EASEL_FLOAT_FORM(pow, (float x, int power), __builtin_pow(x, power))
 
 // Newer C libraries declare some of these names, so the macros keep ours apart from theirs.
 namespace easel_cpu {

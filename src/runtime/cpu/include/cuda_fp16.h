@@ -11,9 +11,9 @@ struct __half {
     template <class Double>
         requires(__is_same(Double, double))
     __half(Double value) {
-        const float near = static_cast<float>(value);
-        const unsigned cut = __float_as_uint(near) - (fabsf(near) > fabs(value));
-        bits = easel_runtime::float_to_half_bits(__uint_as_float(cut | (near != value)));
+        const float rounded = static_cast<float>(value);
+        const unsigned cut = __float_as_uint(rounded) - (fabsf(rounded) > fabs(value));
+        bits = easel_runtime::float_to_half_bits(__uint_as_float(cut | (rounded != value)));
     }
     operator float() const { return easel_runtime::half_bits_to_float(bits); }
 };
