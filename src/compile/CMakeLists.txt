@@ -1,8 +1,9 @@
 easel_module(compile
-  SOURCES assembly.cpp assets.cpp attempts.cpp cache.cpp cpp_compiler.cpp cpu_compiler.cpp cpu_rewrite.cpp
-          crash_site.cpp cuda_compiler.cpp declarations.cpp dependencies.cpp device_code.cpp diagnostics.cpp
-          dwarf.cpp dwarf_type.cpp expand.cpp generate.cpp macros.cpp nvrtc.cpp sources.cpp tokens.cpp toolkit.cpp
-          conditions.cpp variables.cpp opencl/compiler.cpp opencl/outline.cpp opencl/pixel.cpp opencl/types.cpp opencl/unit.cpp
+  SOURCES assembly.cpp assets.cpp attempts.cpp cache.cpp conditions.cpp cpp_compiler.cpp cpu_compiler.cpp
+          cpu_rewrite.cpp crash_site.cpp cuda_compiler.cpp declarations.cpp dependencies.cpp device_code.cpp
+          diagnostics.cpp dwarf.cpp dwarf_type.cpp expand.cpp generate.cpp gpu_refusals.cpp macros.cpp nvrtc.cpp
+          sources.cpp tokens.cpp toolkit.cpp variables.cpp opencl/compiler.cpp opencl/outline.cpp opencl/pixel.cpp
+          opencl/types.cpp opencl/unit.cpp
   USES plugin cl
   LINKS PkgConfig::EaselDw Threads::Threads ${CMAKE_DL_LIBS})
 easel_embed(easel_compile asset_files assets/*.cu assets/*.cl assets/*.jpg assets/*.png assets/*.npy assets/*.gz

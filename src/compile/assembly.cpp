@@ -121,6 +121,8 @@ Assembly Assembly::from_gcc(std::string_view text) {
         } else if (const std::vector<std::string_view> words = words_of(line);
                    line.starts_with(".set") && words.size() >= 3) {
             assembly.nodes_[words[1]].lines = {words[2]};
+        } else if (line.starts_with(".zero") && node != nullptr && node->is_shared_memory) {
+            node->shared_bytes += static_cast<std::size_t>(parse_number(words.back()).value_or(0));
         } else if (line.starts_with(".comm") && words.size() >= 2) {
             assembly.nodes_[words[1]] = {.is_data = true};
         } else if (node != nullptr && !line.empty() && line[0] != '#' &&

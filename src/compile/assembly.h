@@ -29,6 +29,8 @@ public:
     [[nodiscard]] bool is_variable(std::string_view symbol) const;
     /// False for a variable that is simply zeroed.
     [[nodiscard]] bool has_initial_value(std::string_view variable) const;
+    /// The size of a `__shared__` variable in GCC's assembly; 0 for any other symbol.
+    [[nodiscard]] std::size_t shared_bytes(std::string_view symbol) const { return nodes_.at(symbol).shared_bytes; }
     /// Fills in `uses` and `code_hash`.
     void describe(std::string_view symbol, plugin::Function& function) const;
 
@@ -38,6 +40,7 @@ private:
         bool is_kernel = false;
         bool is_shared_memory = false;
         bool is_data = false;
+        std::size_t shared_bytes = 0;
     };
 
     std::map<std::string_view, Node> nodes_;

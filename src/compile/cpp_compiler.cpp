@@ -7,6 +7,7 @@
 #include "compile/dependencies.h"
 #include "compile/dwarf.h"
 #include "compile/dwarf_type.h"
+#include "compile/gpu_refusals.h"
 #include "compile/tokens.h"
 #include "compile/variables.h"
 #include "core/hash.h"
@@ -163,6 +164,7 @@ plugin::Signatures CppCompiler::read_signatures(const Sources& sources, const st
             continue;
         if (assembly.is_ptx_kernel(symbol) && (function.uses.thread_axes == 7 || function.uses.block_axes == 7))
             drop_unused_axes(sources, names, symbol, function.uses);
+        std::ranges::move(gpu_refusals(assembly, symbol, function), std::back_inserter(signatures.guesses));
         if (!named.contains(symbol)) signatures.functions.push_back(function);
         for (auto [name, end] = named.equal_range(symbol); name != end; ++name) {
             signatures.functions.emplace_back(function).name = name->second;

@@ -22,9 +22,11 @@ T atomic_update(T* address, Change change) {
 
 }  // namespace easel_cpu
 
+inline namespace easel_any_type {
+
 #define EASEL_ATOMIC_NAMED(name, result)                                                                   \
     template <class T>                                                                                     \
-    T name(T* address, typename easel_cpu::Same<T>::Type value) {                                          \
+    EASEL_ANY_TYPE T name(T* address, typename easel_cpu::Same<T>::Type value) {                           \
         return easel_cpu::atomic_update(address, [value]([[maybe_unused]] T old) -> T { return result; }); \
     }
 #define EASEL_ATOMIC(name, result) \
@@ -44,7 +46,10 @@ EASEL_ATOMIC(atomicDec, old == 0 || old > value ? value : old - 1)
 #undef EASEL_ATOMIC_NAMED
 
 template <class T>
-T atomicCAS(T* address, typename easel_cpu::Same<T>::Type expected, typename easel_cpu::Same<T>::Type value) {
+EASEL_ANY_TYPE T atomicCAS(T* address, typename easel_cpu::Same<T>::Type expected,
+                           typename easel_cpu::Same<T>::Type value) {
     __atomic_compare_exchange(address, &expected, &value, false, __ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST);
     return expected;
 }
+
+}  // namespace easel_any_type

@@ -12,8 +12,12 @@ extern "C" void easel_uses_cooperation(), easel_uses_dynamic_shared(), easel_use
     easel_uses_dimensions_3(), easel_uses_surface_1(), easel_uses_surface_2(), easel_uses_surface_4(),
     easel_uses_surface_8(), easel_uses_surface_16();
 #define EASEL_USES(what) easel_uses_##what()
+// For the templates of the namespace easel_any_type, which take any type where CUDA takes only some. Their instances
+// then show in the assembly, for compile/gpu_refusals.h to warn of.
+#define EASEL_ANY_TYPE __attribute__((noinline))
 #else
 #define EASEL_USES(what) static_cast<void>(0)
+#define EASEL_ANY_TYPE
 #endif
 
 namespace easel_cpu {

@@ -173,10 +173,12 @@ inline unsigned __byte_perm(unsigned low, unsigned high, unsigned selector) {
     return result;
 }
 
+inline namespace easel_any_type {
 template <class T>
-T __ldg(const T* address) {
+EASEL_ANY_TYPE T __ldg(const T* address) {
     return *address;
 }
+}  // namespace easel_any_type
 
 /// In nanoseconds, as if the GPU ran at 1 GHz.
 inline long long clock64() {

@@ -80,43 +80,47 @@ T reduce(unsigned mask, T value, Fold fold) {
 
 }  // namespace easel_cpu
 
-template <class T>
-T __shfl_sync(unsigned mask, T value, int source, int width = warpSize) {
-    return easel_cpu::shuffle(mask, value, easel_cpu::lane_at(source, width));
-}
-
-template <class T>
-T __shfl_up_sync(unsigned mask, T value, unsigned delta, int width = warpSize) {
-    return easel_cpu::shuffle(mask, value, easel_cpu::lane_before(delta, width));
-}
-
-template <class T>
-T __shfl_down_sync(unsigned mask, T value, unsigned delta, int width = warpSize) {
-    return easel_cpu::shuffle(mask, value, easel_cpu::lane_after(delta, width));
-}
-
-template <class T>
-T __shfl_xor_sync(unsigned mask, T value, int bits, int width = warpSize) {
-    return easel_cpu::shuffle(mask, value, easel_cpu::lane_across(bits, width));
-}
-
 inline unsigned __ballot_sync(unsigned mask, int vote) { return easel_cpu::exchange(mask, vote != 0 ? 1 : 0, 0).votes; }
 inline int __any_sync(unsigned mask, int vote) { return __ballot_sync(mask, vote) != 0 ? 1 : 0; }
 inline int __all_sync(unsigned mask, int vote) { return __ballot_sync(mask, vote == 0 ? 1 : 0) == 0 ? 1 : 0; }
 inline void __syncwarp(unsigned mask = ~0U) { __ballot_sync(mask, 0); }
 
+inline namespace easel_any_type {
+
 template <class T>
-auto __reduce_add_sync(unsigned mask, T value) {
+EASEL_ANY_TYPE T __shfl_sync(unsigned mask, T value, int source, int width = warpSize) {
+    return easel_cpu::shuffle(mask, value, easel_cpu::lane_at(source, width));
+}
+
+template <class T>
+EASEL_ANY_TYPE T __shfl_up_sync(unsigned mask, T value, unsigned delta, int width = warpSize) {
+    return easel_cpu::shuffle(mask, value, easel_cpu::lane_before(delta, width));
+}
+
+template <class T>
+EASEL_ANY_TYPE T __shfl_down_sync(unsigned mask, T value, unsigned delta, int width = warpSize) {
+    return easel_cpu::shuffle(mask, value, easel_cpu::lane_after(delta, width));
+}
+
+template <class T>
+EASEL_ANY_TYPE T __shfl_xor_sync(unsigned mask, T value, int bits, int width = warpSize) {
+    return easel_cpu::shuffle(mask, value, easel_cpu::lane_across(bits, width));
+}
+
+template <class T>
+EASEL_ANY_TYPE auto __reduce_add_sync(unsigned mask, T value) {
     using Sum = decltype(value + value);
     return easel_cpu::reduce<Sum>(mask, value, [](Sum a, Sum b) { return a + b; });
 }
 
 template <class T>
-T __reduce_min_sync(unsigned mask, T value) {
+EASEL_ANY_TYPE T __reduce_min_sync(unsigned mask, T value) {
     return easel_cpu::reduce(mask, value, [](T a, T b) { return a < b ? a : b; });
 }
 
 template <class T>
-T __reduce_max_sync(unsigned mask, T value) {
+EASEL_ANY_TYPE T __reduce_max_sync(unsigned mask, T value) {
     return easel_cpu::reduce(mask, value, [](T a, T b) { return a > b ? a : b; });
 }
+
+}  // namespace easel_any_type

@@ -30,19 +30,19 @@ struct thread_block_tile {
     static int all(int vote) { return __all_sync(mask(), vote); }
     template <class T>
     static T shfl(T value, int source) {
-        return __shfl_sync(mask(), value, source, Size);
+        return easel_cpu::shuffle(mask(), value, easel_cpu::lane_at(source, Size));
     }
     template <class T>
     static T shfl_up(T value, unsigned delta) {
-        return __shfl_up_sync(mask(), value, delta, Size);
+        return easel_cpu::shuffle(mask(), value, easel_cpu::lane_before(delta, Size));
     }
     template <class T>
     static T shfl_down(T value, unsigned delta) {
-        return __shfl_down_sync(mask(), value, delta, Size);
+        return easel_cpu::shuffle(mask(), value, easel_cpu::lane_after(delta, Size));
     }
     template <class T>
     static T shfl_xor(T value, int bits) {
-        return __shfl_xor_sync(mask(), value, bits, Size);
+        return easel_cpu::shuffle(mask(), value, easel_cpu::lane_across(bits, Size));
     }
 };
 
