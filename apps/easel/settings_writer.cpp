@@ -86,10 +86,10 @@ std::string param_line(const plugin::Param& param, const Value* written, const e
     return fmt::format("{} = {{ {} }}\n", param.name, entries.joined(", "));
 }
 
-std::string resource_section(const plugin::Resource& resource, const Value& document, const fs::path& folder) {
+std::string resource_section(const plugin::Plan& plan, const plugin::Resource& resource, const fs::path& folder) {
     const plugin::ResourceSettings& settings = resource.settings;
     const char* group = settings.role == plugin::Role::input ? "inputs" : "buffers";
-    const Value* written = find(find(&document, group), settings.name);
+    const Value* written = find(find(&plan.settings.document, group), settings.name);
     Entries entries(written);
     if (!settings.file.empty()) {
         entries.set("file", paths_of({settings.file}, folder));
@@ -98,6 +98,15 @@ std::string resource_section(const plugin::Resource& resource, const Value& docu
     } else if (find(written, "element_bytes") == nullptr) {
         entries.set("format", toml_quote(resource.format.name()));
     }
+    plan.for_each_step([&](const plugin::Pass&, const plugin::Step& step) {
+        step.for_each_argument([&](const plugin::Argument& argument) {
+            for (const plugin::Reference& use : argument.references) {
+                if (&plan.resources[use.resource] == &resource && use.member.kind == plugin::MemberKind::texture &&
+                    !settings.coordinates_given)
+                    entries.set("coordinates", toml_quote("texels"));
+            }
+        });
+    });
     return fmt::format("\n[{}.{}]\n{}\n", group, settings.name, entries.joined("\n"));
 }
 
@@ -144,7 +153,7 @@ std::string settings_text(const engine::Engine& engine, const engine::FrameInput
     for (const plugin::Param& param : plan.params)
         text += param_line(param, find(find(&document, "params"), param.name), input.params);
     for (const plugin::Resource& resource : std::span(plan.resources).subspan(1))
-        text += resource_section(resource, document, folder);
+        text += resource_section(plan, resource, folder);
     for (std::size_t i = 0; i < plan.passes.size(); ++i) text += pass_section(engine, i);
     if (const Value* draws = find(&document, "draws")) {
         for (const Value& draw : draws->items) text += fmt::format("\n[[draws]]\n{}\n", Entries(&draw).joined("\n"));

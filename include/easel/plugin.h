@@ -35,7 +35,7 @@ struct PluginOptions {
     double time = 0;                     ///< Of the first frame.
     double fps = 60;                     ///< Frame k has the time `time + k / fps`.
     bool debug = false;
-    /// Otherwise what was guessed, and any warning, is printed on standard error before a version's first step.
+    /// Otherwise what was guessed, and any warning, is printed on standard error after a version's first frame.
     bool quiet = false;
 };
 

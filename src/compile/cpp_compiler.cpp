@@ -164,7 +164,7 @@ plugin::Signatures CppCompiler::read_signatures(const Sources& sources, const st
             continue;
         if (assembly.is_ptx_kernel(symbol) && (function.uses.thread_axes == 7 || function.uses.block_axes == 7))
             drop_unused_axes(sources, names, symbol, function.uses);
-        std::ranges::move(gpu_refusals(assembly, symbol, function), std::back_inserter(signatures.guesses));
+        std::ranges::move(gpu_refusals(assembly, symbol, function), std::back_inserter(signatures.warnings));
         if (!named.contains(symbol)) signatures.functions.push_back(function);
         for (auto [name, end] = named.equal_range(symbol); name != end; ++name) {
             signatures.functions.emplace_back(function).name = name->second;

@@ -106,7 +106,18 @@ std::shared_ptr<const CompiledPlugin> Loader::load() {
             std::async(std::launch::async, [&, exports = *last_exports_] { return compiler_.build(sources, exports); });
     const plugin::Signatures signatures = compiler_.read_signatures(sources, plugin::named_functions(settings));
     auto loaded = std::make_shared<CompiledPlugin>();
-    loaded->plan = plugin::make_plan(std::move(settings), signatures, layouts, request_.storage);
+    try {
+        loaded->plan = plugin::make_plan(std::move(settings), signatures, layouts, request_.storage);
+    } catch (const UsageError&) {
+        throw;
+    } catch (const Error& error) {
+        // How a file was read may be why it does not fit.
+        std::string message = error.what();
+        for (const auto& [name, input] : inputs_) {
+            for (const std::string& note : input.contents.notes) message += "\nnote: " + note;
+        }
+        throw Error(message);
+    }
     for (const plugin::Resource& resource : loaded->plan.resources) {
         const std::string& name = resource.settings.name;
         if (resource.settings.file.empty()) continue;

@@ -329,6 +329,7 @@ std::vector<std::string> named_functions(const Settings& settings) {
 Plan make_plan(Settings settings, const Signatures& signatures, const FileLayouts& files, ScreenStorage storage) {
     Plan plan{.settings = std::move(settings)};
     plan.guesses = signatures.guesses;
+    plan.warnings = signatures.warnings;
     const std::vector<NamedPass> passes = name_passes(plan, signatures);
     plan.params = plan.settings.params;
     for (Param& param : plan.params) {

@@ -96,6 +96,8 @@ struct Signatures {
     std::vector<Variable> constants;
     /// What was assumed to make the code compile.
     std::vector<std::string> guesses;
+    /// What compiles here, and would not on a GPU.
+    std::vector<std::string> warnings;
 };
 
 }  // namespace easel::plugin

@@ -203,3 +203,8 @@ def test_flags_stand_in_for_settings_and_reach_the_written_ones(cpu):
 def test_a_wrong_flag_is_named(cpu, flags, words):
     said = cpu.refuses("heatmap", flags, status=2)
     assert said.startswith(f"easel: {flags.split()[0]}: ") and words in said
+
+
+def test_an_array_with_its_channels_first_is_explained_where_it_does_not_fit(cpu):
+    np.save(cpu.folder / "d.npy", np.zeros((3, 8, 8), np.float32))
+    assert "moveaxis" in cpu.refuses(copier(cpu, "float"), "--input d=d.npy")

@@ -62,4 +62,4 @@ def test_built_ins_bind_under_their_other_names(easel):
     }"""
     got = easel.render(easel.write("a.cu", code), "--size 5x3 --fps 4 --frames 3 --time 10")
     assert got[0, 0].tolist() == [503, 10.5 + 2 + 0.25, 2, 80 + 15]
-    assert "warning" not in easel.stderr
+    assert "nothing sets" not in easel.stderr

@@ -58,7 +58,7 @@ def test_while_paused_a_parameter_repaints_but_does_not_add(easel, serve, operat
     until_grey(viewer, 255 * stepped)
 
 
-BROKEN_START = "struct Start { Start() { *(volatile int*)nullptr = 1; } } start;\n"
+BROKEN_START = "int* volatile nowhere;\nstruct Start { Start() { *nowhere = 1; } } start;\n"
 
 
 @pytest.mark.parametrize("command", ["render -o a.png", "info"])
@@ -69,7 +69,8 @@ def test_a_crash_in_a_static_initializer_is_named(cpu, command):
 
 def test_serve_outlives_such_a_crash(cpu, serve):
     server = serve(cpu, cpu.write("a.cu", BROKEN_START + FLAT, LEVEL))
-    eventually(lambda: "static initializer" in server.output(), "the fault")
+    with pytest.raises(ConnectionError):
+        Viewer(server).until(lambda: False)
     viewer = Viewer(server)
     viewer.until(lambda: "static initializer" in viewer.latest["problems"]["load"])
     cpu.write("a.cu", FLAT, LEVEL)
@@ -88,3 +89,20 @@ def test_a_crash_on_another_thread_is_not_blamed_on_the_pass(cpu, serve):
     assert server.process.wait(20) == 1
     assert "ended by a signal" in server.output() and "the pass" not in server.output()
     del viewer
+
+
+def test_inspecting_keeps_the_samples(easel, open_window):
+    code = """__device__ float add(int at, const float* total, int sample) { return sample ? total[at] + 1 : 1; }
+        __device__ float show(int at, const float* total) { return total[at] / 5; }"""
+    settings = """
+        size = [4, 4]
+        buffers.total = {}
+        passes = [{ kernel = "add", target = "total" }, { kernel = "show" }]
+    """
+    window = open_window(easel, easel.write("a.cu", code, settings))
+    window.press("Pause")
+    window.press("Reset")
+    window.press("Step")
+    for tab in ("Inspect", "Controls", "Inspect"):
+        window.press(tab)
+    window.expect("Min, max", "0.4, 0.4")

@@ -31,7 +31,7 @@ def test_info_writes_settings_that_give_the_same_pixels_with_no_guess(cpu):
     cpu.write("else where/k.toml", cpu.run("info", cpu.write("k.cu", FOREIGN), "--backend", "cpu", "--toml", *FLAGS))
     expected = cpu.render("k.cu", " ".join(FLAGS), "a.png")
     assert expected.max() > 0 and np.array_equal(cpu.render("else where/k.toml", output="b.png"), expected)
-    assert cpu.stderr == ""
+    assert all("in the first frame" in line for line in cpu.stderr.splitlines())
 
 
 def test_info_outlines_settings_for_code_that_cannot_run_without(cpu):
