@@ -31,11 +31,11 @@ def test_every_output_is_written_from_one_run(easel):
 
 def test_each_sequence_resumes_from_its_own_frames_and_the_last_shard_saves_the_picture(cpu):
     cpu.write("a.cu", CLOCK)
-    flags = "render a.cu --backend cpu --size 3x2 --frames 4 -o a_%d.npy".split()
+    flags = ["render", "a.cu", "--backend", "cpu", "--size", "3x2", "--frames", "4", "-o", "a_%d.npy"]
     cpu.run(*flags)
     (cpu.folder / "a_2.npy").unlink()
     kept = (cpu.folder / "a_0.npy").stat().st_ino
-    more = "-o b_%d.npy -o last.npy --resume --shard".split()
+    more = ["-o", "b_%d.npy", "-o", "last.npy", "--resume", "--shard"]
 
     cpu.run(*flags, *more, "0/2")
     saved = sorted(file.stem for file in cpu.folder.glob("*.npy"))
