@@ -119,6 +119,7 @@ std::string_view flag_pattern(Option option) {
     switch (option) {
         case Option::arg: return "--arg {}=NAME";
         case Option::backend: return "--backend {}";
+        case Option::block: return "--block XxY";
         case Option::format: return "--format {}";
         case Option::fps: return "--fps";
         case Option::include: return "-I";
@@ -237,7 +238,8 @@ void settle_plugin(CLI::App& command, CommandLine& line) {
     const std::string& preset = line.options.preset;
     if (const auto named = preset.empty() ? std::nullopt : source::plugin_of_preset(preset)) {
         line.options.plugin = *named;
-        fmt::print(stderr, "note: {} was made with {}; its size, time and inputs are not restored\n", preset, *named);
+        fmt::print(stderr, "note: {} was made with {}; its size, time, inputs and other flags are not restored\n",
+                   preset, *named);
     } else if (line.action == Action::render) {
         fail<UsageError>("PLUGIN is required; see `easel render --help`");
     }

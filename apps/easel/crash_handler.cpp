@@ -8,6 +8,7 @@
 #include <array>
 #include <atomic>
 #include <csignal>
+#include <cstdlib>
 
 #include "core/crash.h"
 
@@ -55,10 +56,18 @@ void handle(int signal) {
     std::raise(signal);
 }
 
+/// Easel itself never calls `exit` while there is a handler.
+void handle_exit() {
+    const CrashHandler::Report* report = current_report;
+    if (report != nullptr && is_prepared_for_crash())
+        (*report)("a call to exit", CrashHandler::Thread::runs_users_code);
+}
+
 }  // namespace
 
 CrashHandler::CrashHandler(Report report) : report_(std::move(report)) {
     provide_signal_stacks();
+    [[maybe_unused]] static const int registered = std::atexit(handle_exit);
     current_report = &report_;
     struct sigaction action{};
     action.sa_handler = handle;

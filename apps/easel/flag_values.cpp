@@ -69,7 +69,9 @@ plugin::Overrides overrides_of(const SettingFlags& flags) {
     if (!flags.kernel.empty()) overrides.kernel = {.text = flags.kernel, .where = flag_named("--kernel")};
     if (!flags.range.empty())
         overrides.display_keys.push_back(flag_value(replace_all(flags.range, ":", ","), "range", "--range"));
-    if (!flags.colormap.empty()) overrides.display_keys.push_back(flag_value(flags.colormap, "colormap", "--colormap"));
+    if (!flags.colormap.empty())
+        overrides.display_keys.push_back(
+            flag_value(flags.colormap == "gray" ? "grey" : flags.colormap, "colormap", "--colormap"));
     if (!flags.block.empty()) overrides.block = flag_value(flags.block, "block", "--block");
     if (!flags.grid.empty()) overrides.grid = flag_value(flags.grid, "grid", "--grid");
     for (const std::string& arg : flags.args) {

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <cmath>
 #include "core/text.h"
 #include "io/ffmpeg.h"
 #include "render.h"
@@ -21,6 +22,21 @@ std::optional<Sequence> find_number(const fs::path& folder, const std::string& n
         return Sequence{folder, name.substr(0, at), std::max(1, static_cast<int>(digits)), name.substr(end + 1)};
     }
     return std::nullopt;
+}
+
+bool is_same_file(const fs::path& a, const fs::path& b) {
+    std::error_code ignored;
+    return fs::weakly_canonical(fs::absolute(a), ignored) == fs::weakly_canonical(fs::absolute(b), ignored);
+}
+
+bool writes(const Output& output, const fs::path& file, std::int64_t frames) {
+    if (!output.sequence) return is_same_file(output.path, file);
+    const std::string name = file.filename();
+    const std::size_t start = std::min(output.sequence->prefix.size(), name.size());
+    const double frame =
+        parse_number(name.substr(start, name.find_first_not_of(digit_chars, start) - start)).value_or(INFINITY);
+    return frame < static_cast<double>(frames) &&
+           is_same_file(output.sequence->file(static_cast<std::int64_t>(frame)), file);
 }
 
 Output parse_output(const std::string& name) {
@@ -47,11 +63,7 @@ std::vector<Output> parse_outputs(const RenderOptions& options) {
     std::vector<Output> outputs;
     for (const std::string& name : options.outputs) {
         const Output output = parse_output(name);
-        const auto is_same = [&](const Output& earlier) {
-            std::error_code ignored;
-            const auto full = [&](const fs::path& path) { return fs::weakly_canonical(fs::absolute(path), ignored); };
-            return full(earlier.path) == full(output.path);
-        };
+        const auto is_same = [&](const Output& earlier) { return is_same_file(earlier.path, output.path); };
         if (std::ranges::none_of(outputs, is_same)) outputs.push_back(output);
     }
     const bool has_sequence = std::ranges::any_of(outputs, [](const Output& one) { return one.sequence.has_value(); });
@@ -64,6 +76,18 @@ std::vector<Output> parse_outputs(const RenderOptions& options) {
         if (output.video_type) std::ignore = io::require_program("ffmpeg", "writing " + output.path.string());
     }
     return outputs;
+}
+
+void refuse_clashes(const std::vector<Output>& outputs, const fs::path& preset, std::int64_t frames) {
+    for (const Output& output : outputs) {
+        if (!preset.empty() && writes(output, preset, frames))
+            fail<UsageError>("--save-preset: -o writes {} too; choose another name", preset.string());
+        for (const Output& other : outputs) {
+            if (output.sequence && !other.sequence && writes(output, other.path, frames))
+                fail<UsageError>("-o: {} is also a frame of {}; choose another name", other.path.string(),
+                                 output.path.string());
+        }
+    }
 }
 
 }  // namespace easel::app

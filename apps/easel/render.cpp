@@ -266,7 +266,8 @@ private:
                 const Stopwatch clock;
                 engine_.run(input);
                 engine_.wait();
-                if (runs_ == 0 && !render_options_.quiet) check_first_frame(input, clock.elapsed_ms());
+                const bool is_last = frame == last_ && sample + 1 == render_options_.samples;
+                if ((runs_ == 0 || is_last) && !render_options_.quiet) check_frame(input, clock.elapsed_ms(), is_last);
                 input.release_triggers(plan_);
                 ++runs_;
             }
@@ -278,10 +279,15 @@ private:
         return Ending::complete;
     }
 
-    void check_first_frame(const engine::FrameInput& input, double elapsed_ms) {
+    void check_frame(const engine::FrameInput& input, double elapsed_ms, bool is_last) {
+        if (has_warned_of_frame_) return;
         const bool is_shown = std::ranges::any_of(destinations_, &Output::is_shown, &Destination::output);
-        for (const std::string& warning : engine::check_first_frame(engine_, {input, elapsed_ms, buffer_, is_shown}))
+        const auto check = runs_ == 0 ? engine::check_first_frame : engine::check_last_frame;
+        for (const std::string& warning : check(engine_, {input, elapsed_ms, buffer_, is_shown, is_last})) {
+            // The progress bar may be on the line.
             say(isatty(STDERR_FILENO) != 0 ? "\r\033[Kwarning" : "warning", warning);
+            has_warned_of_frame_ = true;
+        }
     }
 
     bool save(const Destination& destination, const engine::FrameInput& input) {
@@ -329,6 +335,7 @@ private:
     std::int64_t first_ = 0;  ///< The first and the last frame that is saved.
     std::int64_t last_ = -1;
     bool runs_all_ = true;
+    bool has_warned_of_frame_ = false;
     std::atomic<std::int64_t> runs_ = 0;
 };
 
@@ -336,6 +343,7 @@ private:
 
 RenderResult render(const Flags& options, const RenderOptions& render_options, FaultPolicy faults) {
     const std::vector<Output> outputs = parse_outputs(render_options);
+    refuse_clashes(outputs, options.save_preset, options.frames.value_or(1));
     const Shard shard = render_options.shard.empty() ? Shard{} : parse_shard(render_options.shard);
     std::optional<ReservedOutput> reserved;
     if (std::ranges::any_of(outputs, &Output::is_raw) && render_options.raw_descriptor == STDOUT_FILENO)

@@ -24,6 +24,9 @@ struct RenderOptions {
 /// options, and Error for a place that cannot be written.
 [[nodiscard]] std::vector<record::Output> parse_outputs(const RenderOptions& options);
 
+/// Throws UsageError if two of the outputs, or one and the preset, would be the same file.
+void refuse_clashes(const std::vector<record::Output>& outputs, const fs::path& preset, std::int64_t frames);
+
 struct RenderResult {
     std::int64_t frames_written = 0;
     /// From the first kernel to the last byte; compiling is left out.

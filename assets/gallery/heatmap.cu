@@ -89,9 +89,10 @@ __device__ float3 show(float2 uv, float2 size, float4 view, const float* matrix,
     const float3 blank{0.1f, 0.1f, 0.12f};
     if (p.x < 0 || p.y < 0 || p.x >= cells.x || p.y >= cells.y) return blank;
 
-    const float2 range = limits[0];
+    // Halved, so that the difference of any two floats is finite.
+    const float2 range = limits[0] / 2;
     const auto cell = [&](int x, int y) {
-        return (matrix[clamped_index({x, y}, cells)] - range.x) / (range.y > range.x ? range.y - range.x : 1);
+        return (matrix[clamped_index({x, y}, cells)] / 2 - range.x) / (range.y > range.x ? range.y - range.x : 1);
     };
     const auto bilinear = [&](float2 q) {
         const int x = floorf(q.x - 0.5f);

@@ -58,20 +58,11 @@ void describe_variables(const Assembly& assembly, const DebugInfo& info, std::st
             std::ranges::find(info.constants, reached, &std::pair<std::string, plugin::Variable>::first);
         const bool is_blank = !assembly.has_initial_value(reached);
         if (constant != info.constants.end()) {
-            if (is_blank) function.blank_constants.push_back(constant->second.name);
+            (is_blank ? function.blank_constants : function.initialized_variables).push_back(constant->second.name);
         } else if (assembly.is_variable(reached)) {
             function.uses.variables = true;
-            if (is_blank) function.blank_variables.push_back(source_name(std::string(reached)));
-        }
-    }
-}
-
-void find_host_filled_variables(const Sources& sources, std::vector<plugin::Function>& functions) {
-    std::optional<std::set<std::string>> filled;
-    for (plugin::Function& function : functions) {
-        for (const std::string& name : function.blank_variables) {
-            if (!filled) filled = host_filled_variables(sources);
-            if (filled->contains(name.substr(name.rfind(':') + 1))) function.host_filled_variables.push_back(name);
+            (is_blank ? function.blank_variables : function.initialized_variables)
+                .push_back(source_name(std::string(reached)));
         }
     }
 }
@@ -170,7 +161,10 @@ plugin::Signatures CppCompiler::read_signatures(const Sources& sources, const st
             signatures.functions.emplace_back(function).name = name->second;
         }
     }
-    find_host_filled_variables(sources, signatures.functions);
+    const auto has_variables = [](const plugin::Function& function) {
+        return function.uses.variables || !function.initialized_variables.empty();
+    };
+    if (std::ranges::any_of(signatures.functions, has_variables)) signatures.setters = find_setters(sources);
     std::ranges::stable_sort(signatures.functions, {},
                              [](const plugin::Function& function) { return function.where.line; });
     return signatures;

@@ -1,14 +1,13 @@
 #pragma once
 
-#include <set>
-
 #include "compile/sources.h"
 #include "compile/tokens.h"
+#include "plugin/signature.h"
 
 namespace easel::compile {
 
-/// The `__device__` and `__managed__` variables that host code names, and that device code shows no sign of changing.
-[[nodiscard]] std::set<std::string> host_filled_variables(const Sources& sources);
+/// For each variable that the sources declare for the device. What may be a write counts as one.
+[[nodiscard]] std::map<std::string, plugin::Setters> find_setters(const Sources& sources);
 
 /// Whether preprocessed OpenCL C declares a variable that outlives a launch.
 [[nodiscard]] bool has_opencl_variables(Tokens code);

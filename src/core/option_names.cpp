@@ -9,6 +9,7 @@ std::string_view library_pattern(Option option) {
     switch (option) {
         case Option::arg: return "args = { {} = \"NAME\" } under [[passes]]";
         case Option::backend: return "Backend::{}";
+        case Option::block: return "block = [X, Y] under [[passes]]";
         case Option::format: return "the setting format = \"{}\"";
         case Option::fps: return "the frame rate";
         case Option::include: return "PluginOptions::include_folders";

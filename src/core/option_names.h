@@ -10,7 +10,8 @@ namespace easel {
 enum class Option : std::uint8_t {
     arg,      ///< Takes the argument's name.
     backend,  ///< Takes the back end's.
-    format,   ///< Takes the screen's.
+    block,
+    format,  ///< Takes the screen's.
     fps,
     include,
     input,          ///< Takes the input's name.

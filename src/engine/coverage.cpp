@@ -69,19 +69,48 @@ std::string size_cure(const plugin::ResourceSettings& target, const std::string&
                                                : fmt::format("size = [{}, {}]", width, height);
 }
 
-/// The length of the rows that would end at element `end`, if they are shorter than the target's; or 0.
-std::size_t likely_row_length(std::size_t end, Extent extent) {
-    const std::size_t width = extent.width;
-    const std::size_t height = extent.height;
-    // Unchecked, the last row runs on for the target's width. Checked, it stops at the kernel's own.
-    if (height > 1 && end > width && (end - width) % (height - 1) == 0) return (end - width) / (height - 1);
-    const auto side = static_cast<std::size_t>(std::llround(std::sqrt(static_cast<double>(end))));
-    if (side * side == end && side <= height) return side;
-    return end % height == 0 ? end / height : 0;
+/// How much the first `count` elements differ from those `apart` after them, on average.
+double roughness(const HostArray& picture, std::size_t count, std::size_t apart) {
+    const Format format = picture.format();
+    const auto number = [&](std::size_t element, int channel) {
+        return load_scalar(&picture.bytes()[element * format.element_bytes() + channel * size_bytes(format.scalar)],
+                           format.scalar);
+    };
+    double sum = 0;
+    double pairs = 0;
+    for (std::size_t element = 0; element + apart < count; element += count / 2048 | 1U, ++pairs) {
+        for (int channel = 0; channel < format.channels; ++channel)
+            sum += std::abs(number(element, channel) - number(element + apart, channel));
+    }
+    return pairs > 0 ? sum / pairs : INFINITY;
 }
 
-std::string cause_of_unbroken_start(const Pattern& pattern, const Layout& layout,
+/// The size of a picture with shorter rows that would end at element `end`; its height is 0 if that is not known.
+std::optional<Extent> likely_size(const HostArray& picture, std::size_t end) {
+    const std::size_t width = picture.extent().width;
+    const std::size_t height = picture.extent().height;
+    std::vector<Extent> sizes;
+    // Unchecked, the last row runs on for the target's width. Checked, it stops at the kernel's own.
+    if (end > width + height && (end - width) % (height - 1) == 0)
+        sizes.push_back({static_cast<int>((end - width) / (height - 1)), 0});
+    for (auto rows = std::min(height, static_cast<std::size_t>(std::sqrt(end))); rows > 1 && end / rows < width;
+         --rows) {
+        if (end % rows == 0) sizes.push_back({static_cast<int>(end / rows), static_cast<int>(rows)});
+    }
+    for (auto rows = static_cast<std::size_t>(std::sqrt(end)) + 1; rows <= height && end / rows > 1; ++rows) {
+        if (end % rows == 0 && end / rows < width)
+            sizes.push_back({static_cast<int>(end / rows), static_cast<int>(rows)});
+    }
+    if (sizes.empty()) return std::nullopt;
+    // The likeliest come first, and the picture itself must speak clearly for another.
+    const auto score = [&](Extent size) { return roughness(picture, end, size.width) / size.width; };
+    const Extent smoothest = std::ranges::min(sizes, {}, score);
+    return 2 * score(smoothest) < score(sizes[0]) ? smoothest : sizes[0];
+}
+
+std::string cause_of_unbroken_start(const Pattern& pattern, const HostArray& picture,
                                     const plugin::ResourceSettings& target) {
+    const Layout& layout = picture.layout();
     const Extent extent = layout.extent;
     const auto width = static_cast<std::size_t>(extent.width);
     if (pattern.numbers_end % extent.count() == 0) {
@@ -96,9 +125,12 @@ std::string cause_of_unbroken_start(const Pattern& pattern, const Layout& layout
     if (pattern.elements_end == width)
         return "that is one row, so it seems to want one thread for each column; give its pass a grid, or bind its "
                "limit to `count`";
-    if (const std::size_t row = likely_row_length(pattern.elements_end, extent); row > 1 && row < width) {
-        return fmt::format("it seems to have rows of {}, and not {}; use {}, or its own height", row, width,
-                           size_cure(target, std::to_string(row), std::to_string(row)));
+    if (const std::optional<Extent> size = likely_size(picture, pattern.elements_end)) {
+        const bool knows_height = size->height > 0 && size->height != extent.height;
+        return fmt::format(
+            "it seems to have rows of {}, and not {}; use {}{}", size->width, width,
+            size_cure(target, std::to_string(size->width), std::to_string(knows_height ? size->height : size->width)),
+            knows_height ? "" : ", or its own height");
     }
     return "it seems to be written for a smaller size; use " + size_cure(target, "W", "H");
 }
@@ -165,7 +197,7 @@ Coverage judge_coverage(const HostArray& from_zeros, const HostArray* from_marks
                                    pattern.numbers_end % extent.count() != 0;
             return {fmt::format("wrote only the first {} of {}: {}", percent, whole,
                                 is_square ? cause_of_corner(pattern, extent, target)
-                                          : cause_of_unbroken_start(pattern, layout, target)),
+                                          : cause_of_unbroken_start(pattern, from_zeros, target)),
                     true};
         }
         if (is_box && pattern.left == 0 && pattern.top == 0) {
@@ -179,26 +211,20 @@ Coverage judge_coverage(const HostArray& from_zeros, const HostArray* from_marks
                         whole, option_text(Option::size, "WxH"), option_text(Option::format, "F"))};
 }
 
-bool seems_stored_by_columns(const HostArray& picture) {
+int smoother_row_length(const HostArray& picture, std::vector<int> likely) {
     const Extent extent = picture.extent();
-    const Format format = picture.format();
-    if (extent.width == extent.height || std::min(extent.width, extent.height) < 16) return false;
-    const auto roughness = [&](std::size_t row_length) {
-        const std::size_t size = size_bytes(format.scalar);
-        const std::size_t apart = row_length * format.element_bytes();
-        const std::size_t step = (extent.count() / 4096 | 1U) * format.element_bytes();
-        double sum = 0;
-        for (std::size_t at = 0; at + apart < picture.bytes().size(); at += step) {
-            for (std::size_t channel = at; channel < at + format.element_bytes(); channel += size) {
-                const std::byte* const number = &picture.bytes()[channel];
-                sum += std::abs(load_scalar(number, format.scalar) - load_scalar(number + apart, format.scalar));
-            }
-        }
-        return sum;
-    };
-    // Horizontal stripes are smoother over any distance that is shorter than a row, and by that much.
-    const double by_distance = std::min(1.0, static_cast<double>(extent.height) / extent.width);
-    return roughness(extent.height) < by_distance * roughness(extent.width) / 8;
+    if (std::min(extent.width, extent.height) < 16) return 0;
+    const auto at = [&](int row) { return roughness(picture, extent.count(), row); };
+    const double own = at(extent.width);
+    if (!(own > 4 * at(1))) return 0;
+    likely.insert(likely.end(), {64, 128, 256, 320, 512, 640, 800, 1000, 1024, 1280, 1920, 2048, 4096});
+    for (const int row : likely) {
+        // Horizontal stripes are smoother over any distance that is shorter than a row, and by that much.
+        const double by_distance = std::min(1.0, static_cast<double>(row) / extent.width);
+        if (row >= 16 && static_cast<std::size_t>(row) * 8 <= extent.count() && at(row) < by_distance * own / 8)
+            return row;
+    }
+    return 0;
 }
 
 }  // namespace easel::engine

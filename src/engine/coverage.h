@@ -24,7 +24,7 @@ struct Coverage {
 [[nodiscard]] Coverage judge_coverage(const HostArray& from_zeros, const HostArray* from_marks,
                                       const plugin::ResourceSettings& target);
 
-/// Whether the picture is far smoother if its columns are taken to be stored one after another.
-[[nodiscard]] bool seems_stored_by_columns(const HostArray& picture);
+/// Another length of row, among the `likely` ones and the usual ones, at which the picture is far smoother; or 0.
+[[nodiscard]] int smoother_row_length(const HostArray& picture, std::vector<int> likely);
 
 }  // namespace easel::engine

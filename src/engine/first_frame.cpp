@@ -16,14 +16,18 @@ namespace {
 /// Larger arrays are not looked at, and slower frames are not run again.
 constexpr std::size_t most_bytes = std::size_t{512} << 20U;
 constexpr double most_trial_ms = 5000;
-/// How much of a picture makes "nearly all".
-constexpr double nearly_all = 0.95;
+/// How much of a picture makes "most".
+constexpr double most = 0.75;
 
-/// Of up to 65,536 evenly spread elements, without their alpha, as shares of those.
+/// Of up to 65,536 evenly spread elements, without their alpha.
 struct Survey {
+    // Shares of them all.
     double nan = 0;
+    double zero = 0;
+    // Shares of those that are not zero, as a background often is.
     double outside = 0;
     double at_ends = 0;
+
     double least = INFINITY;
     double greatest = -INFINITY;
 };
@@ -44,20 +48,24 @@ Survey survey(const HostArray& picture, const Display& display) {
         bool has_nan = false;
         bool has_outside = false;
         bool has_inside = false;
+        bool is_zero = true;
         for (int channel = 0; channel < channels; ++channel) {
             const double value =
                 load_scalar(&picture.bytes()[at + channel * size_bytes(format.scalar)], format.scalar) / unit;
             has_nan = has_nan || std::isnan(value);
             has_outside = has_outside || value < low || value > high;
             has_inside = has_inside || (value > low && value < high);
+            is_zero = is_zero && value == 0;
             found.least = std::fmin(found.least, value);
             found.greatest = std::fmax(found.greatest, value);
         }
         found.nan += has_nan ? 1 : 0;
-        found.outside += has_outside && !has_inside ? 1 : 0;
-        found.at_ends += has_inside ? 0 : 1;
+        found.zero += is_zero ? 1 : 0;
+        found.outside += has_outside && !has_inside && !is_zero ? 1 : 0;
+        found.at_ends += has_inside || is_zero ? 0 : 1;
     }
-    for (double* share : {&found.nan, &found.outside, &found.at_ends}) *share /= count;
+    for (double* share : {&found.outside, &found.at_ends}) *share /= std::max(1.0, count - found.zero);
+    for (double* share : {&found.nan, &found.zero}) *share /= count;
     return found;
 }
 
@@ -67,21 +75,34 @@ bool is_one_colour(const HostArray& picture) {
     return !rest.empty() && std::equal(rest.begin(), rest.end(), bytes.begin());
 }
 
-class FirstFrameCheck {
+bool is_written_whole(const plugin::ResourceSettings& settings) {
+    return !settings.clear && !settings.partial && settings.role != plugin::Role::input && settings.file.empty();
+}
+
+class FrameCheck {
 public:
-    FirstFrameCheck(Engine& engine, const FirstFrame& frame)
+    FrameCheck(Engine& engine, const CheckedFrame& frame)
         : engine_(engine),
           frame_(frame),
           plan_(engine.plugin()->plan),
           may_try_(frame.elapsed_ms < most_trial_ms && !prints(plan_)) {}
 
-    std::vector<std::string> run() {
+    std::vector<std::string> check_values() {
+        const plugin::ResourceSettings& settings = plan_.resources[frame_.resource].settings;
+        if (writers_of(frame_.resource).empty() || engine_.layout(frame_.resource).size_bytes() > most_bytes) return {};
+        // A trial starts afresh, so it can only repeat a frame that takes nothing from those before.
+        may_try_ = may_try_ && engine_.schedule().state().why_carried.empty();
+        const std::string finding = value_finding(engine_.read_back(frame_.resource), is_written_whole(settings));
+        if (finding.empty()) return {};
+        return {fmt::format("{}: in the last frame, {}", settings.where.text(), finding)};
+    }
+
+    std::vector<std::string> check_all() {
         for (int resource = 0; resource < std::ssize(plan_.resources); ++resource) {
             const plugin::ResourceSettings& settings = plan_.resources[resource].settings;
             const std::vector<std::string> writers = writers_of(resource);
             if (writers.empty() || engine_.layout(resource).size_bytes() > most_bytes) continue;
-            const bool is_whole =
-                !settings.clear && !settings.partial && settings.role != plugin::Role::input && settings.file.empty();
+            const bool is_whole = is_written_whole(settings);
             const bool is_picture = resource == frame_.resource;
             const bool checks_coverage = is_whole && is_covered_by_kernels(resource);
             const bool may_be_unfilled = is_whole && resource != 0 && !is_a_target(resource);
@@ -164,43 +185,73 @@ private:
             if (coverage.has_known_cause || (!coverage.finding.empty() && is_sure && resource == 0))
                 return coverage.finding + ". If that is meant, set partial = true";
         }
-        if (resource != 0 || !seems_stored_by_columns(contents)) return "";
-        const Extent extent = contents.extent();
+        return resource == 0 ? row_finding(contents) : "";
+    }
+
+    [[nodiscard]] std::string row_finding(const HostArray& screen) const {
+        // An input of another size scrambles the picture too, and has its own warning.
+        if (!plugin::doubt_extents(plan_, engine_.storage().slots()).empty()) return "";
+        const Extent extent = screen.extent();
+        const int row = smoother_row_length(screen, {extent.height});
+        if (row == 0) return "";
+        const std::string cure = option_text(Option::size, fmt::format("{0}x{0}", row));
+        if (row != extent.height)
+            return fmt::format(
+                "wrote a picture that seems to have rows of {}, and not {}; use {}, or its own height. If that is "
+                "meant, set partial = true",
+                row, extent.width, cure);
         return fmt::format(
             "seems to have stored the screen column by column, with x as the row, which scrambles it; index it as "
             "y * width + x, or see it transposed with {}",
-            option_text(Option::size, fmt::format("{0}x{0}", std::min(extent.width, extent.height))));
+            cure);
     }
 
     std::string value_finding(const HostArray& contents, bool is_whole) {
         const Display& display = plan_.settings.display;
+        const Format format = contents.format();
         Survey found = survey(contents, display);
         // Bytes that are stored for display no longer tell NaN or 255 from black or white.
-        if (frame_.resource == 0 && plan_.stores_display && found.at_ends >= nearly_all) {
+        const bool is_clamped = frame_.resource == 0 && plan_.stores_display;
+        if (is_clamped && (found.at_ends >= most || found.zero >= most)) {
             const auto start = [&] {
                 return std::make_unique<Trial>(engine_, engine_.plugin()->compile_exact(), frame_.input);
             };
             if (const std::optional<HostArray> exact = after_trial(0, start)) found = survey(*exact, display);
         }
-        if (found.nan >= nearly_all)
+        if (found.nan >= most) {
             return fmt::format(
-                "{} of the picture is NaN; look for 0 / 0, or the root or logarithm of a negative number",
-                found.nan == 1 ? "all" : "nearly all");
-        if (frame_.is_shown && !plan_.auto_range && found.outside >= nearly_all) {
+                "{} of the picture is NaN; look for 0 / 0, the root or logarithm of a negative number, or an overflow",
+                found.nan == 1 ? "all" : "most");
+        }
+        const bool has_fixed_range = frame_.is_shown && !plan_.auto_range;
+        if (has_fixed_range && found.outside >= most) {
             return fmt::format(
                 "{} of the picture is outside the shown range of {} to {}, as its values run from {:.6g} to {:.6g}; "
                 "use {}",
-                found.outside == 1 ? "all" : "nearly all", display.range.low, display.range.high, found.least,
-                found.greatest, option_text(Option::range));
+                found.outside == 1 && found.zero == 0 ? "all" : "most", display.range.low, display.range.high,
+                found.least, found.greatest, option_text(Option::range));
         }
-        // Geometry is often drawn over a plain background.
-        if (!is_whole || !is_one_colour(contents) || (frame_.resource == 0 && !plan_.draws.empty())) return "";
-        return "the picture is all one colour; `easel info` shows what each argument gets. If that is meant, set "
-               "partial = true";
+        if (has_fixed_range && !is_clamped && !plan_.settings.range_given && format.encoding != Encoding::plain &&
+            found.greatest > 0 && found.greatest < 1.5 / 255) {
+            return fmt::format("the picture looks black, as white is {} and no value is above {:.0f}; use {}",
+                               range_of(format.scalar).highest, found.greatest * range_of(format.scalar).highest,
+                               option_text(Option::range));
+        }
+        if (is_one_colour(contents)) {
+            // Geometry is often drawn over a plain background.
+            if (!is_whole || !frame_.is_last || (frame_.resource == 0 && !plan_.draws.empty())) return "";
+            return "the picture is all one colour; `easel info` shows what each argument gets. If that is meant, set "
+                   "partial = true";
+        }
+        if (frame_.is_shown && !is_float(format.scalar) && found.least == found.greatest &&
+            std::abs(found.least) > 0x1p53)
+            return "the picture is all one colour, as its values differ only in digits beyond a double's 53 bits; "
+                   "subtract the least of them";
+        return "";
     }
 
     Engine& engine_;
-    const FirstFrame& frame_;
+    const CheckedFrame& frame_;
     const plugin::Plan& plan_;
     bool may_try_;
     std::vector<std::string> warnings_;
@@ -208,8 +259,12 @@ private:
 
 }  // namespace
 
-std::vector<std::string> check_first_frame(Engine& engine, const FirstFrame& frame) {
-    return FirstFrameCheck(engine, frame).run();
+std::vector<std::string> check_first_frame(Engine& engine, const CheckedFrame& frame) {
+    return FrameCheck(engine, frame).check_all();
+}
+
+std::vector<std::string> check_last_frame(Engine& engine, const CheckedFrame& frame) {
+    return FrameCheck(engine, frame).check_values();
 }
 
 }  // namespace easel::engine

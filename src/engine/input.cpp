@@ -81,6 +81,12 @@ InputContents read_input(const plugin::ResourceSettings& resource, std::optional
         if (!format) format = Format{Scalar::f32, read.is_image ? 4 : own.channels};
         if (read.is_image && drops_colour(read.array, *format))
             read.notes.push_back(dropped_colour_text(resource, *format));
+        if (!read.is_image && own.channels > format->channels) {
+            read.notes.push_back(
+                fmt::format("{}: as {}, \"{}\" keeps only {} of the {} numbers of each element, so a complex number "
+                            "loses its imaginary part",
+                            shown_path(resource.file), format->name(), resource.name, format->channels, own.channels));
+        }
         if (std::string note = prepare_narrowing(read.array, *format, resource); !note.empty())
             read.notes.push_back(std::move(note));
         convert_input(read.array, *format);

@@ -73,9 +73,10 @@ bool drops_colour(const HostArray& picture, Format format) {
 }
 
 std::string dropped_colour_text(const plugin::ResourceSettings& resource, Format format) {
-    return fmt::format("{}: as {}, \"{}\" keeps only {} dropped; a format with four channels keeps the colours",
-                       shown_path(resource.file), format.name(), resource.name,
-                       format.channels == 1 ? "red, and green and blue are" : "red and green, and blue is");
+    return fmt::format(
+        "{}: as {}, \"{}\" keeps only {} dropped; a format with three or four channels keeps the colours",
+        shown_path(resource.file), format.name(), resource.name,
+        format.channels == 1 ? "red, and green and blue are" : "red and green, and blue is");
 }
 
 std::string prepare_narrowing(HostArray& array, Format format, const plugin::ResourceSettings& resource) {

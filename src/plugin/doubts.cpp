@@ -6,6 +6,7 @@
 #include "core/option_names.h"
 #include "core/text.h"
 #include "plugin/binder.h"
+#include "plugin/builtins.h"
 #include "plugin/state.h"
 
 namespace easel::plugin {
@@ -13,6 +14,13 @@ namespace {
 
 void add_once(std::vector<std::string>& lines, std::string line) {
     if (std::ranges::count(lines, line) == 0) lines.push_back(std::move(line));
+}
+
+/// As a line's `float width` is.
+bool is_lone_real_side(const Argument& argument, const Step& step) {
+    const auto is_side = [](const Argument& one) { return is_one_of(one.builtin, {"width", "height"}); };
+    const auto is_real_side = [&](const Argument& one) { return is_side(one) && is_float(one.type.members[0].scalar); };
+    return is_real_side(argument) && std::ranges::count_if(step.arguments, is_real_side) == 1;
 }
 
 /// Code that was not written for Easel has its own uses for short names and everyday words.
@@ -31,6 +39,10 @@ void doubt_builtins(Plan& plan, const Pass& pass, const Step& step) {
             add_once(plan.warnings,
                      fmt::format("{}: \"{}\" gets the built-in {}, as another argument does; {} gives it its own value",
                                  step.function.where.text(), argument.name, argument.builtin, cure));
+        } else if (is_lone_real_side(argument, step) && !has_settings) {
+            add_once(plan.guesses, fmt::format("{}: \"{}\" is taken as the target's {}; {} gives it another value",
+                                               step.function.name, argument.name, argument.builtin,
+                                               arg_text(argument.name, "VALUE")));
         } else if (argument.name.size() == 1 || argument.builtin == "count" ||
                    (!has_settings && is_one_of(argument.builtin, {"dt", "pitch", "sample", "keys"}))) {
             add_once(plan.guesses, fmt::format("{}: \"{}\" is taken as the built-in {}; {} makes it a control",
@@ -58,8 +70,23 @@ void doubt_coordinates(Plan& plan, const Step& step) {
     });
 }
 
+/// The code that would set a variable, if none of it runs; or nothing.
+std::string idle_setter(const Plan& plan, const Signatures& signatures, std::string_view variable, bool is_blank) {
+    const auto found = signatures.setters.find(std::string(unqualified(variable)));
+    if (found == signatures.setters.end()) return "";
+    const Setters& setters = found->second;
+    bool is_set = setters.device_function;
+    plan.for_each_step([&](const Pass&, const Step& step) {
+        const std::string_view name = step.function.name;
+        is_set = is_set || std::ranges::count(setters.kernels, unqualified(name.substr(0, name.find('<')))) > 0;
+    });
+    if (is_set) return "";
+    if (!setters.kernels.empty()) return fmt::format("the kernel \"{}\", which no pass runs,", setters.kernels[0]);
+    return setters.host_sets_it || (is_blank && setters.host_names_it) ? "host code, which is not run," : "";
+}
+
 /// A program's host code, which is never run, is what usually fills these.
-void warn_of_blank_variables(Plan& plan) {
+void warn_of_unset_variables(Plan& plan, const Signatures& signatures) {
     std::set<std::string> settled(plan.exports.constants.begin(), plan.exports.constants.end());
     plan.for_each_step([&](const Pass&, const Step& step) {
         const Function& function = step.function;
@@ -70,12 +97,16 @@ void warn_of_blank_variables(Plan& plan) {
                             "= {{ {3} = ... }} to its pass",
                             function.where.text(), name, function.name, unqualified(name)));
         }
-        for (const std::string& name : function.host_filled_variables) {
-            if (!settled.insert(name).second) continue;
-            plan.warnings.push_back(fmt::format(
-                "{}: only host code, which is not run, sets the __device__ variable \"{}\", so \"{}\" reads "
-                "zeros; give it a value where it is declared, or make it an argument",
-                function.where.text(), name, function.name));
+        for (const bool is_blank : {true, false}) {
+            for (const std::string& name : is_blank ? function.blank_variables : function.initialized_variables) {
+                const std::string setter = idle_setter(plan, signatures, name, is_blank);
+                if (setter.empty() || !settled.insert(name).second) continue;
+                plan.warnings.push_back(fmt::format(
+                    "{}: only {} sets the variable \"{}\", so \"{}\" reads {}; give it its value where it is declared, "
+                    "or "
+                    "in a pass that runs once",
+                    function.where.text(), setter, name, function.name, is_blank ? "zeros" : "its initial value"));
+            }
         }
     });
 }
@@ -134,12 +165,12 @@ std::string unfilled_text(const ResourceSettings& buffer) {
         buffer.where.text(), buffer.name, option_text(Option::input, buffer.name));
 }
 
-void report_doubts(Plan& plan) {
+void report_doubts(Plan& plan, const Signatures& signatures) {
     plan.for_each_step([&](const Pass& pass, const Step& step) {
         doubt_builtins(plan, pass, step);
         doubt_coordinates(plan, step);
     });
-    warn_of_blank_variables(plan);
+    warn_of_unset_variables(plan, signatures);
     doubt_contents(plan);
 }
 

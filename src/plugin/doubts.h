@@ -5,7 +5,7 @@
 namespace easel::plugin {
 
 /// Adds the guesses and warnings about what will run, but may not be what the code's author meant.
-void report_doubts(Plan& plan);
+void report_doubts(Plan& plan, const Signatures& signatures);
 
 /// Warnings about arrays that a pass seems to index by its target's extent, though they have another. `slots` holds
 /// the extents.

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 
+#include "core/option_names.h"
 #include "core/text.h"
+#include "plugin/builtins.h"
 #include "plugin/doubts.h"
 
 namespace easel::plugin {
@@ -82,7 +84,14 @@ Format infer_format(Plan& plan, const Resource& resource, const std::vector<Use>
     }
     const auto writes = [](const Use& use) { return use.member().writable; };
     const auto writer = std::ranges::find_if(uses, writes);
-    if (decider != nullptr) return natural_format(*decider->member().pointee);
+    if (decider != nullptr) {
+        const Format format = natural_format(*decider->member().pointee);
+        if (format == Format{Scalar::f32, 1} && !decider->is_result() && plan.settings.document.items.empty()) {
+            plan.guesses.push_back(fmt::format("{} is taken to be r32f, from {}; for three floats a pixel, use {}",
+                                               settings.name, decider->text(), option_text(Option::format, "rgb32f")));
+        }
+        return format;
+    }
     if (writer != uses.end()) {
         plan.guesses.push_back(fmt::format("{} is taken to be rgba8, from {}; set its format if it is not",
                                            settings.name, writer->text()));
@@ -122,6 +131,12 @@ Format file_format(Plan& plan, const ResourceSettings& settings, const FileLayou
     std::ranges::copy_if(uses, std::back_inserter(pointers),
                          [](const Use& use) { return use.member().kind == MemberKind::pointer; });
     const Format own = *file.own_format;
+    const auto samples_integers = [](const Use& use) {
+        const Uses& fetches = use.step->function.uses;
+        return use.member().kind == MemberKind::texture && fetches.integer_textures && !fetches.float_textures;
+    };
+    if (!uses.empty() && !is_float(own.scalar) && std::ranges::all_of(uses, samples_integers))
+        return {own.scalar, own.channels};
     std::vector<Format> formats{file.layout.format};
     if (file.is_grey) formats.push_back({own.scalar, 1, own.encoding});
     formats.push_back(own);
@@ -135,10 +150,11 @@ Format file_format(Plan& plan, const ResourceSettings& settings, const FileLayou
         pointers, [&](const Use& use) { return !is_whole_element(*use.member().pointee, *found); });
     if (file.is_image && by_channel != pointers.end()) {
         (file.is_grey ? plan.warnings : plan.guesses)
-            .push_back(fmt::format("{} gets {} numbers for each pixel of the {}picture \"{}\", as {}; for one, use {}",
-                                   by_channel->text(), found->channels, file.is_grey ? "grey " : "", settings.name,
-                                   found->name(),
-                                   setting_text(settings, "format", Format{found->scalar, 1, found->encoding}.name())));
+            .push_back(fmt::format(
+                "{} gets {} numbers for each pixel of the {}picture \"{}\", as {}; for {}, use {}", by_channel->text(),
+                found->channels, file.is_grey ? "grey " : "", settings.name, found->name(),
+                file.is_grey ? "one" : "three",
+                setting_text(settings, "format", Format{found->scalar, file.is_grey ? 1 : 3, found->encoding}.name())));
     }
     return *found;
 }
@@ -279,7 +295,10 @@ void settle_formats(Plan& plan, const FileLayouts& files, ScreenStorage storage)
                     uses[0].text());
         }
         if (index == 0 && std::ranges::none_of(uses, [](const Use& use) { return use.member().writable; })) {
-            plan.warnings.push_back(resource.settings.where.text() + ": no pass writes the screen, so it stays black");
+            plan.warnings.push_back(
+                fmt::format("{}: no pass writes the screen, so it stays black; bind the output with {}, or look at a "
+                            "buffer in its place",
+                            resource.settings.where.text(), arg_text("out", "screen")));
         }
     }
     for (const Pass& pass : plan.passes) {

@@ -197,6 +197,13 @@ void settle_launch(Plan& plan, const PassSettings& settings, Step& step) {
             "{}: \"{}\" uses shared memory, which is usually laid out for one block shape; give its pass a block",
             function.where.text(), function.name));
     }
+    const Uses& uses = function.uses;
+    if (uses.thread_axes != 0 && uses.block_axes != 0 && !uses.block_size && !uses.shared_memory && !settings.block) {
+        plan.warnings.push_back(
+            fmt::format("{}: \"{}\" never reads the block's size, so it seems written for one block shape; give it "
+                        "that shape with {}",
+                        function.where.text(), function.name, option_text(Option::block)));
+    }
     if (function.uses.dynamic_shared_memory && !settings.shared_bytes) {
         fail_at(function.where, "\"{}\" uses dynamic shared memory; add shared_bytes to its pass", function.name);
     }
@@ -346,7 +353,7 @@ Plan make_plan(Settings settings, const Signatures& signatures, const FileLayout
     check_all_params_used(plan, scope, passes);
     settle_formats(plan, files, storage);
     settle_draws(plan);
-    report_doubts(plan);
+    report_doubts(plan, signatures);
 
     const Format shown = plan.resources[0].format;
     const bool counts = !plan.settings.range_given && shown.encoding == Encoding::plain && !is_float(shown.scalar);

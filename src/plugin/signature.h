@@ -2,6 +2,7 @@
 
 // What a compiler says about a plugin's code.
 
+#include <map>
 #include <memory>
 #include <optional>
 
@@ -83,10 +84,18 @@ struct Function {
     /// The other variables outside functions, and the static ones, that it or what it calls uses, and that start at
     /// zero.
     std::vector<std::string> blank_variables;
-    /// Those of them that host code names, and device code never changes.
-    std::vector<std::string> host_filled_variables;
+    /// Those that it uses of either kind, and that the source gives a value.
+    std::vector<std::string> initialized_variables;
     /// Changes when its code, or code that it calls, does; not when it merely moves.
     std::string code_hash;
+};
+
+/// What the source shows of who sets a `__device__`, `__managed__` or `__constant__` variable.
+struct Setters {
+    bool host_names_it = false;
+    bool host_sets_it = false;
+    bool device_function = false;
+    std::vector<std::string> kernels;
 };
 
 struct Signatures {
@@ -94,6 +103,8 @@ struct Signatures {
     std::vector<Function> functions;
     /// The `__constant__` variables that can be set, by qualified name.
     std::vector<Variable> constants;
+    /// By unqualified name.
+    std::map<std::string, Setters> setters;
     /// What was assumed to make the code compile.
     std::vector<std::string> guesses;
     /// What compiles here, and would not on a GPU.

@@ -19,6 +19,9 @@ PATTERNS = """__global__ void k(unsigned char* out, int width, int height, int m
     if (mode == 7 && x > 0 && y > 0 && x < width - 1 && y < height - 1) pixels[y * width + x] = colour;
     if (mode == 8 && x > y) pixels[y * width + x].x += 1 + x;
     if (mode == 9) pixels[y * width + x] = make_uchar4(7, 7, 7, 255);
+    if (mode == 12 && x < 48 && y < 20) pixels[y * 48 + x] = make_uchar4(5 * x, y, 9, 0);
+    if (mode == 13) pixels[y * width + x] = make_uchar4((y * width + x) % 128 * 2, 0, 0, 255);
+    if (mode == 14) pixels[y * width + x] = make_uchar4(x % 2, 1, 0, 1);
     if (mode == 10) pixels[y * width + x] = make_uchar4(8 * y, 0, 0, 255);
 }"""
 
@@ -39,10 +42,13 @@ def warnings(easel):
         (8, ["only 74%", "partial = true"]),
         (9, ["one colour"]),
         (11, ["wrote none"]),
+        (12, ["rows of 48", "--size 48x20"]),
+        (13, ["rows of 128, and not 64"]),
+        (14, ["no value is above 1", "--range auto"]),
     ],
 )
 def test_the_pattern_that_was_written_names_the_cause(easel, mode, words):
-    easel.render(easel.write("a.cu", PATTERNS), f"--size 64x{48 if mode == 4 else 32} --frames 2 --set mode={mode}")
+    easel.render(easel.write("a.cu", PATTERNS), f"--size 64x{48 if mode == 4 else 32} --frames 2 --set mode={mode}", "a.png")
     (said,) = warnings(easel)
     assert all(word in said for word in words), said
 
@@ -103,3 +109,25 @@ def test_opencl_is_checked_too(opencl):
 def test_a_browser_is_told(easel, serve):
     viewer = Viewer(serve(easel, easel.write("a.cu", PATTERNS), "--size", "64x32", "--set", "mode=5"))
     viewer.until(lambda: "--format r8" in str(viewer.latest.get("problems")))
+
+
+def test_a_render_is_judged_by_its_last_frame_too(cpu):
+    cpu.write("a.cu", "__device__ float pixel(int at, int frame) { return at * sqrtf(frame * (2 - frame)) / 8; }")
+    cpu.render("a.cu", "--size 8x1 --frames 2", "a.png")
+    assert warnings(cpu) == []
+    cpu.render("a.cu", "--size 8x1 --frames 4", "a.png")
+    (said,) = warnings(cpu)
+    assert "in the last frame, all of the picture is NaN" in said
+
+
+def test_a_black_background_does_not_hide_values_that_are_out_of_range(cpu):
+    cpu.render(cpu.write("a.cu", "__device__ float pixel(int at) { return at > 12 ? 10 * at : 0; }"), "--size 16x1", "a.png")
+    assert "most of the picture is outside" in cpu.stderr
+
+
+def test_a_kernel_that_assumes_its_block_is_asked_for_it(easel):
+    easel.write("a.cu", "__global__ void k(int* out) { out[blockIdx.x * 4 + threadIdx.x % 4] = threadIdx.x; }")
+    easel.render("a.cu", "--size 8x1")
+    assert "never reads the block's size" in easel.stderr and "--block" in easel.stderr
+    assert easel.render("a.cu", "--size 8x1 --block 4").tolist() == [[0, 1, 2, 3] * 2]
+    assert warnings(easel) == []

@@ -1,5 +1,7 @@
 """Whatever Easel assumes about code and data, it says; and a flag can say otherwise."""
 
+import re
+
 import numpy as np
 import pytest
 import tomllib
@@ -105,7 +107,7 @@ def test_values_that_change_as_floats_are_reported(cpu, values, flags, words):
     assert words in cpu.stderr if words else cpu.stderr == ""
 
 
-@pytest.mark.parametrize("make", [lambda v: 1.7e9 + v, lambda v: 17 * 10**17 + v, lambda v: 1e-60 * v])
+@pytest.mark.parametrize("make", [lambda v: 1.7e9 + v, lambda v: 17 * 10**17 + v, lambda v: 1e-60 * v, lambda v: np.float32((v - 7.5) * 4.4e37)])
 def test_heatmap_keeps_the_differences_between_values(easel, make):
     steps = np.arange(16).reshape(4, 4)
     np.save(easel.folder / "plain.npy", np.float32(steps))
@@ -124,22 +126,30 @@ def test_an_input_of_another_size_is_reported_unless_the_code_is_told(cpu):
         assert cpu.stderr == ""
 
 
-def test_a_device_variable_that_only_host_code_sets_is_reported(easel):
-    code = """__device__ float gain, table[4], preset = 1;
+def test_a_variable_that_only_idle_code_sets_is_reported(easel):
+    code = """__device__ float gain, table[4], zoom = 1, fixed = 2, filled[2];
+        __constant__ float scale[2] = {1, 2};
         __device__ int hits;
         __managed__ float shared_gain;
-        __global__ void k(float* out) { atomicAdd(&hits, 1); out[0] = gain + table[1] * shared_gain + preset; }
+        __device__ float first(const float* values) { return values[0]; }
+        __global__ void fill() { filled[threadIdx.x] = 1; }
+        __global__ void k(float* out) {
+            atomicAdd(&hits, 1);
+            out[0] = gain + first(table) * shared_gain + zoom * fixed * scale[1] + filled[0];
+        }
         int main() {
             const float zeros[4] = {};
             shared_gain = 2;
             cudaMemcpyToSymbol(gain, zeros, 4);
             cudaMemcpyToSymbol(table, zeros, 16);
-            cudaMemcpyToSymbol(preset, zeros, 4);
+            cudaMemcpyToSymbol(zoom, zeros, 4);
+            cudaMemcpyToSymbol(scale, zeros, 8);
             cudaMemcpyToSymbol(hits, zeros, 4);
         }"""
-    assert easel.render(easel.write("a.cu", code), "--size 1x1").item() == 1
-    named = {line.split('"')[1] for line in easel.stderr.splitlines() if "only host code" in line}
-    assert named == {"gain", "table", "shared_gain"}
+    assert easel.render(easel.write("a.cu", code), "--size 1x1 --kernel k").item() == 4
+    said = dict(re.findall(r'sets the variable "(\w+)", so "k" reads (\w+)', easel.stderr))
+    assert said == dict.fromkeys(["gain", "table", "shared_gain", "filled"], "zeros") | {"zoom": "its", "scale": "its"}
+    assert 'only the kernel "fill", which no pass runs' in easel.stderr
 
 
 @pytest.mark.parametrize("pointer", ["const float*", "float*"])
@@ -208,3 +218,16 @@ def test_a_wrong_flag_is_named(cpu, flags, words):
 def test_an_array_with_its_channels_first_is_explained_where_it_does_not_fit(cpu):
     np.save(cpu.folder / "d.npy", np.zeros((3, 8, 8), np.float32))
     assert "moveaxis" in cpu.refuses(copier(cpu, "float"), "--input d=d.npy")
+
+
+def test_a_texture_of_whole_numbers_gets_the_files_own(easel):
+    values = np.uint8([[[1, 2, 3, 4], [5, 6, 7, 8]]])
+    Image.fromarray(values).save(easel.folder / "d.png")
+    code = "__device__ uchar4 pixel(int at, cudaTextureObject_t d) { return tex2D<uchar4>(d, at + 0.5f, 0.5f); }"
+    assert np.array_equal(easel.render(easel.write("a.cu", code), "--size 2x1 --input d=d.png"), values)
+
+
+def test_the_imaginary_part_is_not_dropped_without_a_word(cpu):
+    np.save(cpu.folder / "d.npy", np.complex64([[1 + 2j, 3j]]))
+    assert cpu.render(copier(cpu, "float"), "--input d=d.npy --input d.format=r32f").tolist() == [[1, 0]]
+    assert "imaginary part" in cpu.stderr

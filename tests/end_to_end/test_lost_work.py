@@ -103,3 +103,8 @@ def test_a_preset_whose_folder_has_gone_is_printed(cpu, serve):
     (cpu.folder / "gone").rmdir()
     assert server.stop() == 1
     assert "[params]\nlevel = 0.75" in server.output()
+
+
+@pytest.mark.parametrize("flags", ["-o f_%d.npy -o f_1.npy --frames 2", "--save-preset refused.npy"])
+def test_two_things_are_not_written_to_one_file(cpu, flags):
+    assert "choose another name" in cpu.refuses("gradient", flags, status=2)

@@ -219,7 +219,6 @@ def test_later_opencl_c_is_built_as_such(opencl):
 def test_a_reset_restarts_the_variables_of_later_opencl_c(opencl):
     opencl.write("a.cl", "global int runs;\nkernel void k(global int* out) { out[0] = ++runs; }")
     assert opencl.render("a.cl", "--size 2x1 --grid 1 --block 1 --frames 3")[0, 0] == 3
-    assert "-cl-std=CL" in opencl.stderr
     assert opencl.render("a.cl", "--size 1x1 --frames 2 --independent -o f_%d.npy").item() == 1
 
 

@@ -67,6 +67,11 @@ def test_a_crash_in_a_static_initializer_is_named(cpu, command):
     assert "a static initializer was stopped by a bad address" in cpu.stderr
 
 
+def test_so_is_an_exit_there(cpu):
+    said = cpu.refuses(cpu.write("a.cu", "struct Start { Start() { exit(0); } } start;\n" + FLAT))
+    assert "a static initializer was stopped by a call to exit" in said
+
+
 def test_serve_outlives_such_a_crash(cpu, serve):
     server = serve(cpu, cpu.write("a.cu", BROKEN_START + FLAT, LEVEL))
     with pytest.raises(ConnectionError):

@@ -81,9 +81,8 @@ public:
     std::string options;
     std::shared_ptr<const cl::Program> program;
     Outline outline;
-    /// OpenCL C 1.2 has none.
-    bool has_variables =
-        contains(options, "-cl-std") && has_opencl_variables(unit.preprocessed(program->kernel_names()));
+    /// NVIDIA's driver takes them in OpenCL C 1.2 too.
+    bool has_variables = has_opencl_variables(unit.preprocessed(program->kernel_names()));
 
 private:
     /// A driver takes OpenCL C 1.2 unless it is told otherwise. Adds to `options` what it had to be told.
