@@ -93,9 +93,8 @@ constexpr std::array<Row, 7> retries{{
          attempt.route = {};
          if (const std::string& macro = attempt.device_code->undefined_macro; !macro.empty()) {
              fail(
-                 "{}\nIt cannot be left out, as the kernels depend on whether {} is defined. If it does not define "
-                 "that, "
-                 "put an empty file of its name in an include folder.",
+                 "{}\nIt cannot be left out, as the kernels depend on whether {} is defined. Define that yourself, "
+                 "or put an empty file of the header's name in an include folder.",
                  attempt.header_error, macro);
          }
      }},

@@ -223,9 +223,15 @@ private:
         return (decimal_comma_ ? cell.with_comma : cell.with_point).value_or(std::numeric_limits<double>::quiet_NaN());
     }
 
+    [[nodiscard]] static bool is_rounded_integer(std::string_view text, double value) {
+        return std::abs(value) >= 0x1p53 && text.find_first_not_of("-0123456789") == std::string_view::npos &&
+               text != fmt::format("{:.0f}", value);
+    }
+
     void store(Rows rows, double* to) {
         Example first_gap;
         Example first_label;
+        Example first_rounded;
         std::size_t gaps = 0;
         bool may_be_one_column = guessed_delimiter_ && delimiter_ == ',' && header_width_ < 2;
         for (std::size_t y = 0; y < height_ && rows.next(); ++y) {
@@ -241,11 +247,16 @@ private:
                     ++gaps;
                 }
                 *to++ = value_of(cell);
+                if (is_rounded_integer(rows.cells[at], to[-1])) first_rounded.offer(rows, at);
             }
         }
         if (last_labels_ > 0) {
             input_.note("dropped its last {} column(s), which have no numbers, from column {}: {} on line {}",
                         last_labels_, first_label.column, excerpt(first_label.text), first_label.line);
+        }
+        if (first_rounded.line > 0) {
+            input_.note("whole numbers beyond 2^53 are rounded, as {} on line {} is; a .npy file of int64 keeps them",
+                        excerpt(first_rounded.text), first_rounded.line);
         }
         note_total(rows);
         if (gaps > 0) {

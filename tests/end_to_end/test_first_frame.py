@@ -48,7 +48,9 @@ def warnings(easel):
     ],
 )
 def test_the_pattern_that_was_written_names_the_cause(easel, mode, words):
-    easel.render(easel.write("a.cu", PATTERNS), f"--size 64x{48 if mode == 4 else 32} --frames 2 --set mode={mode}", "a.png")
+    easel.render(
+        easel.write("a.cu", PATTERNS), f"--size 64x{48 if mode == 4 else 32} --frames 2 --set mode={mode}", "a.png"
+    )
     (said,) = warnings(easel)
     assert all(word in said for word in words), said
 
@@ -121,7 +123,9 @@ def test_a_render_is_judged_by_its_last_frame_too(cpu):
 
 
 def test_a_black_background_does_not_hide_values_that_are_out_of_range(cpu):
-    cpu.render(cpu.write("a.cu", "__device__ float pixel(int at) { return at > 12 ? 10 * at : 0; }"), "--size 16x1", "a.png")
+    cpu.render(
+        cpu.write("a.cu", "__device__ float pixel(int at) { return at > 12 ? 10 * at : 0; }"), "--size 16x1", "a.png"
+    )
     assert "most of the picture is outside" in cpu.stderr
 
 

@@ -107,7 +107,10 @@ def test_values_that_change_as_floats_are_reported(cpu, values, flags, words):
     assert words in cpu.stderr if words else cpu.stderr == ""
 
 
-@pytest.mark.parametrize("make", [lambda v: 1.7e9 + v, lambda v: 17 * 10**17 + v, lambda v: 1e-60 * v, lambda v: np.float32((v - 7.5) * 4.4e37)])
+@pytest.mark.parametrize(
+    "make",
+    [lambda v: 1.7e9 + v, lambda v: 17 * 10**17 + v, lambda v: 1e-60 * v, lambda v: np.float32((v - 7.5) * 4.4e37)],
+)
 def test_heatmap_keeps_the_differences_between_values(easel, make):
     steps = np.arange(16).reshape(4, 4)
     np.save(easel.folder / "plain.npy", np.float32(steps))
@@ -177,7 +180,9 @@ def test_a_pass_that_writes_over_the_users_file_is_reported(cpu):
 
 def test_a_picture_that_other_code_made_is_reported(cpu):
     cpu.write("level.h", "#define LEVEL 0.2f")
-    cpu.render(cpu.write("a.cu", '#include "level.h"\n__device__ float pixel() { return LEVEL; }'), "--size 1x1", "a.png")
+    cpu.render(
+        cpu.write("a.cu", '#include "level.h"\n__device__ float pixel() { return LEVEL; }'), "--size 1x1", "a.png"
+    )
     cpu.render("a.cu", "--size 1x1 --preset a.png", "b.png")
     assert cpu.stderr == ""
     cpu.write("level.h", "#define LEVEL 0.4f")
@@ -231,3 +236,12 @@ def test_the_imaginary_part_is_not_dropped_without_a_word(cpu):
     np.save(cpu.folder / "d.npy", np.complex64([[1 + 2j, 3j]]))
     assert cpu.render(copier(cpu, "float"), "--input d=d.npy --input d.format=r32f").tolist() == [[1, 0]]
     assert "imaginary part" in cpu.stderr
+
+
+def test_integers_that_a_double_cannot_hold_are_reported(cpu):
+    (cpu.folder / "d.csv").write_text(f"{2**60},{2**60 + 1}\n")
+    cpu.render(copier(cpu, "double"), "--input d=d.csv")
+    assert "beyond 2^53 are rounded" in cpu.stderr and str(2**60 + 1) in cpu.stderr
+    np.save(cpu.folder / "d.npy", np.int64([[2**60, 2**60 + 1]]))
+    cpu.render(copier(cpu, "long long"), "--input d=d.npy", "a.png")
+    assert "beyond a double's 53 bits" in cpu.stderr
