@@ -1,4 +1,6 @@
 /* easel
+partial = true
+
 [buffers]
 deadline = { size = [1], element_bytes = 8 }
 

@@ -27,9 +27,9 @@ bool may_change(TokenSpan tokens, std::size_t at) {
 
 /// The function that the token at `at` is among the arguments of; empty if there is none.
 std::string_view callee_around(TokenSpan tokens, std::size_t at) {
-    for (int depth = 0; at > 1 && !is_one_of(tokens[--at].text, {";", "{", "}"});) {
-        depth += static_cast<int>(tokens[at] == ")") - static_cast<int>(tokens[at] == "(");
-        if (depth < 0) return tokens[at - 1].text;
+    for (int depth = 0; at > 1 && !is_one_of(tokens[at - 1].text, {";", "{", "}"}); --at) {
+        depth += static_cast<int>(tokens[at - 1] == ")") - static_cast<int>(tokens[at - 1] == "(");
+        if (depth < 0) return tokens[at - 2].text;
     }
     return "";
 }

@@ -130,10 +130,14 @@ std::vector<std::string> apply_preset(const fs::path& file, const Description& o
 }
 
 std::vector<std::string> params_of_preset(const fs::path& file) {
-    const Value document = parse_preset(file);
     std::vector<std::string> names;
-    if (const Value* params = find_key(document, "params"))
-        std::ranges::transform(params->items, std::back_inserter(names), &Value::key);
+    try {
+        const Value document = parse_preset(file);
+        if (const Value* params = find_key(document, "params"))
+            std::ranges::transform(params->items, std::back_inserter(names), &Value::key);
+    } catch (const Error&) {
+        return {};
+    }
     return names;
 }
 

@@ -21,7 +21,7 @@ std::vector<std::string> apply_preset(std::string_view text, const std::string& 
 std::vector<std::string> apply_preset(const std::filesystem::path& file, const Description& of,
                                       engine::FrameInput& input);
 
-/// The names that it gives values. Throws Error.
+/// The names that it gives values; none if it cannot be read, which `apply_preset` reports.
 [[nodiscard]] std::vector<std::string> params_of_preset(const std::filesystem::path& file);
 
 /// The plugin that such a picture was made with, as a path or a gallery name; nothing for a preset that names none.

@@ -82,7 +82,7 @@ template <auto Kernel, bool Cooperative, class... Arguments>
 struct Runner {
     static constexpr size_t sizes[] = {sizeof(Arguments)..., 0};
 
-    template <size_t... Index>
+    template <class Number, Number... Index>
     struct Unpacker {
         static void run(const Launch& launch, size_t first, size_t last) {
             block.launch = &launch;
@@ -98,12 +98,18 @@ struct Runner {
         }
     };
 
-    static constexpr Entry entry() { return {Unpacker<__integer_pack(sizeof...(Arguments))...>::run, sizes}; }
+    // <utility> would add to every compile.
+#if __has_builtin(__make_integer_seq)
+    using All = __make_integer_seq<Unpacker, size_t, sizeof...(Arguments)>;
+#else
+    using All = Unpacker<size_t, __integer_pack(sizeof...(Arguments))...>;
+#endif
 };
 
 template <auto Kernel, bool Cooperative, class... Arguments>
 constexpr Entry entry_of(void (*)(Arguments...)) {
-    return Runner<Kernel, Cooperative, Arguments...>::entry();
+    using Run = Runner<Kernel, Cooperative, Arguments...>;
+    return {Run::All::run, Run::sizes};
 }
 
 }  // namespace easel_cpu

@@ -123,7 +123,7 @@ Integer saturated(Real x) {
     constexpr double highest = static_cast<Integer>(-1) < 0 ? INT_MAX : UINT_MAX;
     constexpr double lowest = static_cast<Integer>(-1) < 0 ? INT_MIN : 0;
     constexpr auto of_nan = static_cast<Integer>(sizeof(Real) == 8 ? INT_MIN : 0);
-    return x != x ? of_nan : static_cast<Integer>(fmin(fmax(static_cast<double>(x), lowest), highest));
+    return __builtin_isnan(x) ? of_nan : static_cast<Integer>(fmin(fmax(static_cast<double>(x), lowest), highest));
 }
 }  // namespace easel_cpu
 
