@@ -43,6 +43,10 @@ std::vector<std::string> Destination::check(Layout layout, const io::VideoOption
     return {fmt::format("raw frames are {} RGBA, top row first", to_string(layout.extent))};
 }
 
+bool Destination::wants(std::int64_t frame) const {
+    return (output_.takes_every_frame() || frame == frames_ - 1) && shard_.has(frame) && !finished_.contains(frame);
+}
+
 std::int64_t Destination::next_wanted(std::int64_t frame) const {
     if (!output_.takes_every_frame()) frame = std::max(frame, frames_ - 1);
     frame += (shard_.index - frame % shard_.count + shard_.count) % shard_.count;

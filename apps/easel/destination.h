@@ -25,6 +25,7 @@ public:
     /// Throws UsageError if it cannot take such a buffer. Returns notes.
     [[nodiscard]] std::vector<std::string> check(Layout layout, const io::VideoOptions& video) const;
 
+    [[nodiscard]] bool wants(std::int64_t frame) const;
     /// The first frame from `frame` on that it takes, or `no_frame`.
     [[nodiscard]] std::int64_t next_wanted(std::int64_t frame) const;
     /// -1 if it takes none.

@@ -20,9 +20,11 @@ Value read_size(const std::string& text) {
 Value read_input_setting(const std::string& name, const std::string& key, const std::string& text) {
     if (key == "file") fail<UsageError>("--input: give the file as {}={}", name, text);
     Value value{.kind = Value::Kind::text, .key = key, .text = text, .where = flag_named("--input")};
-    // A tab is hard to type in a shell.
-    if (key == "delimiter") value.text = replace_all(text, "\\t", "\t");
-    if (key == "delimiter") return value;
+    if (key == "delimiter") {
+        // A tab is hard to type in a shell.
+        value.text = replace_all(text, "\\t", "\t");
+        return value;
+    }
     if (text != "true" && text != "false") return flag_value(text, key, value.where.source);
     return {.kind = Value::Kind::boolean, .key = key, .number = text == "true" ? 1.0 : 0.0, .where = value.where};
 }

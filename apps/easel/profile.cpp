@@ -69,7 +69,7 @@ Profile profile(const Flags& options, FaultPolicy faults) {
     if (options.frames > most_frames)
         fail<UsageError>("--frames is {}; bench times {} at most", *options.frames, most_frames);
     const SharedPlugin opened = prepare(options, plugin::ScreenStorage::display);
-    const source::PluginSource::Lease lease = watched_lease(*opened, exit_on_fault(options));
+    const source::PluginSource::Lease lease = watched_lease(*opened, faults);
     engine::Engine& engine = *lease;
     const plugin::Plan& plan = engine.plugin()->plan;
     const engine::FrameInput input = opened->input();

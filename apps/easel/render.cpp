@@ -148,7 +148,7 @@ public:
             for (const Destination& one : destinations_) {
                 if (one.pipeline().status().written < one.wanted()) throw Error(interrupted_text());
             }
-            return {busiest().wanted(), clock.elapsed_ms() / 1000};
+            return {busiest().pipeline().status().written, clock.elapsed_ms() / 1000};
         } catch (const Error& error) {
             const std::string message = error.what() + wind_up(std::chrono::years(1));
             if (dynamic_cast<const UsageError*>(&error) != nullptr) throw UsageError(message);
@@ -273,7 +273,7 @@ private:
             }
             if (frame == last_) engine_.check_guards();
             for (const Destination& destination : destinations_) {
-                if (destination.next_wanted(frame) == frame && !save(destination, input)) return Ending::early;
+                if (destination.wants(frame) && !save(destination, input)) return Ending::early;
             }
         }
         return Ending::complete;

@@ -22,7 +22,6 @@ bool is_zero(std::span<const std::byte> bytes) {
 
 /// Where the written numbers lie.
 struct Pattern {
-    std::size_t numbers = 0;
     std::size_t numbers_end = 0;  ///< The index after the last.
     std::size_t elements = 0;     ///< With any number written.
     std::size_t elements_end = 0;
@@ -46,13 +45,10 @@ Pattern pattern_of(const HostArray& from_zeros, const HostArray* from_marks) {
     std::size_t element = 0;
     for (int y = 0; y < extent.height * extent.depth; ++y) {
         for (int x = 0; x < extent.width; ++x, ++element) {
-            const std::size_t before = pattern.numbers;
             for (std::size_t number = element * format.channels; number < (element + 1) * format.channels; ++number) {
-                if (!is_written(number)) continue;
-                ++pattern.numbers;
-                pattern.numbers_end = number + 1;
+                if (is_written(number)) pattern.numbers_end = number + 1;
             }
-            if (pattern.numbers == before) continue;
+            if (pattern.numbers_end <= element * format.channels) continue;
             ++pattern.elements;
             pattern.elements_end = element + 1;
             pattern.left = std::min(pattern.left, x);
@@ -211,14 +207,13 @@ Coverage judge_coverage(const HostArray& from_zeros, const HostArray* from_marks
                         whole, option_text(Option::size, "WxH"), option_text(Option::format, "F"))};
 }
 
-int smoother_row_length(const HostArray& picture, std::vector<int> likely) {
+int smoother_row_length(const HostArray& picture) {
     const Extent extent = picture.extent();
     if (std::min(extent.width, extent.height) < 16) return 0;
     const auto at = [&](int row) { return roughness(picture, extent.count(), row); };
     const double own = at(extent.width);
     if (!(own > 4 * at(1))) return 0;
-    likely.insert(likely.end(), {64, 128, 256, 320, 512, 640, 800, 1000, 1024, 1280, 1920, 2048, 4096});
-    for (const int row : likely) {
+    for (const int row : {extent.height, 64, 128, 256, 320, 512, 640, 800, 1000, 1024, 1280, 1920, 2048, 4096}) {
         // Horizontal stripes are smoother over any distance that is shorter than a row, and by that much.
         const double by_distance = std::min(1.0, static_cast<double>(row) / extent.width);
         if (row >= 16 && static_cast<std::size_t>(row) * 8 <= extent.count() && at(row) < by_distance * own / 8)

@@ -24,7 +24,7 @@ struct Coverage {
 [[nodiscard]] Coverage judge_coverage(const HostArray& from_zeros, const HostArray* from_marks,
                                       const plugin::ResourceSettings& target);
 
-/// Another length of row, among the `likely` ones and the usual ones, at which the picture is far smoother; or 0.
-[[nodiscard]] int smoother_row_length(const HostArray& picture, std::vector<int> likely);
+/// Another length of row, among its height and the usual ones, at which the picture is far smoother; or 0.
+[[nodiscard]] int smoother_row_length(const HostArray& picture);
 
 }  // namespace easel::engine

@@ -239,7 +239,7 @@ HostArray Engine::read_back(int resource) {
 std::vector<std::string> Engine::warnings() const {
     std::vector<std::string> all = plan().warnings;
     std::ranges::move(plugin::doubt_extents(plan(), loaded_->storage.slots()), std::back_inserter(all));
-    for (const int resource : plugin::unwritten_buffers(plan())) {
+    for (const int resource : plugin::unwritten_buffers(plan(), schedule().state())) {
         if (!loaded_->storage[resource].was_given_contents())
             all.push_back(plugin::unfilled_text(plan().resources[resource].settings));
     }

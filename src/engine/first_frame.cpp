@@ -98,6 +98,7 @@ public:
     }
 
     std::vector<std::string> check_all() {
+        std::vector<std::string> warnings;
         for (int resource = 0; resource < std::ssize(plan_.resources); ++resource) {
             const plugin::ResourceSettings& settings = plan_.resources[resource].settings;
             const std::vector<std::string> writers = writers_of(resource);
@@ -110,16 +111,16 @@ public:
 
             const HostArray contents = engine_.read_back(resource);
             if (may_be_unfilled && is_blank(contents) && is_read_by_the_screen(resource)) {
-                warnings_.push_back(plugin::unfilled_text(settings));
+                warnings.push_back(plugin::unfilled_text(settings));
                 continue;
             }
             std::string finding = checks_coverage ? coverage_finding(resource, contents) : "";
             if (!finding.empty()) finding = join(writers, " and ") + " " + finding;
             if (finding.empty() && is_picture) finding = value_finding(contents, is_whole);
             if (!finding.empty())
-                warnings_.push_back(fmt::format("{}: in the first frame, {}", settings.where.text(), finding));
+                warnings.push_back(fmt::format("{}: in the first frame, {}", settings.where.text(), finding));
         }
-        return warnings_;
+        return warnings;
     }
 
 private:
@@ -148,12 +149,11 @@ private:
 
     /// A pixel function writes all of its target, and a swapped buffer is not where a trial would mark it.
     [[nodiscard]] bool is_covered_by_kernels(int resource) const {
-        bool by_kernels = resource == 0 || is_a_target(resource);
-        plan_.for_each_step([&](const plugin::Pass& pass, const plugin::Step& step) {
-            if ((pass.target == resource && !step.function.is_kernel) || std::ranges::count(step.swaps, resource) > 0)
-                by_kernels = false;
-        });
-        return by_kernels;
+        const auto rules_it_out = [&](const plugin::Pass& pass, const plugin::Step& step) {
+            return (pass.target == resource && !step.function.is_kernel) ||
+                   std::ranges::count(step.swaps, resource) > 0;
+        };
+        return (resource == 0 || is_a_target(resource)) && !plan_.any_step(rules_it_out);
     }
 
     /// The resource after a trial's frame; nothing if there can be no trial.
@@ -192,7 +192,7 @@ private:
         // An input of another size scrambles the picture too, and has its own warning.
         if (!plugin::doubt_extents(plan_, engine_.storage().slots()).empty()) return "";
         const Extent extent = screen.extent();
-        const int row = smoother_row_length(screen, {extent.height});
+        const int row = smoother_row_length(screen);
         if (row == 0) return "";
         const std::string cure = option_text(Option::size, fmt::format("{0}x{0}", row));
         if (row != extent.height)
@@ -254,7 +254,6 @@ private:
     const CheckedFrame& frame_;
     const plugin::Plan& plan_;
     bool may_try_;
-    std::vector<std::string> warnings_;
 };
 
 }  // namespace

@@ -35,11 +35,8 @@ Schedule::Schedule(backend::Device& device, const CompiledPlugin& plugin, const 
 }
 
 void Schedule::restart_variables() {
-    bool has_variables = false;
-    plan_->for_each_step([&](const plugin::Pass&, const plugin::Step& step) {
-        has_variables = has_variables || step.function.uses.variables;
-    });
-    if (!has_variables) return;
+    if (!plan_->any_step([](const plugin::Pass&, const plugin::Step& step) { return step.function.uses.variables; }))
+        return;
     device_->wait();
     program_ = device_->load(*binary_);
 }

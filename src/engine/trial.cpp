@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "engine/coverage.h"
+
 namespace easel::engine {
 
 Trial::Trial(Engine& original, std::shared_ptr<const CompiledPlugin> version, FrameInput input)
@@ -32,20 +34,16 @@ void Trial::run(Run what) {
 }
 
 bool prints(const plugin::Plan& plan) {
-    bool found = false;
-    plan.for_each_step(
-        [&](const plugin::Pass&, const plugin::Step& step) { found = found || step.function.uses.printing; });
-    return found;
+    return plan.any_step([](const plugin::Pass&, const plugin::Step& step) { return step.function.uses.printing; });
 }
 
 bool settle_redraws(Engine& engine, const FrameInput& input) {
     const plugin::Plan& plan = engine.plugin()->plan;
-    bool may_add = false;
-    plan.for_each_step([&](const plugin::Pass& pass, const plugin::Step& step) {
+    const bool may_add = plan.any_step([&](const plugin::Pass& pass, const plugin::Step& step) {
         const plugin::Effects& effects = engine.schedule().state().passes[&pass - plan.passes.data()];
         const bool sees_the_past =
             step.function.uses.variables || (step.function.is_kernel && !plan.resources[0].settings.clear);
-        may_add = may_add || (sees_the_past && !pass.once && !effects.advances && effects.writes.contains(0));
+        return sees_the_past && !pass.once && !effects.advances && effects.writes.contains(0);
     });
     if (!may_add) return true;
 
@@ -61,8 +59,7 @@ bool settle_redraws(Engine& engine, const FrameInput& input) {
         const HostArray first = screen_after(Run::frame);
         const HostArray second = screen_after(Run::redraw);
         // Adding nothing looks like painting black.
-        if (same(first, second) || same(second, screen_after(Run::redraw)))
-            return std::ranges::any_of(second.bytes(), [](std::byte byte) { return byte != std::byte{0}; });
+        if (same(first, second) || same(second, screen_after(Run::redraw))) return !is_blank(second);
         // Pictures also differ when threads race.
         trial.engine().reset();
         if (same(first, screen_after(Run::frame))) engine.schedule().note_screen_carries_state();

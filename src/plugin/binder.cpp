@@ -127,10 +127,10 @@ bool Binder::bind_by_name(Argument& argument) {
     } else if (std::optional<Formulas> value = fitting_builtin({name, argument.type}, target());
                value && !is_claimed(plan_.settings, name)) {
         bind_numbers(argument, argument.type.members, std::move(*value), function_.where);
-        // `size` alone stretches to fit its argument, which `args` would not do.
-        argument.binding = builtin_name(name) == "size" ? "" : toml_quote(builtin_name(name));
-        argument.reason = "built-in " + builtin_name(name);
         argument.builtin = builtin_name(name);
+        // `size` alone stretches to fit its argument, which `args` would not do.
+        argument.binding = argument.builtin == "size" ? "" : toml_quote(argument.builtin);
+        argument.reason = "built-in " + argument.builtin;
     } else {
         return false;
     }

@@ -105,7 +105,7 @@ std::optional<Formulas> fitting_builtin(const Variable& argument, const Resource
 }
 
 std::string_view likely_builtin(const Param& control) {
-    if (control.initial.size() != 1 || control.is_bool) return "";
+    if (control.initial.size() != 1 || control.is_bool || is_float(control.scalar)) return "";
     const std::string name = folded(control.name);
     const auto names_side = [&](std::string_view side, std::string_view lines, std::string_view axis) {
         const std::string_view rest = name.ends_with(axis)
@@ -114,7 +114,6 @@ std::string_view likely_builtin(const Param& control) {
         return contains(name, side) || name.ends_with(lines) ||
                is_one_of(rest, {"n", "num", "max", "size", "dim", "res", "len", "count"});
     };
-    if (is_float(control.scalar)) return "";
     if (names_side("width", "cols", "x") || name.ends_with("columns") || name == "ncol") return "width";
     if (names_side("height", "rows", "y") || name == "nrow") return "height";
     return is_one_of(name, {"n", "size", "length", "len", "numpixels", "npixels", "numelements"}) ? "count" : "";

@@ -7,7 +7,6 @@
 #include "core/text.h"
 #include "plugin/binder.h"
 #include "plugin/builtins.h"
-#include "plugin/state.h"
 
 namespace easel::plugin {
 namespace {
@@ -75,12 +74,11 @@ std::string idle_setter(const Plan& plan, const Signatures& signatures, std::str
     const auto found = signatures.setters.find(std::string(unqualified(variable)));
     if (found == signatures.setters.end()) return "";
     const Setters& setters = found->second;
-    bool is_set = setters.device_function;
-    plan.for_each_step([&](const Pass&, const Step& step) {
+    const auto sets_it = [&](const Pass&, const Step& step) {
         const std::string_view name = step.function.name;
-        is_set = is_set || std::ranges::count(setters.kernels, unqualified(name.substr(0, name.find('<')))) > 0;
-    });
-    if (is_set) return "";
+        return std::ranges::count(setters.kernels, unqualified(name.substr(0, name.find('<')))) > 0;
+    };
+    if (setters.device_function || plan.any_step(sets_it)) return "";
     if (!setters.kernels.empty()) return fmt::format("the kernel \"{}\", which no pass runs,", setters.kernels[0]);
     return setters.host_sets_it || (is_blank && setters.host_names_it) ? "host code, which is not run," : "";
 }
@@ -103,8 +101,7 @@ void warn_of_unset_variables(Plan& plan, const Signatures& signatures) {
                 if (setter.empty() || !settled.insert(name).second) continue;
                 plan.warnings.push_back(fmt::format(
                     "{}: only {} sets the variable \"{}\", so \"{}\" reads {}; give it its value where it is declared, "
-                    "or "
-                    "in a pass that runs once",
+                    "or in a pass that runs once",
                     function.where.text(), setter, name, function.name, is_blank ? "zeros" : "its initial value"));
             }
         }
@@ -115,10 +112,10 @@ void doubt_contents(Plan& plan) {
     const State state = analyze_state(plan);
     for (int index = 1; index < std::ssize(plan.resources); ++index) {
         const ResourceSettings& resource = plan.resources[index].settings;
+        if (resource.file.empty()) continue;
         const auto writes = [&](const Effects& effects) { return effects.writes.contains(index); };
         const auto reads = [&](const Effects& effects) { return effects.reads.contains(index); };
         const auto writer = std::ranges::find_if(state.passes, writes);
-        if (resource.file.empty()) continue;
         if (resource.clear) {
             plan.warnings.push_back(fmt::format("{}: \"{}\" has clear = true, so what its file holds is never seen",
                                                 resource.where.text(), resource.name));
@@ -144,10 +141,9 @@ std::string setting_text(const ResourceSettings& resource, std::string_view key,
                        value);
 }
 
-std::vector<int> unwritten_buffers(const Plan& plan) {
+std::vector<int> unwritten_buffers(const Plan& plan, const State& state) {
     std::set<int> read;
     for (const Draw& draw : plan.draws) read.insert({draw.positions, draw.colors.value_or(draw.positions)});
-    const State state = analyze_state(plan);
     for (const Effects& effects : state.passes) read.insert(effects.reads.begin(), effects.reads.end());
     std::erase_if(read, [&](int index) {
         const ResourceSettings& resource = plan.resources[index].settings;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "plugin/plan.h"
+#include "plugin/state.h"
 
 namespace easel::plugin {
 
@@ -12,7 +13,7 @@ void report_doubts(Plan& plan, const Signatures& signatures);
 [[nodiscard]] std::vector<std::string> doubt_extents(const Plan& plan, std::span<const double> slots);
 
 /// The buffers that are read, and that neither a file nor a pass can fill.
-[[nodiscard]] std::vector<int> unwritten_buffers(const Plan& plan);
+[[nodiscard]] std::vector<int> unwritten_buffers(const Plan& plan, const State& state);
 [[nodiscard]] std::string unfilled_text(const ResourceSettings& buffer);
 
 /// How this program's users give an input or a buffer a setting.

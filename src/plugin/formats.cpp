@@ -241,13 +241,12 @@ void check_fetches(const Plan& plan, const Step& step) {
 /// lost by changing to another version of the code for the inspector.
 bool can_store_display_format(const Plan& plan, const std::vector<Use>& uses) {
     const Resource& screen = plan.resources[0];
-    bool has_state = plan.reads(slot::sample);
-    plan.for_each_step([&](const Pass& pass, const Step& step) {
+    const auto keeps_state = [](const Pass& pass, const Step& step) {
         const auto writes_buffer = [](const Use& use) { return use.member().writable && !use.is_result(); };
-        has_state = has_state || !step.function.blank_variables.empty() ||
-                    (pass.target == 0 && std::ranges::any_of(uses_in(step), writes_buffer));
-    });
-    if (has_state) return false;
+        return !step.function.blank_variables.empty() ||
+               (pass.target == 0 && std::ranges::any_of(uses_in(step), writes_buffer));
+    };
+    if (plan.reads(slot::sample) || plan.any_step(keeps_state)) return false;
     return !screen.settings.format && screen.format.scalar == Scalar::f32 && screen.format.channels != 2 &&
            plan.settings.display.keeps_colors() && !plan.settings.auto_range && !plan.reads(screen.slot + 3) &&
            std::ranges::all_of(uses, [&](const Use& use) {

@@ -16,13 +16,13 @@ ResourceSettings& resource_named(Settings& settings, const std::string& name, co
 }
 
 void set_input(const Overrides::Input& input, Settings& settings) {
-    ResourceSettings* const found = &resource_named(settings, input.name, input.where);
-    found->file = input.bound ? fs::path() : fs::absolute(input.file).lexically_normal();
-    found->bound = input.bound;
-    if (!found->bound) return;
-    if (found->role != Role::input)
+    ResourceSettings& resource = resource_named(settings, input.name, input.where);
+    resource.file = input.bound ? fs::path() : fs::absolute(input.file).lexically_normal();
+    resource.bound = input.bound;
+    if (!resource.bound) return;
+    if (resource.role != Role::input)
         fail_at(input.where, "\"{}\" is a buffer, and only an input can be bound; write to it instead", input.name);
-    found->bound->format = found->format.value_or(found->bound->format);
+    resource.bound->format = resource.format.value_or(resource.bound->format);
 }
 
 }  // namespace

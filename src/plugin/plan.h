@@ -2,6 +2,7 @@
 
 // A plugin with every name resolved: what the engine runs.
 
+#include <algorithm>
 #include <map>
 
 #include "plugin/expression.h"
@@ -159,6 +160,12 @@ struct Plan {
         for (const Pass& pass : passes) {
             for (const Step& step : pass.steps) visit(pass, step);
         }
+    }
+    template <class Test>
+    [[nodiscard]] bool any_step(Test test) const {
+        return std::ranges::any_of(passes, [&](const Pass& pass) {
+            return std::ranges::any_of(pass.steps, [&](const Step& step) { return test(pass, step); });
+        });
     }
     /// Whether any argument reads the `count` slots from `first`.
     [[nodiscard]] bool reads(int first, int count = 1) const;

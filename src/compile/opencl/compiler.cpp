@@ -60,7 +60,8 @@ public:
         : unit(make_unit(sources)),
           options(options_for(sources.code, compiler.context_.device())),
           program(compile_as_any_version(compiler)),
-          outline(unit.preprocessed(program->kernel_names())),
+          code(unit.preprocessed(program->kernel_names())),
+          outline(code),
           compiler_(compiler) {}
 
     /// The kernels, and those of `names` that are functions.
@@ -80,9 +81,10 @@ public:
     Unit unit;
     std::string options;
     std::shared_ptr<const cl::Program> program;
+    Tokens code;
     Outline outline;
     /// NVIDIA's driver takes them in OpenCL C 1.2 too.
-    bool has_variables = has_opencl_variables(unit.preprocessed(program->kernel_names()));
+    bool has_variables = has_opencl_variables(code);
 
 private:
     /// A driver takes OpenCL C 1.2 unless it is told otherwise. Adds to `options` what it had to be told.
