@@ -24,7 +24,7 @@ bool is_lone_real_side(const Argument& argument, const Step& step) {
 
 /// Code that was not written for Easel has its own uses for short names and everyday words.
 void doubt_builtins(Plan& plan, const Pass& pass, const Step& step) {
-    const bool has_settings = !plan.settings.document.items.empty();
+    const bool has_settings = plan.settings.has_own_keys;
     for (const Argument& argument : step.arguments) {
         if (argument.builtin.empty()) continue;
         const std::string cure = option_text(Option::param, argument.name);

@@ -86,7 +86,7 @@ Format infer_format(Plan& plan, const Resource& resource, const std::vector<Use>
     const auto writer = std::ranges::find_if(uses, writes);
     if (decider != nullptr) {
         const Format format = natural_format(*decider->member().pointee);
-        if (format == Format{Scalar::f32, 1} && !decider->is_result() && plan.settings.document.items.empty()) {
+        if (format == Format{Scalar::f32, 1} && !decider->is_result() && !plan.settings.has_own_keys) {
             plan.guesses.push_back(fmt::format("{} is taken to be r32f, from {}; for three floats a pixel, use {}",
                                                settings.name, decider->text(), option_text(Option::format, "rgb32f")));
         }

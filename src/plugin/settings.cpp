@@ -295,6 +295,7 @@ bool is_camera(const Numbers& numbers) {
 Settings read_settings(const fs::path& file) {
     Settings settings{.file = fs::absolute(file).lexically_normal(), .title = file.stem()};
     settings.document = read_document(settings.file);
+    settings.has_own_keys = !settings.document.items.empty();
     const Table table(settings.document, top_level_keys());
     table.read("title", settings.title);
     table.read("description", settings.description);

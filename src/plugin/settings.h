@@ -95,6 +95,7 @@ struct Settings {
     std::vector<DrawSettings> draws;
     std::vector<Value> shared_args;     ///< For every pass that has such an argument.
     std::vector<std::string> controls;  ///< Names that the user gives values, which no built-in may then take.
+    bool has_own_keys = false;          ///< The file has settings, apart from those that are laid over it.
     Value document;                     ///< The TOML that all this came from.
 };
 

@@ -245,3 +245,8 @@ def test_integers_that_a_double_cannot_hold_are_reported(cpu):
     np.save(cpu.folder / "d.npy", np.int64([[2**60, 2**60 + 1]]))
     cpu.render(copier(cpu, "long long"), "--input d=d.npy", "a.png")
     assert "beyond a double's 53 bits" in cpu.stderr
+
+
+def test_a_flag_does_not_silence_the_guesses_about_a_file_with_no_settings(cpu):
+    cpu.render(cpu.write("a.cu", "__global__ void k(float* out, float dt) { *out = dt; }"), "--size 1x1 --range 0,2")
+    assert '"dt" is taken as the built-in dt' in cpu.stderr and "taken to be r32f" in cpu.stderr
