@@ -35,6 +35,11 @@ std::string Browser::picture() const {
     return picture_;
 }
 
+double Browser::unchanged_ms() const {
+    const std::lock_guard lock(mutex_);
+    return since_change_.elapsed_ms();
+}
+
 void Browser::receive() {
     boost::beast::flat_buffer buffer;
     for (boost::beast::error_code error; !error; buffer.clear()) {
@@ -42,7 +47,8 @@ void Browser::receive() {
         if (error || socket_->stream.got_text()) continue;
         socket_->stream.write(boost::asio::buffer("", 1), error);
         const std::lock_guard lock(mutex_);
-        picture_ = boost::beast::buffers_to_string(buffer.data());
+        const std::string before = std::exchange(picture_, boost::beast::buffers_to_string(buffer.data()));
+        if (before != picture_) since_change_.lap_ms();
         ++pictures_;
     }
 }

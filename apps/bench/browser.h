@@ -5,6 +5,7 @@
 #include <mutex>
 #include <string>
 #include <thread>
+#include "core/stopwatch.h"
 
 namespace easel::bench {
 
@@ -20,6 +21,8 @@ public:
     [[nodiscard]] std::int64_t pictures() const { return pictures_; }
     /// The newest image file.
     [[nodiscard]] std::string picture() const;
+    /// How long ago a file came that differed from the one before.
+    [[nodiscard]] double unchanged_ms() const;
 
 private:
     struct Socket;
@@ -29,6 +32,7 @@ private:
     std::atomic<std::int64_t> pictures_ = 0;
     mutable std::mutex mutex_;
     std::string picture_;
+    Stopwatch since_change_;
     std::thread thread_;
 };
 

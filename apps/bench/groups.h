@@ -70,6 +70,8 @@ void measure_start(Group& group);
 void measure_window(Group& group);
 void measure_watch_window(Group& group);
 void measure_watch_browser(Group& group);
+void measure_rate_window(Group& group);
+void measure_rate_browser(Group& group);
 void measure_export(Group& group);
 void measure_cpu(Group& group);
 

@@ -21,7 +21,7 @@ struct GroupEntry {
 
 // A process each, because CUDA does not share with GLX once it has shared with EGL, and because a fault ends CUDA for
 // the whole process.
-constexpr std::array<GroupEntry, 10> groups{{{"frames", measure_frames},
+constexpr std::array<GroupEntry, 12> groups{{{"frames", measure_frames},
                                              {"kernels", measure_kernels},
                                              {"memory", measure_memory},
                                              {"reload", measure_reload},
@@ -29,6 +29,8 @@ constexpr std::array<GroupEntry, 10> groups{{{"frames", measure_frames},
                                              {"window", measure_window},
                                              {"watch_window", measure_watch_window},
                                              {"watch_browser", measure_watch_browser},
+                                             {"rate_window", measure_rate_window},
+                                             {"rate_browser", measure_rate_browser},
                                              {"export", measure_export},
                                              {"cpu", measure_cpu}}};
 

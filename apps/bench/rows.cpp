@@ -9,6 +9,7 @@ std::vector<Row> all_rows() {
     const std::string pbo_loop = "map a PBO, unpack, draw";
     const std::string sample = "the Mandelbrot sample's loop and launch";
     const std::string shader = "the same formula in GLSL on llvmpipe";
+    const std::string unwatched = "the same with no viewer";
     return {
         {"frames.floor", "4K wave frame", "one map and unmap, and one draw", "us", {within, 1.07}},
         {"frames.pbo_loop", "4K wave frame", pbo_loop, "us", {speedup, 1.6}},
@@ -23,7 +24,7 @@ std::vector<Row> all_rows() {
          "1080p wave frame, --present copy",
          "download + upload + context switch + draw",
          "us",
-         {within, 1.15}},
+         {within, 1.1}},
 
         {"kernels.memset", "wave into 4K device memory", "cudaMemset", "us", {within, 1.3}},
         {"kernels.grid_stride", "wave into 4K device memory", "8x8 blocks of 16x16, grid-stride", "us", {speedup, 7}},
@@ -68,6 +69,18 @@ std::vector<Row> all_rows() {
          "us",
          {speedup, 0.95}},
         {"watch_browser.picture", "the time between its pictures", "", "ms", {limit, 17}},
+        {"rate_window.heat", "heat at max, 1080p, in a window", unwatched, "us", {speedup, 0.9}},
+        {"rate_window.fluid", "fluid at max, 1080p, in a window", unwatched, "us", {speedup, 0.9}},
+        {"rate_window.nbody", "nbody at max, 1080p, in a window", unwatched, "us", {speedup, 0.9}},
+        {"rate_window.pathtracer", "pathtracer at max, 1080p, in a window", unwatched, "us", {speedup, 0.9}},
+        {"rate_window.control", "a changed control, until it shows there", "", "ms", {limit, 50}},
+        {"rate_window.pause", "Pause, until the last frame is shown", "", "ms", {limit, 50}},
+        {"rate_browser.heat", "heat at max, 1080p, in a browser", unwatched, "us", {speedup, 0.97}},
+        {"rate_browser.fluid", "fluid at max, 1080p, in a browser", unwatched, "us", {speedup, 0.97}},
+        {"rate_browser.nbody", "nbody at max, 1080p, in a browser", unwatched, "us", {speedup, 0.97}},
+        {"rate_browser.pathtracer", "pathtracer at max, 1080p, in a browser", unwatched, "us", {speedup, 0.97}},
+        {"rate_browser.control", "a changed control, until it shows there", "", "ms", {limit, 50}},
+        {"rate_browser.pause", "Pause, until the last frame is shown", "", "ms", {limit, 50}},
         {"export.raw", "raw 4K frames to a null sink", "a pinned download", "us", {speedup, 0.8}},
         {"export.png", "a PNG sequence on all cores, each frame", "one thread", "ms", {speedup, usable_cores() / 2.0}},
 

@@ -14,7 +14,7 @@ Subject::Subject(const Flags& options)
 
 void Subject::queue() {
     input_.frame = frames_++;
-    input_.time = static_cast<double>(input_.frame) * frame_seconds;
+    input_.time = static_cast<double>(input_.frame) / frames_a_second;
     engine_.run(input_);
 }
 

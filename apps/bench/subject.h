@@ -6,8 +6,9 @@
 
 namespace easel::bench {
 
+inline constexpr double frames_a_second = 60;
 /// Frame k of every subject and baseline has the time k times this.
-inline constexpr double frame_seconds = 1.0 / 60;
+inline constexpr double frame_seconds = 1 / frames_a_second;
 
 /// A plugin on an Engine, with no GL.
 class Subject {

@@ -1,4 +1,4 @@
-// What a build without the toolkit has in place of floors.cpp, frames.cpp and watching.cpp.
+// What a build without the toolkit has in place of floors.cpp, frames.cpp, rate.cpp and watching.cpp.
 
 #include "floors.h"
 #include "groups.h"
@@ -11,6 +11,8 @@ namespace {
 }  // namespace
 
 void measure_frames(Group& group) { group.require_gpu(); }
+void measure_rate_window(Group& group) { group.require_gpu(); }
+void measure_rate_browser(Group& group) { group.require_gpu(); }
 void measure_watch_window(Group& group) { group.require_gpu(); }
 void measure_watch_browser(Group& group) { group.require_gpu(); }
 

@@ -100,6 +100,24 @@ void add_running_flags(CLI::App& command, Flags& options, const std::string& def
         ->option_text("SECONDS");
 }
 
+void add_watching_flags(CLI::App& command, Flags& options) {
+    add_running_flags(command, options, "10");
+    const auto take_rate = [&](const std::string& text) {
+        options.rate =
+            plugin::read_rate({.kind = plugin::Value::Kind::text, .text = text, .where = flag_named("--rate")});
+    };
+    command
+        .add_option_function<std::string>(
+            "--rate", take_rate,
+            "How fast frames are computed: one for each picture, N a second, or as many as possible")
+        ->option_text("display|N|max");
+    command
+        .add_option_function<std::int64_t>(
+            "--until", [&](std::int64_t frames) { options.until = frames; }, "Pause after this many frames")
+        ->check(between(1, 1e12, true))
+        ->option_text("N");
+}
+
 CLI::App& add_command(CLI::App& app, const std::string& name, const std::string& help, Action action,
                       CommandLine& line) {
     CLI::App& command = *app.add_subcommand(name, help);
@@ -154,6 +172,9 @@ void add_render(CLI::App& app, CommandLine& line) {
     render.add_option("--samples", options.samples, "Runs per frame, at one time (1)")
         ->check(between(1, 1e9, true))
         ->option_text("N");
+    render.add_option("--every", options.every, "Save frames 0, K, 2K... of a sequence or video, numbered 0, 1, 2...")
+        ->check(between(1, 1e12, true))
+        ->option_text("K");
     add_repeated(render, "--sweep", line.options.sweeps, "NAME=FROM:TO",
                  "Move a parameter from the first frame to the last");
     render.add_flag("--independent", options.independent,
@@ -172,7 +193,7 @@ void add_render(CLI::App& app, CommandLine& line) {
 void add_serve(CLI::App& app, CommandLine& line) {
     CLI::App& serve = add_command(app, "serve", "Show a plugin and its controls in a browser", Action::serve, line);
     serve.add_option("PLUGIN", line.options.plugin, plugin_help);
-    add_running_flags(serve, line.options, "10");
+    add_watching_flags(serve, line.options);
     serve.add_option("--listen", line.serve.listen, "The address to listen on (127.0.0.1)")->option_text("ADDRESS");
     serve.add_option("--port", line.serve.port, "The port; 0 is any (the first free one from 8750)")
         ->check(between(0, 65535, true))
@@ -197,7 +218,7 @@ void add_bench(CLI::App& app, CommandLine& line) {
 void add_commands(CLI::App& app, CommandLine& line) {
     CLI::App& run = add_command(app, "run", "Show a plugin in a window (the default)", Action::run, line);
     run.add_option("PLUGIN", line.options.plugin, plugin_help);
-    add_running_flags(run, line.options, "10");
+    add_watching_flags(run, line.options);
     add_choice(run, "--present", line.studio.present, present::path_names,
                "How pictures reach the window; auto takes the first that works");
     run.add_option("--screenshot", line.studio.screenshot, "Save the window as a PNG on leaving")->option_text("FILE");

@@ -14,9 +14,10 @@ void Destination::survey(const std::function<bool(const fs::path&, std::int64_t)
         is_finished(output_.path, no_frame);
         return;
     }
-    for (const std::int64_t frame : output_.sequence->existing()) {
-        if (frame >= frames_) break;
-        if (shard_.has(frame) && is_finished(output_.sequence->file(frame), frame)) finished_.insert(frame);
+    for (const std::int64_t number : output_.sequence->existing()) {
+        if (number >= count_) break;
+        if (shard_.has(number) && is_finished(output_.sequence->file(number), number * every_))
+            finished_.insert(number);
     }
 }
 
@@ -43,27 +44,26 @@ std::vector<std::string> Destination::check(Layout layout, const io::VideoOption
     return {fmt::format("raw frames are {} RGBA, top row first", to_string(layout.extent))};
 }
 
-bool Destination::wants(std::int64_t frame) const {
-    return (output_.takes_every_frame() || frame == frames_ - 1) && shard_.has(frame) && !finished_.contains(frame);
-}
+bool Destination::wants(std::int64_t frame) const { return next_wanted(frame) == frame; }
 
 std::int64_t Destination::next_wanted(std::int64_t frame) const {
-    if (!output_.takes_every_frame()) frame = std::max(frame, frames_ - 1);
-    frame += (shard_.index - frame % shard_.count + shard_.count) % shard_.count;
-    while (finished_.contains(frame)) frame += shard_.count;
-    return frame < frames_ ? frame : no_frame;
+    std::int64_t number = frames_saved(frame, every_);
+    if (!output_.takes_every_frame()) number = std::max(number, count_ - 1);
+    number += (shard_.index - number % shard_.count + shard_.count) % shard_.count;
+    while (finished_.contains(number)) number += shard_.count;
+    return number < count_ ? number * every_ : no_frame;
 }
 
 std::int64_t Destination::last_wanted() const {
     if (wanted() == 0) return -1;
-    std::int64_t last = output_.takes_every_frame() ? shard_.index + (share() - 1) * shard_.count : frames_ - 1;
+    std::int64_t last = output_.takes_every_frame() ? shard_.index + (share() - 1) * shard_.count : count_ - 1;
     while (finished_.contains(last)) last -= shard_.count;
-    return last;
+    return last * every_;
 }
 
 std::int64_t Destination::share() const {
-    if (!output_.takes_every_frame()) return shard_.has(frames_ - 1) ? 1 : 0;
-    return (frames_ - shard_.index + shard_.count - 1) / shard_.count;
+    if (!output_.takes_every_frame()) return shard_.has(count_ - 1) ? 1 : 0;
+    return (count_ - shard_.index + shard_.count - 1) / shard_.count;
 }
 
 void Destination::open(const io::VideoOptions& video, int raw_descriptor, int threads) {

@@ -8,13 +8,21 @@
 
 namespace easel::app {
 
+/// Of a run of `frames`, with `--every`.
+[[nodiscard]] constexpr std::int64_t frames_saved(std::int64_t frames, std::int64_t every) {
+    return (frames + every - 1) / every;
+}
+
 /// One `-o` of a render: which frames it takes, and their way to it.
 class Destination {
 public:
     static constexpr std::int64_t no_frame = std::numeric_limits<std::int64_t>::max();
 
-    Destination(record::Output output, const Shard& shard, std::int64_t frames)
-        : output_(std::move(output)), shard_(shard), frames_(frames) {}
+    Destination(record::Output output, const Shard& shard, std::int64_t frames, std::int64_t every)
+        : output_(std::move(output)),
+          shard_(shard),
+          every_(output_.takes_every_frame() ? every : 1),
+          count_(frames_saved(frames, every_)) {}
 
     [[nodiscard]] const record::Output& output() const { return output_; }
     /// Whether its files say how they were made.
@@ -25,6 +33,8 @@ public:
     /// Throws UsageError if it cannot take such a buffer. Returns notes.
     [[nodiscard]] std::vector<std::string> check(Layout layout, const io::VideoOptions& video) const;
 
+    /// The number that a frame is saved under. Shards share these out.
+    [[nodiscard]] std::int64_t number_of(std::int64_t frame) const { return frame / every_; }
     [[nodiscard]] bool wants(std::int64_t frame) const;
     /// The first frame from `frame` on that it takes, or `no_frame`.
     [[nodiscard]] std::int64_t next_wanted(std::int64_t frame) const;
@@ -46,8 +56,9 @@ private:
 
     record::Output output_;
     Shard shard_;
-    std::int64_t frames_;
-    std::set<std::int64_t> finished_;
+    std::int64_t every_;
+    std::int64_t count_;               ///< Of the numbers.
+    std::set<std::int64_t> finished_;  ///< By number.
     std::unique_ptr<record::Pipeline> pipeline_;
 };
 

@@ -36,6 +36,8 @@ struct Flags {
     std::optional<double> time;
     double fps = 60;
     std::optional<std::int64_t> frames;
+    std::optional<plugin::Rate> rate;
+    std::optional<std::int64_t> until;
     std::optional<double> timeout_s;
     bool tune = false;
     /// False once another plugin has been opened in place of the one that the flags were meant for.

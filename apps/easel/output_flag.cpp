@@ -67,6 +67,9 @@ std::vector<Output> parse_outputs(const RenderOptions& options) {
         if (std::ranges::none_of(outputs, is_same)) outputs.push_back(output);
     }
     const bool has_sequence = std::ranges::any_of(outputs, [](const Output& one) { return one.sequence.has_value(); });
+    if (options.every > 1 && std::ranges::none_of(outputs, &Output::takes_every_frame))
+        fail<UsageError>("--every needs a sequence or a video, such as -o f_%04d.png, and not \"{}\"",
+                         options.outputs[0]);
     for (const Output& output : outputs) {
         const bool is_one_stream = output.takes_every_frame() && !output.sequence;
         if ((options.resume && !has_sequence) || (!options.shard.empty() && (!has_sequence || is_one_stream))) {

@@ -9,7 +9,7 @@ void copy_text(std::string_view text, std::span<char> out) { out[text.copy(out.d
 
 }  // namespace
 
-void RecoveryState::save(const Flags& flags, plugin::Language language, const engine::FrameInput& input,
+void RecoveryState::save(const Flags& flags, plugin::Language language, const source::Controls& controls,
                          Geometry window, const Preferences& preferences) {
     const int next = current_ == 0 ? 1 : 0;
     State& state = states_[next];
@@ -20,6 +20,9 @@ void RecoveryState::save(const Flags& flags, plugin::Language language, const en
     state.preferences = preferences;
     state.language = language;
     state.window = window;
+    state.rate = controls.rate;
+    state.until = controls.until;
+    const engine::FrameInput& input = controls.input;
     state.time = input.time;
     state.frame = input.frame;
     state.view = input.view;
@@ -60,6 +63,8 @@ SharedPlugin RecoveryState::resume(const Flags& flags, plugin::ScreenStorage sto
     SharedPlugin resumed = open_plugin(for_language(flags, language()), storage, language());
     resumed->edit([&](source::Controls& controls) {
         restore(controls.input);
+        controls.rate = state().rate;
+        controls.until = state().until;
         controls.playing = false;
         controls.halted_by = fault();
     });

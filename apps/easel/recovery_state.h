@@ -16,7 +16,7 @@ public:
     using Preferences = control::Preferences;
 
     /// From one thread. It allocates nothing, so it may be called every frame.
-    void save(const Flags& flags, plugin::Language language, const engine::FrameInput& input, Geometry window,
+    void save(const Flags& flags, plugin::Language language, const source::Controls& controls, Geometry window,
               const Preferences& preferences);
     void set_fault(std::string_view message);
 
@@ -49,6 +49,8 @@ private:
         Geometry window;
         double time;
         std::int64_t frame;
+        std::optional<plugin::Rate> rate;
+        std::optional<std::int64_t> until;
         std::optional<plugin::View> view;
         std::optional<Orbit> camera;
         std::size_t param_count;

@@ -91,7 +91,7 @@ public:
           sweeps_(parse_sweeps(options.sweeps, plan_)),
           lease_(lease_at_first_frame(faults)),
           engine_(*lease_) {
-        for (const Output& output : outputs) destinations_.emplace_back(output, shard_, frames_);
+        for (const Output& output : outputs) destinations_.emplace_back(output, shard_, frames_, render_options.every);
         if (std::ranges::any_of(destinations_, &Destination::has_record))
             provenance_.emplace(options, render_options, *plugin_, sweeps_);
         survey_files();
@@ -206,6 +206,8 @@ private:
         const bool moves = any([](const Output& output) { return output.video_type || output.sequence; });
         if (frames_ == 1 && (moves || !sweeps_.empty()) && !options_.frames)
             say("note", "only one frame is rendered; --frames N gives more");
+        if (frames_ > 1 && frames_ <= render_options_.every)
+            say("note", "only frame 0 is saved, as --frames counts all the frames that are run");
         const auto is_meant_as_sequence = [](const Output& output) {
             return !output.takes_every_frame() && contains(output.path.filename().string(), "#");
         };
@@ -220,7 +222,8 @@ private:
         if (!render_options_.shard.empty()) {
             say("note", fmt::format("shard {}/{}{} has {} of {}, on device {} ({})", shard_.index, shard_.count,
                                     shard_.scheduler.empty() ? "" : ", from " + shard_.scheduler + ",", share,
-                                    counted(frames_), options_.device, engine_.device().name()));
+                                    counted(frames_saved(frames_, render_options_.every)), options_.device,
+                                    engine_.device().name()));
         }
         for (const Destination& one : destinations_) {
             if (render_options_.resume && one.output().sequence)
@@ -243,12 +246,13 @@ private:
         runs_all_ = !render_options_.independent;
         const std::int64_t unsaved = last_ + 1 - busiest().wanted();
         const auto is_sequence = [](const Destination& one) { return one.output().sequence.has_value(); };
-        if (!runs_all_ || std::ranges::none_of(destinations_, is_sequence) || unsaved == 0) return;
+        if (!runs_all_ || unsaved == 0) return;
+        if (render_options_.every == 1 && std::ranges::none_of(destinations_, is_sequence)) return;
         std::vector<const plugin::Param*> swept(sweeps_.size());
         std::ranges::transform(sweeps_, swept.begin(), &Sweep::param);
         const std::string why = plugin::analyze_state(plan_, swept).why_carried;
         runs_all_ = !why.empty();
-        if (!runs_all_) return;
+        if (!runs_all_ || (render_options_.shard.empty() && !render_options_.resume)) return;
         say("note", fmt::format("replaying the {} not saved here, as {}; with --independent, each would start afresh",
                                 counted(unsaved), why));
     }
@@ -261,10 +265,12 @@ private:
              frame = runs_all_ ? frame + 1 : next_wanted(frame + 1)) {
             if (render_options_.independent) engine_.reset();
             engine::FrameInput input = input_for(frame);
+            const bool is_saved = next_wanted(frame) == frame;
             for (int sample = 0; sample < render_options_.samples; ++sample) {
                 if (RenderMonitor::interruption() != nullptr) return Ending::early;
                 const Stopwatch clock;
-                engine_.run(input);
+                const bool is_seen = runs_ == 0 || (is_saved && sample + 1 == render_options_.samples);
+                engine_.run(input, is_seen ? engine::Run::frame : engine::Run::unseen);
                 engine_.wait();
                 const bool is_last = frame == last_ && sample + 1 == render_options_.samples;
                 if ((runs_ == 0 || is_last) && !render_options_.quiet) check_frame(input, clock.elapsed_ms(), is_last);
@@ -292,7 +298,8 @@ private:
 
     bool save(const Destination& destination, const engine::FrameInput& input) {
         Pipeline& pipeline = destination.pipeline();
-        record::FrameLabel label{input.frame, destination.has_record() ? provenance_->note_for(input) : ""};
+        record::FrameLabel label{destination.number_of(input.frame),
+                                 destination.has_record() ? provenance_->note_for(input) : ""};
         if (!destination.output().is_shown()) return pipeline.push(engine_.contents(buffer_), As::stored, label);
         if (renderer_) {
             const HostArray drawn = renderer_->draw(engine_.picture());
@@ -343,7 +350,7 @@ private:
 
 RenderResult render(const Flags& options, const RenderOptions& render_options, FaultPolicy faults) {
     const std::vector<Output> outputs = parse_outputs(render_options);
-    refuse_clashes(outputs, options.save_preset, options.frames.value_or(1));
+    refuse_clashes(outputs, options.save_preset, frames_saved(options.frames.value_or(1), render_options.every));
     const Shard shard = render_options.shard.empty() ? Shard{} : parse_shard(render_options.shard);
     std::optional<ReservedOutput> reserved;
     if (std::ranges::any_of(outputs, &Output::is_raw) && render_options.raw_descriptor == STDOUT_FILENO)

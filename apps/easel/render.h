@@ -11,6 +11,7 @@ struct RenderOptions {
     std::vector<std::string> outputs;
     std::string buffer = "screen";
     int samples = 1;            ///< Runs of the passes for each frame, at one time.
+    std::int64_t every = 1;     ///< A sequence or video takes every so many frames.
     std::string shard;          ///< I/N or `auto`; empty for every frame.
     bool device_given = false;  ///< Otherwise `--shard auto` chooses the GPU.
     bool resume = false;

@@ -34,6 +34,10 @@ Workspace::Workspace(const Flags& flags, plugin::ScreenStorage storage, FaultPol
         return;
     }
     plugin_ = waits_for_save ? prepare_or_wait(flags_, storage) : prepare(flags_, storage);
+    plugin_->edit([&](source::Controls& controls) {
+        controls.rate = flags_.rate;
+        controls.until = flags_.until;
+    });
     if (flags_.tune) plugin_->tune();
 }
 
@@ -60,7 +64,7 @@ void Workspace::show(detail::ViewerSetup setup) {
         const bool is_opencl = plugin_->device().kind() == Backend::opencl;
         plugin_->get(saved_);
         if (recovery_ != nullptr)
-            recovery_->save(flags_, is_opencl ? plugin::Language::opencl : plugin::Language::cuda, saved_.input, place,
+            recovery_->save(flags_, is_opencl ? plugin::Language::opencl : plugin::Language::cuda, saved_, place,
                             preferences);
         return !go_on || go_on(session, place, preferences);
     };
@@ -135,6 +139,8 @@ std::string Workspace::command_line() const {
     for (const std::string& define : overrides.defines) add("-D", define);
     if (overrides.flip) words.emplace_back("--flip");
     if (flags_.fps != Flags{}.fps) add("--fps", fmt::format("{}", flags_.fps));
+    if (saved_.rate) add("--rate", saved_.rate->text());
+    if (saved_.until) add("--until", std::to_string(*saved_.until));
     if (const auto current = plugin_->plugin()) {
         for (const std::string& assignment : changed_controls(current->plan, plugin_->input()))
             add("--set", assignment);

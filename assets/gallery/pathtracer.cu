@@ -2,6 +2,7 @@
 title = "Path tracer"
 description = "Glass, metal and paint under a low sun. The noise clears while the camera rests; drag to orbit."
 tonemap = "aces"
+rate = "max"
 camera = { target = [0.15, 0.6, 0], distance = 9, yaw = 14, pitch = 16, fov = 25 }
 
 [params]

@@ -23,6 +23,30 @@ const twoPlaces = (number) => number.toFixed(2);
 const timeField = numberField("time", (value) => link.send("time", { value }), () => 0.02, (s) => `${twoPlaces(s)} s`);
 const setSpeed = (speed) => link.send("speed", { value: clamp(speed, 0, 16) });
 const speedField = numberField("speed", setSpeed, () => 0.01, twoPlaces);
+const setRate = (rate) => link.send("rate", { value: clamp(rate, 0.001, 1e9) });
+const rateField = numberField("frames a second", setRate, (rate) => rate / 100, (rate) => `${shortNumber(rate)}/s`);
+
+function showRate({ rate, until, can_reset }) {
+  const isFixed = typeof rate === "number";
+  byId("rate").hidden = byId("until").hidden = !can_reset;
+  byId("fixed-rate").hidden = !can_reset || !isFixed;
+  byId("speed").hidden = !can_reset || isFixed;
+  speedField.element.disabled = rate === "max";
+  if (isFixed) rateField.show(rate);
+  const choice = isFixed ? "60" : rate;
+  // Setting it, even to what it is, would move the highlight of an open list.
+  if (byId("rate").dataset.shown !== choice) byId("rate").value = byId("rate").dataset.shown = choice;
+  if (document.activeElement !== byId("until")) byId("until").value = until ?? "";
+}
+
+function runTo({ key, target }) {
+  if (key === "Enter") {
+    const frames = Number(target.value);
+    if (Number.isInteger(frames) && frames >= 0) link.send("until", { value: frames });
+    else announce(`Run to: "${target.value}" is not a whole number of frames`);
+  }
+  if (key === "Enter" || key === "Escape") target.blur();
+}
 
 function showPlugin(plugin) {
   latest.plugin = plugin;
@@ -53,7 +77,8 @@ function showState(state) {
   byId("compiling").hidden = !state.compiling;
   byId("undo").disabled = !state.can_undo;
   byId("play").disabled = byId("step").disabled = !state.can_pause;
-  byId("reset").disabled = byId("time").hidden = byId("speed").hidden = !state.can_reset;
+  byId("reset").disabled = byId("time").hidden = !state.can_reset;
+  showRate(state);
   byId("texts").replaceChildren(...state.texts.flatMap(([label, text]) => fact(label, text)));
   area.showLabels(state.labels);
   area.setEmpty(state.is_empty);
@@ -64,7 +89,8 @@ function showFacts() {
   const { width, isLossless, perSecond, bytes } = area.facts;
   if (state === null) return;
   const others = state.viewers > 1 ? `, ${state.viewers} viewers` : "";
-  setText("frame", `${state.frame}${state.playing ? "" : ", paused"}${others}`);
+  const pace = `${state.frames_per_second.toFixed(state.frames_per_second < 10 ? 1 : 0)} a second`;
+  setText("frame", `${state.frame}, ${state.playing ? pace : "paused"}${others}`);
   setText("kernels", width === 0 ? "none has run" : `${state.kernel_ms.toFixed(3)} ms at ${state.size.join("×")}`);
   const rates = `${perSecond} a second, ${(bytes / 1e6).toFixed(1)} MB/s`;
   setText("stream", width === 0 ? "none yet" : isLossless ? "lossless" : rates);
@@ -176,6 +202,9 @@ byId("hide").onclick = byId("show").onclick = togglePanel;
 byId("resolution").onchange = ({ target }) => area.setScale(Number(target.value));
 byId("time").append(timeField.element);
 byId("speed").append(speedField.element);
+byId("fixed-rate").append(rateField.element);
+byId("rate").onchange = ({ target }) => link.send("rate", { value: target.value });
+byId("until").onkeydown = runTo;
 byId("speed").oncontextmenu = (event) => {
   event.preventDefault();
   setSpeed(1);

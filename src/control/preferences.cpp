@@ -35,6 +35,7 @@ Preferences Preferences::load() {
                 read.resolution = static_cast<Resolution>(plugin::as_choice(item, resolution_names));
             if (item.key == "scale") read.scale = std::clamp(plugin::as_number(item), 0.05, 4.0);
             if (item.key == "fixed") read.fixed = read_size(item);
+            if (item.key == "record_real_time") read.records_real_time = plugin::as_boolean(item);
         }
     } catch (const std::runtime_error& error) {
         fmt::print(stderr, "warning: the window starts with its defaults, because of {}\n", error.what());
@@ -46,12 +47,12 @@ Preferences Preferences::load() {
 void Preferences::save() const {
     try {
         fs::create_directories(state_folder());
-        write_file(
-            file(),
-            fmt::format("version = 1\nwindow = [{}, {}]\npanel = {}\nvsync = {}\ntab = \"{}\"\nresolution = "
-                        "\"{}\"\nscale = {}\nfixed = [{}, {}]\n",
-                        window.width, window.height, panel, vsync, tab_names[static_cast<std::size_t>(tab)],
-                        resolution_names[static_cast<std::size_t>(resolution)], scale, fixed.width, fixed.height));
+        write_file(file(),
+                   fmt::format("version = 1\nwindow = [{}, {}]\npanel = {}\nvsync = {}\ntab = \"{}\"\nresolution = "
+                               "\"{}\"\nscale = {}\nfixed = [{}, {}]\nrecord_real_time = {}\n",
+                               window.width, window.height, panel, vsync, tab_names[static_cast<std::size_t>(tab)],
+                               resolution_names[static_cast<std::size_t>(resolution)], scale, fixed.width, fixed.height,
+                               records_real_time));
     } catch (const std::runtime_error& error) {
         fmt::print(stderr, "warning: the window's state was not kept: {}\n", error.what());
     }

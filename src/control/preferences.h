@@ -18,6 +18,7 @@ struct Preferences {
     Resolution resolution = Resolution::window;
     double scale = 0.5;
     Extent fixed{1920, 1080};
+    bool records_real_time = false;
 
     /// The defaults, with a warning on standard error, if the file is damaged.
     [[nodiscard]] static Preferences load();

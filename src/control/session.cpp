@@ -1,6 +1,7 @@
 #include "control/session.h"
 
 #include <algorithm>
+#include <cmath>
 
 #include "control/widget.h"
 #include "core/text.h"
@@ -79,6 +80,13 @@ void Session::read_members(bool is_described_anew) {
     if (is_described_anew) merge_descriptions();
     follow_inspection();
     merge_statuses();
+    measure_rates();
+}
+
+void Session::measure_rates() {
+    const auto update = is_playing() && is_loaded() ? &RateMeter::note : &RateMeter::restart;
+    (frame_meter_.*update)(controls().input.frame, clock_.elapsed_ms());
+    (picture_meter_.*update)(pictures_taken_, clock_.elapsed_ms());
 }
 
 std::string Session::name_of(int member, const std::string& picture) const {
@@ -244,6 +252,30 @@ void Session::set_speed(double speed) {
     for_each_played([&](int member) { edit(member, [&](Controls& edited) { edited.speed = speed; }); });
 }
 
+plugin::Rate Session::rate() const { return controls().rate.value_or(status_.rate); }
+
+void Session::set_rate(plugin::Rate rate) {
+    for_each_played([&](int member) { edit(member, [&](Controls& edited) { edited.rate = rate; }); });
+}
+
+void Session::run_to(double frames) {
+    if (!(frames >= 0 && frames <= 1e12) || frames != std::floor(frames))
+        fail("Run to takes a whole number of frames, up to 1e12");
+    const auto count = static_cast<std::int64_t>(frames);
+    std::int64_t done = 0;
+    for_each_played([&](int member) {
+        if (!members_[member].status.has_clock) return;
+        edit(member, [&](Controls& edited) {
+            edited.until = count > 0 ? std::optional(count) : std::nullopt;
+            done = std::max(done, edited.input.frame + 1);
+            if (count <= edited.input.frame + 1) return;
+            edited.playing = true;
+            edited.halted_by.clear();
+        });
+    });
+    if (count > 0 && count < done) fail("{} frames have run already. Reset, and it will pause after {}", done, count);
+}
+
 void Session::scrub(double time) {
     for_each_played([&](int member) {
         edit(member, [&](Controls& edited) {
@@ -262,6 +294,13 @@ void Session::tune() { members_[lead_].source->tune(); }
 void Session::set_window(Extent size) {
     if (tiles_.set_room(size)) repaint();
     for (const Member& member : members_) member.source->set_window(tiles_.cell());
+}
+
+void Session::do_without_window() {
+    for (const Member& member : members_) {
+        if (!member.controls.has_window && member.controls.rate.value_or(member.status.rate).is_free())
+            member.source->set_window(member.controls.input.window);
+    }
 }
 
 void Session::refit() {

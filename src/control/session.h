@@ -1,6 +1,7 @@
 #pragma once
 
 #include "control/canvas.h"
+#include "control/rate_meter.h"
 #include "control/readout.h"
 #include "control/reporter.h"
 #include "control/tiles.h"
@@ -65,6 +66,14 @@ public:
     void step();
     void reset();
     void set_speed(double speed);
+    [[nodiscard]] plugin::Rate rate() const;
+    void set_rate(plugin::Rate rate);
+    /// Plays until so many frames have run since the start, or with 0 for ever. Throws Error for what is no count,
+    /// and if more have run already; it then pauses there after a reset.
+    void run_to(double frames);
+    /// As measured of late.
+    [[nodiscard]] double frames_per_second() const { return frame_meter_.per_second(); }
+    [[nodiscard]] double pictures_per_second() const { return picture_meter_.per_second(); }
     /// Pauses at `time`.
     void scrub(double time);
     void profile(bool enabled);
@@ -72,6 +81,8 @@ public:
 
     /// The room that there is for the pictures, in pixels.
     void set_window(Extent size);
+    /// There is no room yet: a plugin that runs free does not wait for it, and takes its default size.
+    void do_without_window();
     /// Starts again a plugin that keeps its resolution, so that it takes the one that has just been set.
     void refit();
 
@@ -151,6 +162,7 @@ private:
     void read_members(bool is_described_anew);
     void merge_descriptions();
     void merge_statuses();
+    void measure_rates();
     void edit(int member, const std::function<void(source::Controls&)>& change);
     void for_each_played(const std::function<void(int member)>& act);
     [[nodiscard]] const Origin& origin_of(const plugin::Param& param) const;
@@ -190,6 +202,9 @@ private:
     int active_ = 0;  ///< The tile that was last clicked, scrolled or selected.
     bool is_dragging_ = false;
     std::int64_t pictures_taken_ = 0;
+    Stopwatch clock_;
+    RateMeter frame_meter_;
+    RateMeter picture_meter_;
     Canvas canvas_;
     Extent canvas_size_;  ///< Empty until it has been cleared for the present tiles.
     std::map<std::uint64_t, Watch> watches_;

@@ -181,10 +181,21 @@ void Engine::run(const FrameInput& input, Run what) {
         set_busy(true);
         if (timing_ != Timing::none) device_.stamp(0);
         schedule().run(storage(), what, timing_ == Timing::passes);
-        if (what == Run::frame || history_.sample == 0) ++history_.sample;
+        if (what != Run::redraw || history_.sample == 0) ++history_.sample;
         if (timing_ != Timing::none) device_.stamp(1);
         // A screen that was written as a surface is copied now, so that front ends find it ready.
         std::ignore = storage()[0].memory();
+    });
+}
+
+void Engine::draw_unseen() {
+    if (!loaded_ || !schedule().is_undrawn()) return;
+    guarded([&] {
+        set_busy(true);
+        schedule().draw(storage());
+        std::ignore = storage()[0].memory();
+        device_.wait();
+        set_busy(false);
     });
 }
 

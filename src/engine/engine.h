@@ -39,6 +39,8 @@ public:
 
     /// Queues one frame.
     void run(const FrameInput& input, Run what = Run::frame);
+    /// If the last frame was unseen, draws it now, from the buffers as it left them. Blocks.
+    void draw_unseen();
     /// Blocks until the frame is done. Checks the guard bands after any change, and now and then.
     void wait();
     void check_guards();

@@ -33,6 +33,8 @@ struct FrameInput {
     double dt = 1.0 / 60;
     std::int64_t frame = 0;
 
+    friend bool operator==(const FrameInput&, const FrameInput&) = default;
+
     /// A trigger is true for one frame.
     void release_triggers(const plugin::Plan& plan) {
         for (const plugin::Param& param : plan.params) {

@@ -111,20 +111,31 @@ void Schedule::run(Storage& storage, Run what, bool stamps_passes) {
         if (plan_->passes[i].once) return passes_[i].due;
         const plugin::Effects& effects = state_.passes[i];
         const bool advances = effects.advances || (keeps_screen && effects.writes.contains(0));
+        if (what == Run::unseen) return !effects.only_draws;
         return what == Run::frame || !advances || (effects.restarts && is_first_sample);
     };
+    is_undrawn_ = what == Run::unseen && std::ranges::any_of(state_.passes, &plugin::Effects::only_draws);
     for (int resource = 0; resource < std::ssize(plan_->resources); ++resource) {
         bool cleared = plan_->resources[resource].settings.clear;
-        for (int i = 0; i < std::ssize(passes_) && what == Run::redraw; ++i) {
-            if (!runs(i) && state_.passes[i].writes.contains(resource)) cleared = false;
+        for (int i = 0; i < std::ssize(passes_) && what != Run::frame; ++i) {
+            const bool is_left_out = !runs(i) && (what == Run::redraw || !plan_->passes[i].once);
+            if (is_left_out && state_.passes[i].writes.contains(resource)) cleared = false;
         }
         if (cleared) storage[resource].clear();
     }
     for (int i = 0; i < std::ssize(passes_); ++i) {
-        passes_[i].skipped = !plan_->passes[i].once && !runs(i);
+        passes_[i].skipped = what == Run::redraw && !plan_->passes[i].once && !runs(i);
         if (runs(i)) run_pass(i, storage);
         passes_[i].due = false;
         if (stamps_passes) device_->stamp(i + 2);
+    }
+}
+
+void Schedule::draw(Storage& storage) {
+    is_undrawn_ = false;
+    if (plan_->resources[0].settings.clear) storage[0].clear();
+    for (int i = 0; i < std::ssize(passes_); ++i) {
+        if (state_.passes[i].only_draws) run_pass(i, storage);
     }
 }
 

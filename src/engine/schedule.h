@@ -8,6 +8,7 @@ namespace easel::engine {
 
 enum class Run : std::uint8_t {
     frame,
+    unseen,  ///< A frame without the passes that only draw the screen.
     redraw,  ///< Shows a changed parameter or changed code, skipping the passes that would move a simulation on.
 };
 
@@ -46,6 +47,10 @@ public:
     /// Queues a frame's passes, and with `stamps_passes` the device's stamp `pass + 2` after each.
     void run(Storage& storage, Run what, bool stamps_passes);
     void run_pass(int pass, Storage& storage);
+    /// Whether the last frame was unseen, and left a pass out.
+    [[nodiscard]] bool is_undrawn() const { return is_undrawn_; }
+    /// Queues those passes.
+    void draw(Storage& storage);
     /// Whether a redraw left the pass out.
     [[nodiscard]] bool was_skipped(int pass) const { return passes_[pass].skipped; }
     [[nodiscard]] bool skipped_any() const;
@@ -80,6 +85,7 @@ private:
     std::vector<PassState> passes_;
     bool screen_carries_state_ = false;
     bool screen_is_new_ = false;
+    bool is_undrawn_ = false;
 };
 
 }  // namespace easel::engine

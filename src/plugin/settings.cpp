@@ -107,9 +107,10 @@ Code read_code(const Table& table, const fs::path& file) {
 }
 
 std::vector<std::string> top_level_keys() {
-    return {"version",       "title",  "description", "source",  "include", "defines",  "fast_math", "size",
-            "format",        "clear",  "flip",        "alpha",   "tonemap", "colormap", "range",     "view",
-            "square_pixels", "camera", "params",      "buffers", "inputs",  "passes",   "draws",     "partial"};
+    return {"version", "title",  "description",   "source", "include", "defines", "fast_math",
+            "size",    "format", "clear",         "flip",   "alpha",   "tonemap", "colormap",
+            "range",   "view",   "square_pixels", "camera", "params",  "buffers", "inputs",
+            "passes",  "draws",  "partial",       "rate"};
 }
 
 void read_display(const Table& table, Settings& settings) {
@@ -304,6 +305,7 @@ Settings read_settings(const fs::path& file) {
     if (const Value* view = table.find("view")) settings.view = read_view(*view);
     table.read("square_pixels", settings.square_pixels);
     if (const Value* camera = table.find("camera")) settings.camera = read_camera(*camera);
+    if (const Value* rate = table.find("rate")) settings.rate = read_rate(*rate);
 
     const Where top{shown_path(file)};
     ResourceSettings screen{.name = "screen", .role = Role::screen, .where = top, .format = read_format(table)};

@@ -8,6 +8,7 @@
 #include "easel/orbit.h"
 #include "easel/sampling.h"
 #include "plugin/param.h"
+#include "plugin/rate.h"
 
 namespace easel::plugin {
 
@@ -89,6 +90,7 @@ struct Settings {
     /// The view is widened about its centre until the screen's elements are square in it.
     bool square_pixels = false;
     Orbit camera;
+    Rate rate;
     std::vector<Param> params;
     std::vector<ResourceSettings> resources;  ///< The screen is first.
     std::vector<PassSettings> passes;         ///< Never empty.

@@ -71,12 +71,36 @@ public:
         for (Effects& effects : state_.passes)
             effects.advances =
                 std::ranges::any_of(effects.writes, [&](int written) { return read_.contains(written); });
+        if (is_screen_only_drawn()) mark_drawing_passes();
         return state_;
     }
 
 private:
     void note(std::string why) {
         if (state_.why_carried.empty()) state_.why_carried = std::move(why);
+    }
+
+    [[nodiscard]] bool is_screen_only_drawn() const {
+        const auto has_other_effects = [](const Step& step) {
+            return step.function.uses.variables || step.function.uses.printing || !step.swaps.empty();
+        };
+        for (std::size_t i = 0; i < plan_.passes.size(); ++i) {
+            const Pass& pass = plan_.passes[i];
+            const Effects& effects = state_.passes[i];
+            if (!effects.reads.contains(0) && !effects.writes.contains(0)) continue;
+            if (pass.once || effects.writes != std::set{0} || std::ranges::any_of(pass.steps, has_other_effects))
+                return false;
+        }
+        return !is_screen_carried_;
+    }
+
+    void mark_drawing_passes() {
+        bool has_drawn = false;
+        for (Effects& effects : state_.passes) {
+            effects.only_draws = effects.writes.contains(0);
+            if (has_drawn && !effects.only_draws) state_.draws_last = false;
+            has_drawn = has_drawn || effects.only_draws;
+        }
     }
 
     void follow(const Pass& pass, const Step& step) {
@@ -88,6 +112,7 @@ private:
             for (const Reference& reference : argument.references) {
                 const int resource = reference.resource;
                 if (stale_.contains(resource) && !(step.is_result(argument) && always_runs)) carried = resource;
+                is_screen_carried_ = is_screen_carried_ || carried == 0;
                 if (writes_through(reference)) written.insert(resource);
                 if (!only_paints(plan_, step, argument, reference) && !written_.contains(resource) &&
                     !plan_.resources[resource].settings.clear)
@@ -109,6 +134,7 @@ private:
     /// What this frame has written any of so far, and what it has read before that.
     std::set<int> written_;
     std::set<int> read_;
+    bool is_screen_carried_ = false;
 };
 
 }  // namespace

@@ -16,6 +16,9 @@ struct Effects {
     bool advances = false;
     /// It reads `sample`, so at sample 0 it starts afresh.
     bool restarts = false;
+    /// It only draws the screen, which nothing else reads and each frame draws afresh. Leaving it out of a frame that
+    /// nobody sees changes no value.
+    bool only_draws = false;
     /// Equal for passes that would do the same, in this plan or another.
     std::string identity;
 };
@@ -27,6 +30,8 @@ struct State {
     std::string why_carried;
     /// A new size would lose what it holds.
     bool keeps_resolution = false;
+    /// No other pass follows one that only draws, so a frame can be drawn later, with the same result.
+    bool draws_last = true;
 };
 
 /// `changing` are the parameters that differ from frame to frame, beside the triggers.

@@ -1,6 +1,7 @@
 #include <glad/gl.h>
 
 #include <optional>
+#include <vector>
 
 #include "cu/context.h"
 #include "cu/device.h"
@@ -140,9 +141,9 @@ class DownloadRoute final : public OnDevice<CopyRoute> {
 public:
     explicit DownloadRoute(Destination destination) : OnDevice(destination), converted_(pixel_bytes()) {
         // Pinning makes the download several times faster, but not every GL driver's memory can be pinned.
-        const std::span<std::byte> staging = writable_staging();
-        if (cudaHostRegister(staging.data(), staging.size(), cudaHostRegisterDefault) == cudaSuccess) {
-            *pinned_.out() = staging.data();
+        for (const std::span<std::byte> staging : all_staging()) {
+            if (cudaHostRegister(staging.data(), staging.size(), cudaHostRegisterDefault) == cudaSuccess)
+                *pinned_.emplace_back().out() = staging.data();
         }
         cudaGetLastError();
     }
@@ -159,7 +160,7 @@ public:
 
 private:
     DeviceMemory converted_;
-    detail::Handle<void*, cudaHostUnregister> pinned_;
+    std::vector<detail::Handle<void*, cudaHostUnregister>> pinned_;
 };
 
 }  // namespace

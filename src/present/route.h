@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <memory>
 
 #include "gl/shape_painter.h"
@@ -36,25 +37,30 @@ public:
     virtual void finish() = 0;
 };
 
-/// The copy path's GL half: host memory that stays mapped. It holds the pixels, then the vertices.
+/// The copy path's GL half: host memory that stays mapped. It holds the pixels, then the vertices. There are two such
+/// buffers, used in turn, so that a picture is written while GL reads the one before.
 class CopyRoute : public Route {
 public:
     explicit CopyRoute(Destination destination);
-
     void finish() final;
 
 protected:
-    /// Blocks until GL has read the last picture.
-    std::span<std::byte> writable_staging() {
-        unpacked_.wait();
-        return staging_.host_bytes();
-    }
+    /// The buffer that `finish` will read. Blocks until GL has read the picture that it had.
+    std::span<std::byte> writable_staging();
+    [[nodiscard]] std::array<std::span<std::byte>, 2> all_staging() const;
     [[nodiscard]] std::size_t pixel_bytes() const { return destination_.texture.extent().count() * 4; }
 
 private:
+    struct Staging {
+        gl::Buffer buffer;
+        gl::Fence unpacked;
+    };
+
+    [[nodiscard]] Staging make_staging() const;
+
     Destination destination_;
-    gl::Buffer staging_;
-    gl::Fence unpacked_;
+    Staging next_ = make_staging();
+    Staging last_ = make_staging();
 };
 
 /// For pictures in CUDA memory. Defined only in builds with CUDA.

@@ -1,14 +1,19 @@
 #include "record/recorder.h"
 
+#include <cmath>
 #include "core/fail.h"
 #include "record/pipeline.h"
 
 namespace easel::record {
 
-Recorder::Recorder(const std::string& stem, double fps) {
+Recorder::Recorder(const std::string& stem, double fps, Clock real_time) : fps_(fps), real_time_(std::move(real_time)) {
+    const auto open = [&](std::unique_ptr<Sink> sink) {
+        pipeline_ =
+            std::make_unique<Pipeline>(real_time_ ? make_holding_sink(std::move(sink), &end_) : std::move(sink), 0);
+    };
     if (!find_program("ffmpeg").empty()) {
         path_ = unused_path(stem, ".mp4");
-        pipeline_ = std::make_unique<Pipeline>(make_video_sink(path_, {.fps = fps, .live = true}), 1);
+        open(make_video_sink(path_, {.fps = fps, .live = true}));
         return;
     }
     path_ = unused_path(stem, "");
@@ -16,7 +21,7 @@ Recorder::Recorder(const std::string& stem, double fps) {
         fail("cannot make the folder {}: {}", shown_path(path_), failure.message());
     const Output output{
         .path = path_, .file_type = io::FileType::png, .sequence = Sequence{path_, "frame_", 5, ".png"}};
-    pipeline_ = std::make_unique<Pipeline>(make_file_sink(output), 0);
+    open(make_file_sink(output));
 }
 
 Recorder::~Recorder() {
@@ -29,17 +34,25 @@ bool Recorder::has_room() const { return pipeline_->has_room(); }
 
 bool Recorder::add(ArrayView frame) { return add(Picture{frame.bytes.data(), frame.layout}); }
 
+std::int64_t Recorder::frame_now() const { return std::llround((real_time_() - start_s_) * fps_); }
+
 bool Recorder::add(const Picture& picture) {
-    const bool taken = has_room() && pipeline_->push(picture, engine::Download::As::shown, {added_});
-    added_ += taken ? 1 : 0;
+    if (real_time_ && end_ == 0) start_s_ = real_time_();
+    const std::int64_t number = real_time_ ? std::max(end_.load(), frame_now()) : end_.load();
+    const bool taken = has_room() && pipeline_->push(picture, engine::Download::As::shown, {number});
+    if (taken) end_ = number + 1;
     dropped_ += taken ? 0 : 1;
     return taken;
 }
 
-void Recorder::finish() { pipeline_->close(Ending::complete); }
+void Recorder::finish() {
+    if (!is_finished_.exchange(true) && real_time_ && end_ > 0) end_ = std::max(end_.load(), frame_now());
+    pipeline_->close(Ending::complete);
+}
 
 Recorder::Status Recorder::status(std::chrono::milliseconds patience) const {
     Pipeline::Status status = pipeline_->wait(patience);
+    if (real_time_ && status.done && status.error.empty()) status.written = end_;
     return {status.written, dropped_, status.done, status.written > 0 ? std::move(status.kept_in) : "",
             std::move(status.error)};
 }

@@ -2,6 +2,7 @@
 
 #include <atomic>
 #include <chrono>
+#include <functional>
 #include <memory>
 
 #include "core/array_view.h"
@@ -13,9 +14,12 @@ namespace easel::record {
 class Pipeline;
 
 /// Records what a window shows, without holding it up: to an MP4 if ffmpeg is installed, else to a folder of PNGs.
-/// Each frame lasts 1 / fps. One thread may add frames, and any may finish it or ask for its status.
+/// One thread may add frames, and any may finish it or ask for its status.
 class Recorder {
 public:
+    /// In seconds, on any steady clock.
+    using Clock = std::function<double()>;
+
     struct Status {
         std::int64_t written = 0;
         std::int64_t dropped = 0;  ///< For want of room.
@@ -24,8 +28,9 @@ public:
         std::string error;         ///< Such as a full disk, or an MP4's frames changing size.
     };
 
-    /// Records to `stem`.mp4 or `stem`/frame_%05d.png, with a number added if that is taken. Throws Error.
-    Recorder(const std::string& stem, double fps);
+    /// Records to `stem`.mp4 or `stem`/frame_%05d.png, with a number added if that is taken. Each picture lasts
+    /// 1 / fps; or, with a clock, as long as it was shown. Throws Error.
+    Recorder(const std::string& stem, double fps, Clock real_time = {});
     Recorder(const Recorder&) = delete;
     Recorder& operator=(const Recorder&) = delete;
     /// Finishes, and blocks until it is done.
@@ -48,9 +53,16 @@ public:
     [[nodiscard]] Status status(std::chrono::milliseconds patience = {}) const;
 
 private:
+    /// In real time: the number of the frame that is now, counted from the first picture.
+    [[nodiscard]] std::int64_t frame_now() const;
+
     fs::path path_;
+    double fps_;
+    Clock real_time_;
+    std::atomic<double> start_s_ = 0;
+    std::atomic<std::int64_t> end_ = 0;  ///< The number after the last frame's.
+    std::atomic<bool> is_finished_ = false;
     std::unique_ptr<Pipeline> pipeline_;
-    std::int64_t added_ = 0;
     std::atomic<std::int64_t> dropped_ = 0;
 };
 

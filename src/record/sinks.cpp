@@ -15,8 +15,9 @@ public:
     [[nodiscard]] bool is_ordered() const override { return !output_.sequence; }
 
     void write(ArrayView pixels, const FrameLabel& label) override {
-        write_file(output_.sequence ? output_.sequence->file(label.number) : output_.path,
-                   io::encode(*output_.file_type, pixels, label.note));
+        const std::string file = io::encode(*output_.file_type, pixels, label.note);
+        for (std::int64_t copy = 0; copy < label.count; ++copy)
+            write_file(output_.sequence ? output_.sequence->file(label.number + copy) : output_.path, file);
     }
 
     std::string finish(Ending /*ending*/) override { return shown_path(output_.path); }
@@ -42,7 +43,7 @@ public:
         keep_size(size_, pixels, label);
         try {
             if (!writer_) writer_.emplace(path_, options_, *size_);
-            writer_->write(pixels);
+            for (std::int64_t copy = 0; copy < label.count; ++copy) writer_->write(pixels);
         } catch (...) {
             writer_.reset();
             throw;
@@ -97,7 +98,43 @@ private:
     std::optional<Extent> size_;
 };
 
+class HoldingSink final : public Sink {
+public:
+    HoldingSink(std::unique_ptr<Sink> sink, const std::atomic<std::int64_t>* end) : sink_(std::move(sink)), end_(end) {}
+
+    void write(ArrayView pixels, const FrameLabel& label) override {
+        hold_until(label.number);
+        sink_->write(pixels, label);
+        held_ = pixels.copy();
+        next_ = label.number + 1;
+    }
+
+    std::string finish(Ending ending) override {
+        try {
+            if (ending == Ending::complete) hold_until(*end_);
+        } catch (const Error&) {
+            sink_->finish(Ending::early);
+            throw;
+        }
+        return sink_->finish(ending);
+    }
+
+private:
+    void hold_until(std::int64_t number) {
+        if (next_ > 0 && number > next_) sink_->write(held_, {.number = next_, .count = number - next_});
+    }
+
+    std::unique_ptr<Sink> sink_;
+    const std::atomic<std::int64_t>* end_;
+    HostArray held_;
+    std::int64_t next_ = 0;
+};
+
 }  // namespace
+
+std::unique_ptr<Sink> make_holding_sink(std::unique_ptr<Sink> sink, const std::atomic<std::int64_t>* end) {
+    return std::make_unique<HoldingSink>(std::move(sink), end);
+}
 
 std::unique_ptr<Sink> make_file_sink(const Output& output) { return std::make_unique<FileSink>(output); }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <memory>
 
 #include "record/output.h"
@@ -8,7 +9,8 @@ namespace easel::record {
 
 struct FrameLabel {
     std::int64_t number = 0;
-    std::string note;  ///< For formats that can carry one.
+    std::string note;        ///< For formats that can carry one.
+    std::int64_t count = 1;  ///< How many frames it fills, from its number on.
 };
 
 enum class Ending : std::uint8_t { complete, early };
@@ -32,5 +34,8 @@ public:
 [[nodiscard]] std::unique_ptr<Sink> make_video_sink(const fs::path& path, const io::VideoOptions& options);
 /// The descriptor must outlive it.
 [[nodiscard]] std::unique_ptr<Sink> make_raw_sink(int descriptor);
+
+/// Holds each picture until the number of the next, and the last until `*end`, which is read when it finishes.
+[[nodiscard]] std::unique_ptr<Sink> make_holding_sink(std::unique_ptr<Sink> sink, const std::atomic<std::int64_t>* end);
 
 }  // namespace easel::record

@@ -73,6 +73,7 @@ void PluginSource::deliver(engine::Reloader::Outcome outcome) {
                 set_up_warnings_ = std::exchange(pending_set_up_, {})(outcome.plugin->plan, edited.input);
             newest_ = offered_ = std::move(outcome.plugin);
             status.fixed_size = fixed_size_of(newest_->plan);
+            status.rate = newest_->plan.settings.rate;
             if (outcome.after_save && !std::exchange(edited.halted_by, "").empty()) edited.playing = true;
         });
     }
@@ -99,7 +100,7 @@ void PluginSource::adopt_offered() {
     status.tunings.reset();
     status.size = engine_.layout(0).extent;
     if (!faulted_) status.frame_error.clear();
-    is_checked_ = knows_redraws_ = false;
+    is_checked_ = knows_redraws_ = has_run_input_ = false;
     unchecked_frame_ms_.reset();
     first_frame_warnings_.clear();
     update_warnings();

@@ -1,6 +1,7 @@
 #include "source/plugin_source.h"
 
 #include <cmath>
+#include <limits>
 
 #include "engine/first_frame.h"
 #include "engine/trial.h"
@@ -37,12 +38,16 @@ PluginSource::~PluginSource() { PluginSource::stop(); }
 void PluginSource::start(std::function<void()> notify, double fps) {
     Source::start(std::move(notify), fps);
     const std::lock_guard lock(reloader_mutex_);
+    edit([&](Controls&) { is_free_thread_wanted_ = true; });
+    free_thread_ = std::thread(&PluginSource::keep_running_free, this);
     watch_files();
 }
 
 void PluginSource::stop() {
     Source::stop();
     const std::lock_guard lock(reloader_mutex_);
+    edit([&](Controls&) { is_free_thread_wanted_ = false; });
+    if (free_thread_.joinable()) free_thread_.join();
     reloader_.reset();
 }
 
@@ -61,24 +66,27 @@ std::int64_t PluginSource::frames_run() const {
     return has_run_ ? controls.input.frame + 1 : 0;
 }
 
-PluginSource::Lease::Lease(PluginSource& source, bool changes_it)
+PluginSource::Lease::Lease(PluginSource& source, Use use)
     : lock_(lock_in_turn(source.engine_turn_, source.engine_use_)),
       scope_(source.device().cuda_ordinal()),
       engine_(source.engine_) {
-    if (!changes_it) return;
+    if (use != Use::run) engine_.draw_unseen();
+    if (use != Use::change) return;
+    source.has_run_input_ = false;
     Lock lock(source.mutex);
     if (std::exchange(source.lends_buffers_, false)) source.withdraw(lock);
     source.was_edited = true;
     source.wake();
+    if (source.controls.follows_transport) source.after_edit();
     const bool resets = std::exchange(source.reset_due_, false);
     lock.unlock();
     source.adopt_offered();
     if (resets) engine_.reset();
 }
 
-PluginSource::Lease PluginSource::lease_to_read() { return {*this, false}; }
+PluginSource::Lease PluginSource::lease_to_read() { return {*this, Lease::Use::read}; }
 
-PluginSource::Lease PluginSource::lease() { return {*this, true}; }
+PluginSource::Lease PluginSource::lease() { return {*this, Lease::Use::change}; }
 
 void PluginSource::set_window(Extent size) {
     // What the program computes must not depend on a window.
@@ -118,32 +126,56 @@ void PluginSource::follow_transport(bool playing) {
     });
 }
 
+std::int64_t PluginSource::frames_allowed() const {
+    const std::int64_t done = has_run_ ? controls.input.frame + 1 : 0;
+    std::int64_t allowed = std::numeric_limits<std::int64_t>::max();
+    if (controls.last_frame) allowed = has_run_ ? *controls.last_frame - controls.input.frame : 1;
+    return controls.until > done ? std::min(allowed, *controls.until - done) : allowed;
+}
+
+void PluginSource::pause_if_due() {
+    if (controls.until == controls.input.frame + 1) controls.playing = false;
+}
+
 bool PluginSource::wants_frame() const {
     if (!status.description || faulted_ || !controls.halted_by.empty()) return false;
-    if (has_run_ && controls.last_frame && controls.input.frame >= *controls.last_frame) return false;
+    if (is_unshown_) return true;
+    if (frames_allowed() <= 0) return false;
     // After an error, only a change is worth another try.
     return was_edited || steps_due > 0 || (controls.playing && status.frame_error.empty());
+}
+
+bool PluginSource::has_current_frame() const {
+    const bool is_asked_for_more = reset_due_ || status.tuning || controls.profiling;
+    return has_run_input_ && !is_asked_for_more && engine_.bindings().empty() && controls.input == running_;
 }
 
 bool PluginSource::is_busy(bool has_work_in_hand) const {
     return controls.follows_transport && (has_work_in_hand || (controls.has_window && (offered_ || wants_frame())));
 }
 
+bool PluginSource::replaces_offer() const { return runs_free() ? has_post_ : is_unshown_; }
+
 double PluginSource::rest_ms() {
+    if (runs_free()) return has_post_ ? 0 : INFINITY;
     if (controls.follows_transport) return controls.has_window && (offered_ || wants_frame()) ? 0 : INFINITY;
     if (faulted_ || !status.description) return INFINITY;
     return was_edited ? next_offer_in_ms() : std::max(0.0, inspector.catches_up_in_ms());
 }
 
+void PluginSource::advance(engine::FrameInput& input) const {
+    // Frame k has the very time that it has in a render, unless the time has been moved.
+    const auto time_of = [&](std::int64_t number) { return start_time_ + static_cast<double>(number) / fps_; };
+    input.time = input.time == time_of(input.frame) ? time_of(input.frame + 1) : input.time + input.dt;
+    ++input.frame;
+}
+
 PluginSource::Turn PluginSource::next_turn(bool advances, bool by_wall_clock) {
     engine::FrameInput& input = controls.input;
-    const double elapsed_s = play_clock.lap_ms() / 1000;
+    const double wall_time = input.time + play_clock.lap_ms() / 1000 * controls.speed;
     if (advances && has_run_) {
-        // Frame k has the very time that it has in a render, unless the time has been moved.
-        const auto time_of = [&](std::int64_t number) { return start_time_ + static_cast<double>(number) / fps_; };
-        const double next_time = input.time == time_of(input.frame) ? time_of(input.frame + 1) : input.time + input.dt;
-        input.time = by_wall_clock ? input.time + elapsed_s * controls.speed : next_time;
-        ++input.frame;
+        advance(input);
+        if (by_wall_clock) input.time = wall_time;
     }
     const Turn turn{.run = advances || !has_run_ ? engine::Run::frame : engine::Run::redraw,
                     .resets = std::exchange(reset_due_, false),
@@ -192,8 +224,10 @@ void PluginSource::run(const Turn& turn) {
     engine_.set_timing(turn.profiles ? Timing::passes : (turn.is_timed ? Timing::frames : Timing::none));
     if (turn.run == engine::Run::redraw && !knows_redraws_) knows_redraws_ = engine::settle_redraws(engine_, running_);
     const Stopwatch clock;
+    has_run_input_ = false;
     engine_.run(running_, turn.run);
     engine_.wait();
+    has_run_input_ = true;
     if (!is_checked_ && !engine_.schedule().skipped_any()) unchecked_frame_ms_ = clock.elapsed_ms();
 
     const std::lock_guard lock(mutex);
@@ -235,6 +269,7 @@ void PluginSource::run_frames(std::int64_t count) {
     if (Lock lock(mutex); controls.follows_transport) {
         controls.follows_transport = controls.playing = false;
         was_run_by_program_ = true;
+        is_unshown_ = false;
         steps_due = 0;
     }
     for (std::int64_t done = 0; done < count; ++done) {
@@ -290,17 +325,22 @@ void PluginSource::fill_frame(const Offer& offered, bool is_inspected, bool is_m
 
 void PluginSource::play(const Lease& /*engine*/) {
     Lock lock(mutex);
-    // The program may have taken over while this waited for the engine.
-    if (!controls.follows_transport) return;
+    // The program, or the other thread, may have taken over while this waited for the engine.
+    if (!controls.follows_transport || runs_free()) return;
     if (offered_) {
         lock.unlock();
         return adopt_offered();
     }
+    const bool may_run = frames_allowed() > 0;
     const bool steps = steps_due > 0;
     steps_due -= steps ? 1 : 0;
-    const bool is_playing = controls.playing;
-    const bool runs = !std::exchange(keeps_last_frame_, false) || steps || is_playing;
-    const Turn turn = runs ? next_turn(steps || is_playing, !steps && !controls.last_frame) : Turn{};
+    const bool advances = (steps || controls.playing) && may_run;
+    const bool runs = (!std::exchange(keeps_last_frame_, false) && may_run && !has_current_frame()) || advances;
+    const bool is_counted = controls.last_frame || controls.until > controls.input.frame + 1;
+    const Turn turn = runs ? next_turn(advances, !steps && !is_counted) : Turn{};
+    if (advances) pause_if_due();
+    const bool is_playing = controls.playing && may_run;
+    is_unshown_ = has_post_ = false;
     const std::string inspected = controls.inspected;
     was_edited = false;
     lock.unlock();
@@ -320,51 +360,33 @@ void PluginSource::play(const Lease& /*engine*/) {
 void PluginSource::copy_for_viewer() {
     Lock lock(mutex);
     const std::string inspected = controls.inspected;
-    was_edited = lends_buffers_ = false;
+    was_edited = lends_buffers_ = is_unshown_ = false;
     lock.unlock();
-
-    Offer offered;
-    std::shared_ptr<const engine::CompiledPlugin> name_owner;
     {
         const Lease leased = lease_to_read();
-        name_owner = engine_.plugin();
-        offered = engine_offer(inspected);
-        const Picture& picture = offered.picture;
-        std::vector arrays{engine::packed_array(picture.data, picture.layout, picture.cuda_device())};
-        copied_shapes_.assign(picture.geometry.shapes.begin(), picture.geometry.shapes.end());
-        for (const Shape& shape : copied_shapes_) {
-            arrays.push_back(engine::packed_array(shape.positions, shape.layout, picture.cuda_device()));
-            const Layout colors{shape.layout.extent, shape.layout.dimensions, shape.color_format};
-            if (shape.colors != nullptr)
-                arrays.push_back(engine::packed_array(shape.colors, colors, picture.cuda_device()));
-        }
-        mailbox_.post(arrays, picture.stream);
-        engine_.device().wait();
+        copy_.post(engine_offer(inspected), !inspected.empty(), engine_.device());
     }
-    mailbox_.take(streams);
-    auto copy = mailbox_.taken().begin();
-    Picture picture = *copy;
-    for (Shape& shape : copied_shapes_) {
-        shape.positions = (++copy)->data;
-        if (shape.colors != nullptr) shape.colors = (++copy)->data;
-    }
-    picture.display = offered.picture.display;
-    picture.geometry = {copied_shapes_, offered.picture.geometry.camera, offered.picture.geometry.nearest};
-    offered.picture = picture;
-    fill_frame(offered, !inspected.empty(), true);
+    offer_copy();
+}
 
-    lock.lock();
+void PluginSource::offer_copy() {
+    const FrameCopy::Taken taken = copy_.take(streams);
+    fill_frame(taken.offer, taken.is_inspected, true);
+    const std::lock_guard lock(mutex);
     status.snapshot = inspector.snapshot();
     offer(true);
 }
 
 void PluginSource::work(Lock& lock) {
     const bool plays = controls.follows_transport;
+    const bool takes_post = runs_free() && std::exchange(has_post_, false);
     lock.unlock();
     try {
         engine::attach_own_thread(device().cuda_ordinal());
         follow_inspection();
-        if (plays) {
+        if (takes_post) {
+            offer_copy();
+        } else if (plays) {
             play(lease_to_read());
         } else {
             copy_for_viewer();

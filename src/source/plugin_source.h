@@ -2,13 +2,15 @@
 
 #include "engine/engine.h"
 #include "engine/reloader.h"
-#include "source/mailbox.h"
+#include "source/frame_copy.h"
+#include "source/pacer.h"
 #include "source/source.h"
 
 namespace easel::source {
 
 /// A plugin on its device. In a viewer it reloads on each save, and plays by itself, one frame ahead of the viewer,
-/// lending its own buffers. Once the program runs its frames, the viewer gets copies, and holds up nothing.
+/// lending its own buffers. While it runs free, or once the program runs its frames, the viewer gets copies, and holds
+/// up nothing.
 class PluginSource final : public Source {
 public:
     struct Options {
@@ -51,7 +53,13 @@ public:
 
     private:
         friend PluginSource;
-        Lease(PluginSource& source, bool changes_it);
+        enum class Use : std::uint8_t {
+            run,  ///< The screen may be that of an earlier frame.
+            read,
+            change,
+        };
+
+        Lease(PluginSource& source, Use use);
 
         std::unique_lock<std::mutex> lock_;
         engine::DeviceScope scope_;
@@ -96,11 +104,29 @@ private:
     void publish_notes();
     void follow_inspection();
 
+    // Running free, in plugin_free_running.cpp. The const ones, and those that take it, need the lock.
+    [[nodiscard]] plugin::Rate rate() const { return controls.rate.value_or(status.rate); }
+    [[nodiscard]] bool runs_free() const;
+    [[nodiscard]] bool is_picture_due() const;
+    void keep_running_free();
+    void take_free_turn(const Lease& engine);
+    void run_batch(Lock& lock, std::int64_t count);
+    void post_picture(Lock& lock);
+
     // Running.
     [[nodiscard]] double rest_ms() override;
     void work(Lock& lock) override;
     [[nodiscard]] bool is_busy(bool has_work_in_hand) const override;
+    [[nodiscard]] bool replaces_offer() const override;
+    void after_edit() override { free_thread_woken_.notify_all(); }
     [[nodiscard]] bool wants_frame() const;
+    /// How many more may run before it must pause or end.
+    [[nodiscard]] std::int64_t frames_allowed() const;
+    void pause_if_due();
+    /// Whether a redraw would only repeat what the engine has. Needs the engine and the lock.
+    [[nodiscard]] bool has_current_frame() const;
+    /// To the next frame, 1 / fps later.
+    void advance(engine::FrameInput& input) const;
     [[nodiscard]] Turn next_turn(bool advances, bool by_wall_clock);
     void run(const Turn& turn);
     /// Once for each version, after its first whole frame.
@@ -111,6 +137,7 @@ private:
     void profile();
     void play(const Lease& engine);
     void copy_for_viewer();
+    void offer_copy();
     void note_failure(const std::exception& error);
 
     /// The screen, or the inspected buffer, as the engine has it.
@@ -130,6 +157,7 @@ private:
     engine::Engine engine_;
     // These go with the engine.
     engine::FrameInput running_;
+    bool has_run_input_ = false;                ///< The last thing done to the engine was to run `running_`.
     std::optional<double> unchecked_frame_ms_;  ///< How long the frame took, if it is the first.
     bool is_checked_ = false;
     bool knows_redraws_ = false;
@@ -147,9 +175,18 @@ private:
     bool keeps_last_frame_ = false;
     bool was_run_by_program_ = false;
 
-    // The source's thread has these.
-    Mailbox mailbox_;
-    std::vector<Shape> copied_shapes_;
+    // Also under the lock, for running free.
+    bool is_free_thread_wanted_ = false;
+    bool is_unposted_ = false;  ///< The engine has something newer than the last copy.
+    bool has_post_ = false;     ///< That copy has yet to be offered.
+    bool is_unshown_ = false;   ///< The engine's own buffers have not been offered since it ran free.
+    Pacer pacer_;
+    Stopwatch free_clock_;
+    std::condition_variable free_thread_woken_;
+    std::thread free_thread_;
+
+    FrameCopy copy_;
+    // The source's thread has this.
     std::shared_ptr<const Description> inspected_version_;
 
     std::mutex reloader_mutex_;  ///< Also for `request_` and `loader_`.

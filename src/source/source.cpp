@@ -42,6 +42,7 @@ void Source::edit(const std::function<void(Controls&)>& change) {
         was_edited = true;
     }
     changed.notify_all();
+    after_edit();
 }
 
 void Source::get(Controls& out) const {
@@ -87,6 +88,10 @@ void Source::withdraw(Lock& lock) {
     changed.notify_all();
 }
 
+void Source::expire_offer() {
+    if (is_offered_ && std::exchange(offer_may_expire_, false)) is_offered_ = false;
+}
+
 void Source::wake() {
     if (is_asleep_ && !is_offered_) changed.notify_all();
 }
@@ -110,9 +115,11 @@ void Source::lend_now(Lock& lock, const std::function<void()>& use) {
 bool Source::lend(const std::function<void(Frame, bool)>& use, Wanted wanted, double patience_ms) {
     Lock lock(mutex);
     const auto has_one = [&] { return !is_lent_ && (is_offered_ || (has_frame_ && wanted == Wanted::any_frame)); };
+    asked_at_ms_ = clock_.elapsed_ms();
     if (patience_ms > 0) changed.wait_for(lock, std::chrono::duration<double, std::milli>(patience_ms), has_one);
     if (!has_one()) return false;
     const bool is_new = std::exchange(is_offered_, false);
+    offer_may_expire_ = offer_may_expire_ || is_new;
     const auto use_frame = [&] { use(frame, is_new); };
     lend_now(lock, std::cref(use_frame));
     return true;
@@ -135,7 +142,7 @@ void Source::loop() {
     Lock lock(mutex);
     while (!stopping_) {
         if (impatient_ > 0) next_offer_ms_ = 0;
-        const double wait_ms = is_lent_ || (is_offered_ && impatient_ == 0) ? INFINITY : rest_ms();
+        const double wait_ms = is_lent_ || (is_offered_ && impatient_ == 0 && !replaces_offer()) ? INFINITY : rest_ms();
         if (wait_ms > 0) {
             is_asleep_ = std::isinf(wait_ms);
             changed.wait_for(lock, std::chrono::duration<double, std::milli>(std::min(wait_ms, 1e9)));

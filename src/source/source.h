@@ -23,7 +23,10 @@ struct Controls {
     std::string halted_by;
     /// Time moves by `dt` a frame, and no frame past this number is run.
     std::optional<std::int64_t> last_frame;
-    double speed = 1;  ///< Seconds of `time` for each second on the wall.
+    /// It pauses when this many frames have run since the start or a reset. Until then, time moves by `dt` a frame.
+    std::optional<std::int64_t> until;
+    std::optional<plugin::Rate> rate;  ///< Without one, the plugin's own.
+    double speed = 1;                  ///< Seconds of `time` for each second on the wall, unless it moves by `dt`.
     std::map<std::string, PictureSettings, std::less<>> pictures;
     std::string inspected;  ///< The picture whose values are wanted, if any.
     bool profiling = false;
@@ -58,6 +61,7 @@ struct Status {
     bool has_clock = false;
     /// Of its picture, if that is known before it runs.
     std::optional<Extent> fixed_size;
+    plugin::Rate rate;  ///< The plugin's own.
 
     std::shared_ptr<const Description> description;  ///< Null until it has loaded.
     Extent size{0, 0};
@@ -154,6 +158,11 @@ protected:
     /// Releases the lock for whatever takes time. The last frame is not lent meanwhile, nor again unless it says so.
     virtual void work(Lock& lock) = 0;
 
+    /// Whether `work` has something newer than the frame that the viewer has yet to take.
+    [[nodiscard]] virtual bool replaces_offer() const { return false; }
+    /// Called after each `edit`, without the lock.
+    virtual void after_edit() {}
+
     // These need the lock.
     /// Lets the viewer borrow `frame`. Unless it is new, that is only for a viewer that asks for any frame.
     void offer(bool is_new);
@@ -169,6 +178,11 @@ protected:
     [[nodiscard]] double next_offer_in_ms() const { return std::max(0.0, next_offer_ms_ - clock_.elapsed_ms()); }
     /// How long the frame has been waiting for the viewer; 0 if it is not.
     [[nodiscard]] double offered_for_ms() const { return is_offered_ ? clock_.elapsed_ms() - offered_at_ms_ : 0; }
+    /// How long ago the viewer last tried to borrow a frame.
+    [[nodiscard]] double asked_ago_ms() const { return clock_.elapsed_ms() - asked_at_ms_; }
+    /// The frame that is waiting is too old to be worth showing. Of two in a row the second stays, so that the slowest
+    /// viewer gets some.
+    void expire_offer();
     /// Whether the viewer is waiting on it.
     [[nodiscard]] virtual bool is_busy(bool /*has_work_in_hand*/) const { return false; }
 
@@ -202,6 +216,8 @@ private:
     Stopwatch clock_;
     double next_offer_ms_ = 0;
     double offered_at_ms_ = 0;
+    double asked_at_ms_ = -INFINITY;
+    bool offer_may_expire_ = true;
     std::mutex stopping_mutex_;
     std::thread thread_;
 };

@@ -71,6 +71,8 @@ void draw_window_options(const Ui& ui, std::array<int, 2>& typed_size) {
     if (!open) return;
     draw_resolution(ui, typed_size);
     ui.checkbox("Wait for the screen's refresh (vsync)", ui.preferences.vsync);
+    ui.checkbox("Record in real time", ui.preferences.records_real_time);
+    hint("Each picture lasts as long as it was shown. Otherwise each is one frame of the video, however slow it was.");
     const float width = share_of_row(2);
     if (ui.button("Full screen", width)) ui.requests.toggle_full_screen = true;
     ImGui::SameLine();

@@ -2,50 +2,12 @@
 
 #include "core/text.h"
 #include "studio/inspect_tab.h"
+#include "studio/transport.h"
 
 namespace easel::studio {
 namespace {
 
 using control::Tab;
-
-void draw_transport(const Ui& ui) {
-    control::Session& session = ui.session;
-    const source::Controls& controls = session.controls();
-    const float quarter = share_of_row(4);
-    ImGui::BeginDisabled(!session.can_pause());
-    if (ui.button(session.is_playing() ? "Pause###play" : "Play###play", quarter))
-        session.set_playing(!session.is_playing());
-    ImGui::SameLine();
-    if (ui.button("Step", quarter)) session.step();
-    ImGui::EndDisabled();
-    ImGui::SameLine();
-    ImGui::BeginDisabled(!session.can_reset());
-    if (ui.button("Reset", quarter)) session.reset();
-    ImGui::EndDisabled();
-    hint("Back to the first frame, with the buffers as they began");
-    ImGui::SameLine();
-    ImGui::PushStyleColor(ImGuiCol_Text, ui.window.recording ? error_color : ImGui::GetColorU32(ImGuiCol_Text));
-    if (ui.button(ui.window.recording ? "Stop###record" : "Record###record", quarter))
-        ui.requests.toggle_recording = true;
-    ImGui::PopStyleColor();
-    hint("Save the pictures in the working folder: as an MP4, or as PNGs if ffmpeg is not installed");
-
-    if (!session.can_reset()) return;
-    double time = controls.input.time;
-    ImGui::SetNextItemWidth(3 * quarter + 2 * ImGui::GetStyle().ItemSpacing.x);
-    if (ImGui::DragScalar("##time", ImGuiDataType_Double, &time, 0.02f, nullptr, nullptr, "time %.2f s"))
-        session.scrub(time);
-    ui.map.note("time", fmt::format("{}", time));
-    hint("Drag to move through time, which pauses; double-click to type. Buffers are not rewound.");
-    ImGui::SameLine();
-    auto speed = static_cast<float>(controls.speed);
-    ImGui::SetNextItemWidth(quarter);
-    if (ImGui::DragFloat("##speed", &speed, 0.01f, 0, 16, "%.2f\u00D7", ImGuiSliderFlags_AlwaysClamp))
-        session.set_speed(speed);
-    ui.map.note("time speed", fmt::format("{}", speed));
-    if (ImGui::IsItemClicked(ImGuiMouseButton_Right)) session.set_speed(1);
-    hint("How fast `time` passes. Drag, or double-click to type; right-click to reset.");
-}
 
 void draw_errors(const Ui& ui) {
     const source::Status& status = ui.session.status();
@@ -118,8 +80,11 @@ void draw_footer(const Ui& ui) {
     const control::Session& session = ui.session;
     const source::Controls& controls = session.controls();
     ImGui::Separator();
-    const std::string pace = fmt::format("{}every {:.1f} ms", session.can_reset() ? "" : "shown ", ui.window.frame_ms);
-    ui.fact("Frame", fmt::format("{}, {}", controls.input.frame, session.is_playing() ? pace : "paused"));
+    const auto pace = [&](double per_second) {
+        return session.is_playing() ? fmt::format("{:.{}f} a second", per_second, per_second < 10 ? 1 : 0) : "paused";
+    };
+    ui.fact("Frame", fmt::format("{}, {}", controls.input.frame, pace(session.frames_per_second())));
+    ui.fact("Pictures", pace(session.pictures_per_second()));
     if (session.status().has_clock)
         ui.fact("Kernels",
                 fmt::format("{:.3f} ms at {}", session.status().kernel_ms, to_string(session.status().size)));

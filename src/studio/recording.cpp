@@ -22,12 +22,13 @@ void Recording::set_recorder(std::unique_ptr<record::Recorder> recorder) {
     recorder_.swap(recorder);
 }
 
-std::string Recording::toggle(const std::string& stem, double fps) {
+std::string Recording::toggle(const std::string& stem, double fps, bool in_real_time) {
     if (recorder_) {
         stop();
         return "Finishing the recording";
     }
-    set_recorder(std::make_unique<record::Recorder>(stem, fps));
+    const record::Recorder::Clock clock = [started = Stopwatch()] { return started.elapsed_ms() / 1000; };
+    set_recorder(std::make_unique<record::Recorder>(stem, fps, in_real_time ? clock : nullptr));
     period_ms_ = 1000 / fps;
     due_ms_ = clock_.elapsed_ms();
     return "Recording to " + fs::absolute(recorder_->path()).string();

@@ -13,7 +13,7 @@ class Recording {
 public:
     [[nodiscard]] bool is_on() const { return recorder_ && !stopping_; }
     /// Starts, or stops, and returns a line for the user. Throws Error.
-    [[nodiscard]] std::string toggle(const std::string& stem, double fps);
+    [[nodiscard]] std::string toggle(const std::string& stem, double fps, bool in_real_time);
     /// Returns at once. Does nothing if it is not on.
     void stop();
 

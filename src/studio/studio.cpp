@@ -113,8 +113,6 @@ void Studio::take_picture() {
         return;
     }
     accept_ms_ = clock.elapsed_ms();
-    const double elapsed_ms = since_picture_.lap_ms();
-    status_.frame_ms += (elapsed_ms - status_.frame_ms) * std::min(1.0, elapsed_ms / 250);
 }
 
 bool Studio::update() {
@@ -187,8 +185,12 @@ void Studio::serve_requests() {
     };
     try {
         if (std::exchange(requests_.screenshot, false)) feed_.capture(save);
-        if (std::exchange(requests_.toggle_recording, false))
-            overlay_.announce(options_.recording->toggle(session_.file_stem(), options_.recording_fps));
+        if (std::exchange(requests_.toggle_recording, false)) {
+            const bool in_real_time = preferences_.records_real_time;
+            overlay_.announce(options_.recording->toggle(session_.file_stem(), options_.recording_fps, in_real_time));
+            // It starts with the picture that is shown now.
+            if (in_real_time) session_.repaint();
+        }
         if (const fs::path preset = std::exchange(requests_.preset, {}); !preset.empty())
             overlay_.announce(session_.load_preset(preset));
         if (!requests_.open.empty()) commands_.open_demo(session_, std::exchange(requests_.open, ""));

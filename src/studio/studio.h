@@ -49,7 +49,6 @@ private:
     WindowStatus status_;
     Requests requests_;
     Stopwatch since_events_;
-    Stopwatch since_picture_;
     double accept_ms_ = 0;
     int lively_frames_ = 4;
     int generation_ = -1;

@@ -23,7 +23,6 @@ struct Requests {
 
 /// What the window has measured and chosen.
 struct WindowStatus {
-    double frame_ms = 0;
     double present_ms = 0;
     bool recording = false;
     std::string_view path;

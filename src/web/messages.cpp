@@ -29,6 +29,10 @@ public:
         return object_[key];
     }
 
+    [[nodiscard]] std::string text_or_number(const char* key) const {
+        return has(key) && object_[key].is_number() ? object_[key].dump() : text(key);
+    }
+
     [[nodiscard]] bool flag(const char* key) const {
         if (has(key) && !object_[key].is_boolean()) fail("\"{}\" must be true or false", key);
         return object_.value(key, false);
@@ -101,6 +105,16 @@ Command read_speed(const Fields& fields) {
     return [speed = fields.number("value", 0, 16)](Session& session) { session.set_speed(speed); };
 }
 
+Command read_rate(const Fields& fields) {
+    using Kind = plugin::Value::Kind;
+    const plugin::Value value{.kind = Kind::text, .text = fields.text_or_number("value"), .where = {"rate"}};
+    return [rate = plugin::read_rate(value)](Session& session) { session.set_rate(rate); };
+}
+
+Command read_until(const Fields& fields) {
+    return [frames = fields.number("value", 0, 1e12)](Session& session) { session.run_to(frames); };
+}
+
 Command read_select(const Fields& fields) {
     return [index = static_cast<int>(fields.number("index", 0, 1e6))](Session& session) {
         if (index >= std::ssize(session.description().pictures)) fail("there is no picture number {}", index);
@@ -162,6 +176,8 @@ Command parse_command(const std::string& text) {
     if (type == "size") return read_size(fields);
     if (type == "time") return read_time(fields);
     if (type == "speed") return read_speed(fields);
+    if (type == "rate") return read_rate(fields);
+    if (type == "until") return read_until(fields);
     if (type == "play" || type == "pause")
         return [playing = type == "play"](Session& session) { session.set_playing(playing); };
     if (type == "step") return &Session::step;
@@ -205,6 +221,7 @@ std::string describe_problems(const Session& session, const std::string& picture
 
 std::string describe_state(const Session& session, std::size_t viewers) {
     const source::Controls& controls = session.controls();
+    const plugin::Rate rate = session.rate();
     json values = json::object();
     for (const plugin::Param& param : session.description().params) values[param.name] = session.value_of(param);
     json labels = json::array();
@@ -212,23 +229,27 @@ std::string describe_state(const Session& session, std::size_t viewers) {
         labels.push_back({{"text", label.text}, {"corner", label.corner}, {"width", label.width}});
     json texts = json::array();
     for (const auto& [label, value] : session.status().texts) texts.push_back(json::array({label, value}));
-    return message("state", {{"values", values},
-                             {"texts", texts},
-                             {"labels", labels},
-                             // A plugin's last picture stays up while it recovers from a fault.
-                             {"is_empty", !session.has_picture() && !session.status().has_clock},
-                             {"playing", session.is_playing()},
-                             {"can_pause", session.can_pause()},
-                             {"can_reset", session.can_reset()},
-                             {"time", controls.input.time},
-                             {"frame", controls.input.frame},
-                             {"speed", controls.speed},
-                             {"compiling", session.status().compiling},
-                             {"kernel_ms", session.status().kernel_ms},
-                             {"size", {session.status().size.width, session.status().size.height}},
-                             {"can_undo", session.can_undo()},
-                             {"box", or_null(session.box())},
-                             {"viewers", viewers}});
+    return message("state",
+                   {{"values", values},
+                    {"texts", texts},
+                    {"labels", labels},
+                    // A plugin's last picture stays up while it recovers from a fault.
+                    {"is_empty", !session.has_picture() && !session.status().has_clock},
+                    {"playing", session.is_playing()},
+                    {"can_pause", session.can_pause()},
+                    {"can_reset", session.can_reset()},
+                    {"time", controls.input.time},
+                    {"frame", controls.input.frame},
+                    {"speed", controls.speed},
+                    {"rate", rate.is_free() && !rate.is_max() ? json(rate.frames_per_second) : json(rate.text())},
+                    {"until", or_null(controls.until)},
+                    {"frames_per_second", session.is_playing() ? session.frames_per_second() : 0},
+                    {"compiling", session.status().compiling},
+                    {"kernel_ms", session.status().kernel_ms},
+                    {"size", {session.status().size.width, session.status().size.height}},
+                    {"can_undo", session.can_undo()},
+                    {"box", or_null(session.box())},
+                    {"viewers", viewers}});
 }
 
 std::string describe_value(const std::optional<control::Reading>& reading) {

@@ -104,6 +104,7 @@ void Service::obey(ClientId id, const Command& command) {
 void Service::follow_clients() {
     const auto latest = std::ranges::max_element(clients_, {}, [](const auto& entry) { return entry.second.sized_at; });
     if (latest != clients_.end() && latest->second.size) session_.set_window(*latest->second.size);
+    session_.do_without_window();
     session_.profile(std::ranges::any_of(clients_, [](const auto& entry) { return entry.second.watch.profile; }));
     session_.set_inspecting(
         std::ranges::any_of(clients_, [](const auto& entry) { return entry.second.watch.inspector; }));

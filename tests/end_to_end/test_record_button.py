@@ -1,6 +1,7 @@
 import os
 import shutil
 import subprocess
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -61,3 +62,16 @@ def test_without_ffmpeg_it_records_pictures(easel, open_window, monkeypatch, tmp
     assert (frames[:, :8, :, 1] == 200).all()
     assert (frames[:, 8:, :, 1] == 0).all()
     assert len(set(frames[:, 0, 0, 0])) > 1
+
+
+def test_real_time_holds_a_slow_plugins_pictures(cpu, open_window):
+    window = open_window(cpu, cpu.write("a.cu", COUNTER), "--size", "64x32", "--rate", "0.01")
+    window.press("Window")
+    window.move(*window.widget("Window").centre)
+    window.act("click", "--repeat", 5, 5)
+    window.press("Record in real time")
+    count = record(window)
+    # Pressing Stop takes over half a second.
+    assert len(decoded(cpu.folder / "a.mp4")) == count > 30
+    window.close()
+    assert "record_real_time = true" in Path(os.environ["XDG_STATE_HOME"], "easel/window.toml").read_text()

@@ -99,5 +99,24 @@ TEST(Recorder, MakesPicturesWithoutFfmpeg) {
     EXPECT_EQ(read_array(folder / "take/frame_00009.png").array.at(32, 16), 9);
 }
 
+TEST(Recorder, HoldsEachPictureForAsLongAsItWasShown) {
+    const TemporaryFolder folder;
+    const std::string path = std::getenv("PATH");
+    setenv("PATH", folder.path().c_str(), 1);
+    double now_s = 0;
+    record::Recorder recorder(folder / "take", 10, [&] { return now_s; });
+    setenv("PATH", path.c_str(), 1);
+    for (const auto& [time_s, level] : {std::pair{5.0, 1}, {5.3, 2}, {5.31, 3}, {5.7, 4}}) {
+        now_s = time_s;
+        add_when_there_is_room(recorder, grey(level));
+    }
+    now_s = 5.9;
+    recorder.finish();
+    EXPECT_EQ(when_done(recorder).written, 9);
+    for (int frame = 0; const int level : {1, 1, 1, 2, 3, 3, 3, 4, 4})
+        EXPECT_EQ(read_array(folder / fmt::format("take/frame_{:05}.png", frame++)).array.at(0, 0), level);
+    EXPECT_FALSE(fs::exists(folder / "take/frame_00009.png"));
+}
+
 }  // namespace
 }  // namespace easel::tests
