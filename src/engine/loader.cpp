@@ -3,6 +3,7 @@
 #include <sys/stat.h>
 
 #include <algorithm>
+#include <atomic>
 #include <future>
 #include <mutex>
 
@@ -18,6 +19,11 @@ std::string code_hash(const plugin::Settings& settings, const compile::Sources& 
     std::string hashes = hash_hex(read_file(settings.file));
     for (const compile::SourceFile& file : sources.files) hashes += hash_hex(file.text);
     return hash_hex(hashes);
+}
+
+std::uint64_t next_version() {
+    static std::atomic<std::uint64_t> last = 0;
+    return ++last;
 }
 
 }  // namespace
@@ -106,6 +112,7 @@ std::shared_ptr<const CompiledPlugin> Loader::load() {
             std::async(std::launch::async, [&, exports = *last_exports_] { return compiler_.build(sources, exports); });
     const plugin::Signatures signatures = compiler_.read_signatures(sources, plugin::named_functions(settings));
     auto loaded = std::make_shared<CompiledPlugin>();
+    loaded->version = next_version();
     try {
         loaded->plan = plugin::make_plan(std::move(settings), signatures, layouts, request_.storage);
     } catch (const UsageError&) {
@@ -128,11 +135,11 @@ std::shared_ptr<const CompiledPlugin> Loader::load() {
     }
     if (loaded->plan.stores_display) {
         loaded->compile_exact = [&compiler = compiler_, settings = loaded->plan.settings, signatures, layouts,
-                                 files = loaded->files, feeds = loaded->feeds] {
+                                 files = loaded->files, feeds = loaded->feeds, version = loaded->version] {
             plugin::Plan plan = plugin::make_plan(settings, signatures, layouts);
             compile::Binary binary = compiler.build(compile::gather_sources(settings.code), plan.exports);
             return std::make_shared<const CompiledPlugin>(
-                CompiledPlugin{std::move(plan), std::move(binary), files, feeds});
+                CompiledPlugin{std::move(plan), std::move(binary), files, feeds, {}, false, version});
         };
     }
     loaded->binary =

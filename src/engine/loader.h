@@ -25,6 +25,10 @@ struct CompiledPlugin {
     /// If the plan stores the screen for display: compiles the same version with the screen stored exactly. Blocks,
     /// and throws Error.
     std::function<std::shared_ptr<const CompiledPlugin>()> compile_exact;
+    /// It was compiled with little optimization, to be shown until the final build follows. Its speed means nothing.
+    bool is_quick = false;
+    /// Unique to a load in this process. The builds of one load share it, and their `files` and `feeds`.
+    std::uint64_t version = 0;
 };
 
 [[nodiscard]] plugin::Settings read_settings(const Request& request);
