@@ -15,26 +15,8 @@ bool is_symbol_char(char c) {
     return is_word_char(c) || c == '.' || c == '$' || c == '%' || static_cast<unsigned char>(c) > 127;
 }
 
-std::vector<std::string_view> words_of(std::string_view line) {
-    std::vector<std::string_view> words;
-    for (const auto* at = line.begin(); (at = std::find_if(at, line.end(), is_symbol_char)) != line.end();) {
-        const auto* end = std::find_if_not(at, line.end(), is_symbol_char);
-        words.emplace_back(at, end);
-        at = end;
-    }
-    return words;
-}
-
 bool starts_with_any(std::string_view text, std::initializer_list<std::string_view> prefixes) {
     return std::ranges::any_of(prefixes, [&](std::string_view prefix) { return text.starts_with(prefix); });
-}
-
-/// The name that a PTX declaration introduces: its first word that is no directive, number or return value.
-std::string_view declared_name(std::string_view line) {
-    for (const std::string_view word : words_of(line)) {
-        if (word[0] != '.' && (word[0] < '0' || word[0] > '9') && !word.starts_with("func_retval")) return word;
-    }
-    return "";
 }
 
 unsigned axis_bit(std::string_view word) {
@@ -43,6 +25,7 @@ unsigned axis_bit(std::string_view word) {
 
 /// Instructions look like `tex.2d.v4.f32.f32` and `sust.b.2d.v4.b8.trap`.
 void note_ptx(std::string_view word, Uses& uses) {
+    if (!contains(word, ".")) return;
     if (word.starts_with("%tid.")) uses.thread_axes |= axis_bit(word);
     if (word.starts_with("%ctaid.")) uses.block_axes |= axis_bit(word);
     if (word.starts_with("%ntid.")) uses.block_size = true;
@@ -82,6 +65,24 @@ void note_marker(std::string_view marker, Uses& uses) {
 }
 
 }  // namespace
+
+std::vector<std::string_view> words_of(std::string_view line) {
+    std::vector<std::string_view> words;
+    for (const auto* at = line.begin(); (at = std::find_if(at, line.end(), is_symbol_char)) != line.end();) {
+        const auto* end = std::find_if_not(at, line.end(), is_symbol_char);
+        words.emplace_back(at, end);
+        at = end;
+    }
+    return words;
+}
+
+// It is the first word that is no directive, number or return value.
+std::string_view declared_name(std::string_view line) {
+    for (const std::string_view word : words_of(line)) {
+        if (word[0] != '.' && (word[0] < '0' || word[0] > '9') && !word.starts_with("func_retval")) return word;
+    }
+    return "";
+}
 
 Assembly Assembly::from_ptx(std::string_view text) {
     Assembly assembly;
@@ -171,15 +172,24 @@ std::optional<unsigned> Assembly::launch_bound(std::string_view symbol) const {
     return std::nullopt;
 }
 
+const std::vector<std::string_view>& Assembly::mentioned_by(const Node& node) const {
+    if (node.mentioned) return *node.mentioned;
+    node.mentioned.emplace();
+    for (const std::string_view line : node.lines) {
+        for (const std::string_view word : words_of(line)) {
+            if (nodes_.contains(word)) node.mentioned->push_back(word);
+        }
+    }
+    return *node.mentioned;
+}
+
 std::vector<std::string_view> Assembly::reached_from(std::string_view symbol) const {
     if (!nodes_.contains(symbol)) return {};
     std::vector<std::string_view> reached{symbol};
     std::set<std::string_view> seen{symbol};
     for (std::size_t i = 0; i < reached.size(); ++i) {
-        for (const std::string_view line : nodes_.at(reached[i]).lines) {
-            for (const std::string_view word : words_of(line)) {
-                if (nodes_.contains(word) && seen.insert(word).second) reached.push_back(word);
-            }
+        for (const std::string_view mentioned : mentioned_by(nodes_.at(reached[i]))) {
+            if (seen.insert(mentioned).second) reached.push_back(mentioned);
         }
     }
     return reached;
@@ -187,8 +197,9 @@ std::vector<std::string_view> Assembly::reached_from(std::string_view symbol) co
 
 bool Assembly::is_variable(std::string_view symbol) const {
     const auto found = nodes_.find(symbol);
-    return found != nodes_.end() && found->second.is_data && !contains(symbol, "easel_") &&
-           !starts_with_any(symbol, {"$", "__", "DW.ref."});
+    // With -G, the value of a braced initializer, such as `float3{}`, is data with a name like `function$12`.
+    return found != nodes_.end() && found->second.is_data && !contains(symbol, "easel_") && !contains(symbol, "$") &&
+           !starts_with_any(symbol, {"__", "DW.ref."});
 }
 
 // GCC's values are the lines after a label, and PTX has them in the declaration.
@@ -214,9 +225,10 @@ void Assembly::describe(std::string_view symbol, plugin::Function& function) con
                 if (is_one_of(word, {"vprintf", "printf", "__printf_chk", "puts", "putchar"})) uses.printing = true;
                 if (word.ends_with("8blockDimE")) uses.block_size = true;
                 if (word.starts_with(marker)) note_marker(word.substr(marker.size()), uses);
-                // Labels are numbered through the whole file, so an edit to another function renumbers them.
+                // Labels, and data such as `function$12`, are numbered through the whole file, so an edit to another
+                // function renumbers them.
                 if (!starts_with_any(word, {".L", "$L", "$str", "__local_depot", "prototype_", "__unnamed_"}))
-                    code.append(word).append(" ");
+                    code.append(word.substr(0, word.find('$', 1))).append(" ");
             }
         }
     }

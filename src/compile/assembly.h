@@ -8,8 +8,13 @@
 
 namespace easel::compile {
 
+/// The symbols, directives, registers and numbers in assembly text.
+[[nodiscard]] std::vector<std::string_view> words_of(std::string_view line);
+/// The name that a PTX declaration introduces.
+[[nodiscard]] std::string_view declared_name(std::string_view line);
+
 /// A compiler's assembly text, cut into functions and data that refer to each other. It tells what a kernel and
-/// everything it calls make use of, after macros, templates and headers.
+/// everything it calls make use of, after macros, templates and headers. One thread at a time may use it.
 class Assembly {
 public:
     /// Both borrow the text.
@@ -41,7 +46,10 @@ private:
         bool is_shared_memory = false;
         bool is_data = false;
         std::size_t shared_bytes = 0;
+        mutable std::optional<std::vector<std::string_view>> mentioned;
     };
+
+    [[nodiscard]] const std::vector<std::string_view>& mentioned_by(const Node& node) const;
 
     std::map<std::string_view, Node> nodes_;
 };
