@@ -1,7 +1,8 @@
 easel_module(compile
-  SOURCES assembly.cpp assets.cpp attempts.cpp cache.cpp conditions.cpp cpp_compiler.cpp cpu_compiler.cpp
+  SOURCES abandon.cpp assembly.cpp assets.cpp attempts.cpp cache.cpp conditions.cpp cpp_compiler.cpp cpu_compiler.cpp
           cpu_rewrite.cpp crash_site.cpp cuda_compiler.cpp declarations.cpp dependencies.cpp device_code.cpp
-          diagnostics.cpp dwarf.cpp dwarf_type.cpp expand.cpp generate.cpp gpu_refusals.cpp macros.cpp nvrtc.cpp
+          diagnostics.cpp dwarf.cpp dwarf_type.cpp expand.cpp gcc_preludes.cpp generate.cpp gpu_refusals.cpp
+          macros.cpp nvrtc.cpp nvrtc_preamble.cpp piece_linker.cpp ptx_debug.cpp ptx_pieces.cpp
           sources.cpp tokens.cpp toolkit.cpp variables.cpp opencl/compiler.cpp opencl/outline.cpp opencl/pixel.cpp
           opencl/types.cpp opencl/unit.cpp
   USES plugin cl

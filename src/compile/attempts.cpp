@@ -46,11 +46,10 @@ struct Row {
 /// The first attempt is the code as it is, with NVRTC or with the CPU's GCC. After each failure, the first row that
 /// applies makes the next.
 constexpr std::array<Row, 7> retries{{
-    // Under NVRTC, libcu++ has another int64_t than Linux. Which of the toolkit's headers bring it varies by release.
     {"libcu++ integers",
      [](const Attempt& attempt, const Failure& failure) {
          return failure.is_nvrtcs && !attempt.route.libcudacxx_integers &&
-                contains(attempt.route.nvrtc_error->log, "redeclaration of type name \"int64_t\"");
+                has_clash_of_integers(attempt.route.nvrtc_error->log);
      },
      [](Attempt& attempt, const Failure&) { attempt.route.libcudacxx_integers = true; }},
 
@@ -111,7 +110,7 @@ constexpr std::array<Row, 7> retries{{
     {"exports by types",
      [](const Attempt& attempt, const Failure& failure) {
          return attempt.exports && contains(failure.message, "generated code:") &&
-                exports_text(*attempt.exports, Naming::by_types) != attempt.ending();
+                exports_text(*attempt.exports, Naming::by_types) != exports_text(*attempt.exports, attempt.naming);
      },
      [](Attempt& attempt, const Failure&) {
          attempt.naming = Naming::by_types;
@@ -134,11 +133,18 @@ Output with_guess(Output output, const Attempt& attempt) {
 
 }  // namespace
 
-std::string Attempt::ending() const { return exports ? exports_text(*exports, naming) : signatures_text(names); }
+bool has_clash_of_integers(std::string_view nvrtc_log) {
+    return contains(nvrtc_log, "redeclaration of type name \"int64_t\"");
+}
+
+std::string Attempt::ending() const {
+    return (!exports || on_signatures ? signatures_text(names) : "") + (exports ? exports_text(*exports, naming) : "");
+}
 
 Output try_attempts(Attempt attempt, const std::function<Output(const Attempt&)>& compile) {
     attempt.name = "as it is";
     for (;;) {
+        throw_if(attempt.program.is_abandoned);
         Failure failure;
         try {
             return with_guess(compile(attempt), attempt);

@@ -9,7 +9,15 @@
 
 namespace easel::compile {
 
-enum class Purpose : std::uint8_t { signatures, run };
+enum class Purpose : std::uint8_t {
+    signatures,
+    run,
+    axes,   ///< Optimized assembly that is only read.
+    quick,  ///< To run until the build for `run` is ready. It is never cached.
+};
+
+/// Ends the attempts at a quick build, where the next would not be quick.
+struct NoQuickBuild : std::exception {};
 
 /// NVRTC refused the code. The message is what the user reads if nvcc is not tried.
 struct NvrtcError : Error {
@@ -18,6 +26,17 @@ struct NvrtcError : Error {
     std::string log;
     bool broke_on_macros = false;  ///< As in Nvrtc::Result.
     bool has_nvcc = false;
+};
+
+/// Under NVRTC, libcu++ has another int64_t than Linux. Which of the toolkit's headers bring it varies by release.
+[[nodiscard]] bool has_clash_of_integers(std::string_view nvrtc_log);
+
+struct Output {
+    std::string image;
+    std::string assembly;
+    std::string guess;              ///< Tells the user of an attempt that they would not expect.
+    bool has_dependencies = false;  ///< The compiler has told Sources::on_dependency of all that it read.
+    bool was_cached = false;
 };
 
 /// What one run of a compiler is given.
@@ -35,6 +54,8 @@ struct Attempt {
     /// The functions to keep, unless there are exports to define.
     std::vector<std::string> names;
     std::optional<plugin::Exports> exports;
+    /// If set, the functions are kept beside the exports, and this may get what a compile for signatures would give.
+    std::function<void(Output)> on_signatures;
 
     std::string_view name;  ///< Of the row of the table that led here.
     Naming naming = Naming::by_name;
@@ -48,13 +69,6 @@ struct Attempt {
     [[nodiscard]] const Sources& sources() const { return device_code ? device_code->sources : program; }
     /// The generated text that follows the sources.
     [[nodiscard]] std::string ending() const;
-};
-
-struct Output {
-    std::string image;
-    std::string assembly;
-    std::string guess;              ///< Tells the user of an attempt that they would not expect.
-    bool has_dependencies = false;  ///< The compiler has told Sources::on_dependency of all that it read.
 };
 
 /// Calls `compile` until it throws no Error. Throws Error when nothing is left to try.

@@ -18,10 +18,25 @@ struct Binary {
     std::vector<std::vector<std::size_t>> argument_sizes;
     /// For CUDA, the most threads in a block that each entry's `__launch_bounds__` allows.
     std::vector<std::optional<unsigned>> launch_bounds;
+    bool was_cached = false;
+};
+
+/// What decides whether a quick build gets a picture out sooner.
+struct QuickTerms {
+    double least_final_ms = 0;  ///< It gains nothing on a final build that takes less.
+    double slowdown = 1;        ///< How many times as long its frames may take.
+};
+
+/// Asks a quick build to leave the signatures in the cache, where that saves a compile.
+struct Probe {
+    /// As for read_signatures. The exports must have been planned with the same.
+    std::vector<std::string> names;
+    /// Called when read_signatures has nothing to gain by waiting. That may be never, or more than once.
+    std::function<void()> on_done = [] {};
 };
 
 /// One back end's compiler. Calls block, may run on several threads at once, and throw Error with the compiler's
-/// messages, each as `file:line: error: text`.
+/// messages, each as `file:line: error: text`. They throw Abandoned as the sources ask.
 class Compiler {
 public:
     Compiler() = default;
@@ -33,8 +48,17 @@ public:
     [[nodiscard]] virtual plugin::Signatures read_signatures(const Sources& sources,
                                                              const std::vector<std::string>& names) const = 0;
     [[nodiscard]] virtual Binary build(const Sources& sources, const plugin::Exports& exports) const = 0;
-    /// Pays now for whatever makes the first compile of a process slower than the rest.
-    virtual void warm_up() const noexcept {}
+
+    /// A build that is ready sooner than `build`'s and runs slower, with the same results but for rounding. Nothing if
+    /// there can be none, if it fails, or if `build` has its result in the cache. It throws no Error.
+    [[nodiscard]] virtual std::optional<Binary> build_quickly(const Sources& /*sources*/,
+                                                              const plugin::Exports& /*exports*/,
+                                                              const Probe& /*probe*/) const {
+        return std::nullopt;
+    }
+    [[nodiscard]] virtual QuickTerms quick_terms() const { return {}; }
+    /// Pays now for whatever would slow the compiles of the next edit to this code. A second call costs little.
+    virtual void warm_up(const Sources& /*sources*/, const plugin::Exports& /*exports*/) const noexcept {}
 };
 
 /// g++, or the GCC that $EASEL_CXX names.

@@ -92,11 +92,19 @@ std::string CppCompiler::cache_key(const Attempt& first) const {
     return key;
 }
 
+Output CppCompiler::compile_afresh(Attempt first) const {
+    return try_attempts(std::move(first), [&](const Attempt& attempt) { return compile(unit(attempt), attempt); });
+}
+
 Output CppCompiler::compile_cached(Attempt first) const {
+    return cached(std::move(first), [&](Attempt attempt) { return compile_afresh(std::move(attempt)); });
+}
+
+Output CppCompiler::cached(Attempt first, const std::function<Output(Attempt)>& make) const {
     const Sources sources = first.program;
     const std::string key = cache_key(first);
     if (auto entry = cache_.find(key); entry && is_current(*entry, sources))
-        return {std::move((*entry)[0]), std::move((*entry)[1]), std::move((*entry)[2])};
+        return {std::move((*entry)[0]), std::move((*entry)[1]), std::move((*entry)[2]), false, true};
 
     std::set<fs::path> dependencies;
     first.program.on_dependency = [&](const fs::path& file) {
@@ -107,8 +115,7 @@ Output CppCompiler::compile_cached(Attempt first) const {
         if (dependencies.insert(file).second) sources.on_dependency(file);
     };
     const auto start = std::chrono::system_clock::now();
-    Output output =
-        try_attempts(std::move(first), [&](const Attempt& attempt) { return compile(unit(attempt), attempt); });
+    Output output = make(std::move(first));
     if (!sources.is_complete && !output.has_dependencies) return output;
 
     std::vector<std::string> entry{output.image, output.assembly, output.guess};
@@ -124,7 +131,7 @@ Output CppCompiler::compile_cached(Attempt first) const {
 void CppCompiler::drop_unused_axes(Sources sources, const std::vector<std::string>& names, const std::string& symbol,
                                    plugin::Uses& uses) const {
     sources.code.debug = false;
-    const Output output = compile_cached({.program = std::move(sources), .purpose = Purpose::run, .names = names});
+    const Output output = compile_cached({.program = std::move(sources), .purpose = Purpose::axes, .names = names});
     const Assembly assembly = read_assembly(output.assembly);
     if (!assembly.is_ptx_kernel(symbol)) return;
     plugin::Function optimized;
@@ -140,7 +147,7 @@ plugin::Signatures CppCompiler::read_signatures(const Sources& sources, const st
     for (std::size_t i = 0; i < names.size(); ++i) named.emplace(assembly.pointee_of(named_pointer(i)), names[i]);
 
     DebugInfo info = read_debug_info(output.image, [&](const std::string& symbol) {
-        return !symbol.empty() && !contains(symbol, "easel_absent") &&
+        return !symbol.empty() && !contains(symbol, "easel_absent") && !is_pixel_kernel_name(symbol) &&
                (named.contains(symbol) || assembly.is_ptx_kernel(symbol));
     });
     plugin::Signatures signatures;
@@ -171,7 +178,50 @@ plugin::Signatures CppCompiler::read_signatures(const Sources& sources, const st
 }
 
 Binary CppCompiler::build(const Sources& sources, const plugin::Exports& exports) const {
-    Output output = compile_cached({.program = sources, .purpose = Purpose::run, .exports = exports});
+    return binary_of(compile_cached({.program = sources, .purpose = Purpose::run, .exports = exports}), exports);
+}
+
+std::optional<Binary> CppCompiler::build_quickly(const Sources& sources, const plugin::Exports& exports,
+                                                 const Probe& probe) const {
+    if (sources.code.debug) return std::nullopt;
+    try {
+        const auto entry = cache_.find(cache_key({.program = sources, .purpose = Purpose::run, .exports = exports}));
+        if (entry && is_current(*entry, sources)) return std::nullopt;
+        Attempt attempt{.program = sources, .purpose = Purpose::quick, .names = probe.names, .exports = exports};
+        if (probes_in_quick_builds() && !probe.names.empty()) {
+            attempt.on_signatures = [&](Output output) {
+                cached({.program = sources, .purpose = Purpose::signatures, .names = probe.names},
+                       [&](const Attempt&) { return std::move(output); });
+                probe.on_done();
+            };
+        } else {
+            probe.on_done();
+        }
+        return binary_of(compile_afresh(std::move(attempt)), exports);
+    } catch (const NoQuickBuild&) {
+        return std::nullopt;
+    } catch (const Error&) {
+        // If the code is at fault, the final build will say how.
+        return std::nullopt;
+    }
+}
+
+void CppCompiler::warm_up(const Sources& sources, const plugin::Exports& exports) const noexcept {
+    for (const Purpose purpose : {Purpose::signatures, Purpose::quick, Purpose::run}) {
+        if (purpose == Purpose::quick && sources.code.debug) continue;
+        Attempt attempt{.program = sources, .purpose = purpose};
+        if (purpose != Purpose::signatures) attempt.exports = exports;
+        try {
+            throw_if(sources.is_abandoned);
+            prepare(unit(attempt), attempt);
+        } catch (const std::exception&) {
+            // The next real compile will say what is wrong.
+            continue;
+        }
+    }
+}
+
+Binary CppCompiler::binary_of(Output output, const plugin::Exports& exports) const {
     // A shared library exports the generated names; a cubin, the symbols that they point to.
     const Assembly assembly = read_assembly(output.assembly);
     const auto symbols = [&](std::string_view kind, std::size_t count) {
@@ -184,6 +234,7 @@ Binary CppCompiler::build(const Sources& sources, const plugin::Exports& exports
     };
     Binary binary{std::move(output.image), symbols("entry", exports.entries.size()),
                   symbols("constant", exports.constants.size())};
+    binary.was_cached = output.was_cached;
     for (std::size_t i = 0; i < exports.entries.size(); ++i) {
         if (exports.entries[i].is_pixel && !output.assembly.empty()) binary.entries[i] = pixel_kernel_name(i);
     }

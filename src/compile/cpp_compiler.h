@@ -13,23 +13,35 @@ public:
     [[nodiscard]] plugin::Signatures read_signatures(const Sources& sources,
                                                      const std::vector<std::string>& names) const final;
     [[nodiscard]] Binary build(const Sources& sources, const plugin::Exports& exports) const final;
+    [[nodiscard]] std::optional<Binary> build_quickly(const Sources& sources, const plugin::Exports& exports,
+                                                      const Probe& probe) const final;
+    void warm_up(const Sources& sources, const plugin::Exports& exports) const noexcept final;
 
 protected:
     /// `runtime_header` lies under src/runtime and precedes the user's code.
     explicit CppCompiler(const std::string& runtime_header);
 
     [[nodiscard]] const fs::path& assets() const { return assets_; }
+    [[nodiscard]] const fs::path& runtime_header() const { return runtime_header_; }
 
     /// Changes whenever the same text could compile differently.
     [[nodiscard]] virtual std::string identity() const = 0;
     /// Runs the compiler once. Throws Error with the tidied log.
     [[nodiscard]] virtual Output compile(const std::string& unit, const Attempt& attempt) const = 0;
     [[nodiscard]] virtual Assembly read_assembly(std::string_view text) const = 0;
+    /// Whether a quick build can call Attempt::on_signatures.
+    [[nodiscard]] virtual bool probes_in_quick_builds() const { return false; }
+    /// Readies what the compiles of later edits, for the same purpose, will share with this first attempt, which it may
+    /// change.
+    virtual void prepare(const std::string& unit, Attempt& attempt) const = 0;
 
 private:
     [[nodiscard]] std::string unit(const Attempt& attempt) const;
     [[nodiscard]] std::string cache_key(const Attempt& first) const;
     [[nodiscard]] Output compile_cached(Attempt first) const;
+    Output cached(Attempt first, const std::function<Output(Attempt)>& make) const;
+    [[nodiscard]] Output compile_afresh(Attempt first) const;
+    [[nodiscard]] Binary binary_of(Output output, const plugin::Exports& exports) const;
     void drop_unused_axes(Sources sources, const std::vector<std::string>& names, const std::string& symbol,
                           plugin::Uses& uses) const;
 

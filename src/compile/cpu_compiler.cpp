@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <cstdlib>
 #include <fstream>
 
@@ -5,6 +6,7 @@
 #include "compile/cpu_rewrite.h"
 #include "compile/dependencies.h"
 #include "compile/diagnostics.h"
+#include "compile/gcc_preludes.h"
 #include "compile/generate.h"
 #include "core/option_names.h"
 #include "core/process.h"
@@ -100,34 +102,66 @@ void refuse_toolkit_headers(std::string_view preprocessed) {
     }
 }
 
+std::string find_gcc() {
+    const std::string name = gcc_name();
+    const std::string program = find_program(name);
+    if (program.empty()) fail("the CPU back end needs {}; install g++, or set EASEL_CXX to a GCC 11 or later", name);
+    return fs::absolute(program);
+}
+
+std::string identity_of(const std::string& gcc, const std::string& features) {
+    return fmt::format("{} {} {}", fs::canonical(gcc).string(), fs::last_write_time(gcc).time_since_epoch().count(),
+                       features);
+}
+
+/// Whether a compile with a precompiled prelude could have failed in other words without it.
+bool may_involve_prelude(const std::string& message) {
+    return error_lines(message).empty() ||
+           std::ranges::any_of(std::array{"internal compiler error", "precompiled", "PCH", "src/runtime/", "/include/"},
+                               [&](const char* words) { return contains(message, words); });
+}
+
 class CpuCompiler final : public CppCompiler {
 public:
-    CpuCompiler() : CppCompiler("cpu/prelude.h") {
-        const std::string name = gcc_name();
-        program_ = find_program(name);
-        if (program_.empty())
-            fail("the CPU back end needs {}; install g++, or set EASEL_CXX to a GCC 11 or later", name);
-        program_ = fs::absolute(program_);
-    }
+    CpuCompiler() : CppCompiler("cpu/prelude.h") {}
+
+    [[nodiscard]] QuickTerms quick_terms() const override { return {.least_final_ms = 250, .slowdown = 6}; }
 
 private:
-    [[nodiscard]] std::string identity() const override {
-        return fmt::format("{} {} {}", fs::canonical(program_).string(),
-                           fs::last_write_time(program_).time_since_epoch().count(), features_);
-    }
+    [[nodiscard]] std::string identity() const override { return identity_of(program_, features_); }
 
     [[nodiscard]] Assembly read_assembly(std::string_view text) const override { return Assembly::from_gcc(text); }
 
+    void prepare(const std::string& unit, Attempt& attempt) const override {
+        preludes_.precompile(options_for(unit, attempt), attempt.program.is_abandoned);
+    }
+
     [[nodiscard]] Output compile(const std::string& unit, const Attempt& attempt) const override {
-        const plugin::Code& code = attempt.sources().code;
         const TemporaryFolder folder;
-        Strings options{
-            "-std=gnu++20",    "-fPIC",         "-w", "-fpermissive", "-fno-strict-aliasing", "-fno-math-errno",
-            "-fno-gnu-unique", "-fmax-errors=8"};
-        const Strings tuning =
-            attempt.purpose == Purpose::signatures ? Strings{"-O1", "-g", "-DEASEL_SIGNATURES"} : run_options(code);
-        options.insert(options.end(), tuning.begin(), tuning.end());
-        if (has_pixel_kernel(unit) && !code.debug) options.emplace_back("-DEASEL_PIXEL_LOOPS");
+        std::vector<fs::path> includes = environment_folders();
+        std::ranges::copy(attempt.sources().code.include_folders, std::back_inserter(includes));
+        const Strings precompiled =
+            preludes_.offer(options_for(unit, attempt), folder.path(), includes, attempt.program.is_abandoned);
+        try {
+            return run_gcc(folder, unit, attempt, precompiled);
+        } catch (const Error& error) {
+            if (precompiled.empty() || !may_involve_prelude(error.what())) throw;
+        }
+        return run_gcc(TemporaryFolder(), unit, attempt, {});
+    }
+
+    [[nodiscard]] Output run_gcc(const TemporaryFolder& folder, const std::string& unit, const Attempt& attempt,
+                                 const Strings& precompiled) const {
+        const plugin::Code& code = attempt.sources().code;
+        const Strings options = options_for(unit, attempt);
+        const auto invoke = [&](Strings arguments, const Strings& more) {
+            const IsAbandoned& is_abandoned = attempt.program.is_abandoned;
+            arguments.insert(arguments.begin(), program_);
+            arguments.insert(arguments.end(), more.begin(), more.end());
+            if (is_abandoned) std::ranges::copy(options_to_end_with_gcc(), std::back_inserter(arguments));
+            return run_unless(is_abandoned,
+                              {arguments, {"LC_ALL=C", include_path({}), "CPLUS_INCLUDE_PATH="}, folder.path()});
+        };
 
         fs::create_directory(folder / "cuda");
         for (const std::string_view header : covered_headers) write_file(folder / "cuda" / header, "");
@@ -135,7 +169,8 @@ private:
         Strings preprocess{"-E", "unit.cpp", "-o", "unit.ii", "-I", "cuda", "-I", assets() / "src/runtime/cpu/include"};
         for (const fs::path& include : code.include_folders) preprocess.insert(preprocess.end(), {"-I", include});
         preprocess.insert(preprocess.end(), {"-I", assets() / "include", "-MMD", "-MF", "unit.d"});
-        const Outcome outcome = invoke(folder, options, preprocess);
+        preprocess.insert(preprocess.end(), precompiled.begin(), precompiled.end());
+        const Outcome outcome = invoke(options, preprocess);
         for (const fs::path& file : read_dependencies(folder / "unit.d", outcome.output))
             attempt.sources().on_dependency(file);
         check(outcome);
@@ -143,17 +178,35 @@ private:
         refuse_toolkit_headers(preprocessed);
         write_file(folder / "unit.ii", rewrite_for_cpu(preprocessed));
 
-        if (attempt.purpose == Purpose::run) {
+        if (attempt.purpose != Purpose::signatures) {
             // Host code that no kernel reaches is dropped, with its calls to a CUDA runtime that is not there.
-            check(invoke(folder, options,
-                         {"-shared", "-fvisibility=hidden", "-ffunction-sections", "-fdata-sections",
-                          "-Wl,--gc-sections", "-Wl,--no-undefined", "unit.ii", "-o", "unit.so"}));
+            check(invoke(options, {"-shared", "-Wl,--gc-sections", "-Wl,--no-undefined", "unit.ii", "-o", "unit.so"}));
             return {.image = read_file(folder / "unit.so"), .has_dependencies = true};
         }
-        check(invoke(folder, options, {"-S", "unit.ii", "-o", "unit.s"}));
-        check(invoke(folder, {}, {"-shared", "-nodefaultlibs", "unit.s", "-o", "unit.so"}));
+        check(invoke(options, {"-S", "unit.ii", "-o", "unit.s"}));
+        check(invoke({}, {"-shared", "-nodefaultlibs", "unit.s", "-o", "unit.so"}));
         return {
             .image = read_file(folder / "unit.so"), .assembly = read_file(folder / "unit.s"), .has_dependencies = true};
+    }
+
+    static Strings options_for(const std::string& unit, const Attempt& attempt) {
+        const plugin::Code& code = attempt.sources().code;
+        Strings options{
+            "-std=gnu++20",    "-fPIC",         "-w", "-fpermissive", "-fno-strict-aliasing", "-fno-math-errno",
+            "-fno-gnu-unique", "-fmax-errors=8"};
+        if (attempt.purpose == Purpose::signatures) {
+            options.insert(options.end(), {"-O1", "-g", "-DEASEL_SIGNATURES"});
+            return options;
+        }
+        options.insert(options.end(), {"-fvisibility=hidden", "-ffunction-sections", "-fdata-sections"});
+        if (attempt.purpose == Purpose::quick) {
+            options.insert(options.end(),
+                           {"-O1", "-g1", "-march=native", "-fno-trapping-math", "-fwhole-program", "-DEASEL_QUICK"});
+            return options;
+        }
+        std::ranges::copy(run_options(code), std::back_inserter(options));
+        if (has_pixel_kernel(unit) && !code.debug) options.emplace_back("-DEASEL_PIXEL_LOOPS");
+        return options;
     }
 
     static Strings run_options(const plugin::Code& code) {
@@ -179,12 +232,6 @@ private:
         return options;
     }
 
-    [[nodiscard]] Outcome invoke(const TemporaryFolder& folder, Strings arguments, const Strings& more) const {
-        arguments.insert(arguments.begin(), program_);
-        arguments.insert(arguments.end(), more.begin(), more.end());
-        return run({arguments, {"LC_ALL=C", include_path({}), "CPLUS_INCLUDE_PATH="}, folder.path()});
-    }
-
     void check(const Outcome& outcome) const {
         if (outcome.exit_code == 0) return;
         const std::string log = tidy_log(outcome.output);
@@ -195,8 +242,9 @@ private:
                                        option_text(Option::backend, "cuda")));
     }
 
-    std::string program_;
+    std::string program_ = find_gcc();
     std::string features_ = processor_features();
+    GccPreludes preludes_{program_, identity_of(program_, features_), runtime_header()};
 };
 
 }  // namespace

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <atomic>
 
 #include "compile/cpp_compiler.h"
 #include "compile/dependencies.h"
@@ -6,7 +7,10 @@
 #include "compile/dwarf.h"
 #include "compile/expand.h"
 #include "compile/generate.h"
-#include "compile/nvrtc.h"
+#include "compile/nvrtc_preamble.h"
+#include "compile/piece_linker.h"
+#include "compile/ptx_debug.h"
+#include "compile/ptx_pieces.h"
 #include "core/process.h"
 #include "core/text.h"
 
@@ -24,12 +28,15 @@ constexpr std::array<std::string_view, 14> standard_headers{
 constexpr std::array<std::string_view, 4> retired_headers{"surface_functions.h", "texture_fetch_functions.h",
                                                           "device_functions.h", "math_functions.h"};
 
+bool mentions(const Sources& sources, std::initializer_list<std::string_view> words) {
+    return std::ranges::any_of(sources.files, [&](const SourceFile& file) {
+        return std::ranges::any_of(words, [&](std::string_view word) { return contains(file.text, word); });
+    });
+}
+
 /// Without textures and the runtime's types, NVRTC starts about 15 ms sooner. A wrong no only sends the file to nvcc.
 bool may_need_runtime_types(const Sources& sources) {
-    return std::ranges::any_of(sources.files, [](const SourceFile& file) {
-        return std::ranges::any_of(std::array{"cuda", "CUtex", "CUsurf", "<cu", "<coop", "<thrust", "<mma"},
-                                   [&](const char* word) { return contains(file.text, word); });
-    });
+    return mentions(sources, {"cuda", "CUtex", "CUsurf", "<cu", "<coop", "<thrust", "<mma"});
 }
 
 /// Whether a kernel, or a function that the attempt names, has arguments that the debug information leaves out.
@@ -45,23 +52,20 @@ bool lost_arguments(const Nvrtc::Result& result, const Attempt& attempt) {
     });
 }
 
+/// Most of the time of a compile goes to making the cubin from the PTX.
+enum class Makes : std::uint8_t { ptx, cubin };
+
 class CudaCompiler final : public CppCompiler {
 public:
     CudaCompiler(int architecture, Toolkit toolkit)
         : CppCompiler("cuda/prelude.h"),
           toolkit_(std::move(toolkit)),
           architecture_(nvrtc_.nearest_architecture(architecture)),
-          needs_ptx_(architecture_ != architecture) {}
+          needs_ptx_(architecture_ != architecture),
+          // Another toolkit's ptxas may not know this one's PTX.
+          linker_(toolkit_.nvcc_is_from_another ? "" : toolkit_.nvcc.parent_path(), architecture_) {}
 
-    void warm_up() const noexcept override {
-        try {
-            std::ignore = nvrtc_.compile("__global__ void k(float* x) { *x = sinf(*x); }", {},
-                                         {fmt::format("-arch=sm_{}", architecture_)});
-        } catch (const Error&) {
-            // The next real compile will say what is wrong.
-            return;
-        }
-    }
+    [[nodiscard]] QuickTerms quick_terms() const override { return {.least_final_ms = 120, .slowdown = 50}; }
 
 private:
     [[nodiscard]] std::string identity() const override {
@@ -74,20 +78,71 @@ private:
     [[nodiscard]] Assembly read_assembly(std::string_view text) const override { return Assembly::from_ptx(text); }
 
     [[nodiscard]] Output compile(const std::string& unit, const Attempt& attempt) const override {
-        const Sources& sources = attempt.sources();
-        Strings options{"-std=c++20", fmt::format("-arch=sm_{}", architecture_), "-w"};
-        const bool debug = attempt.purpose == Purpose::signatures || sources.code.debug;
+        if (attempt.purpose == Purpose::quick) return compile_quickly(unit, attempt);
+        Output output = attempt.route.nvcc ? run_nvcc(unit, attempt) : run_nvrtc(unit, attempt, needed_for(attempt));
+        if (attempt.purpose == Purpose::signatures && output.image.empty()) {
+            std::optional<std::string> image = debug_image_of(output.assembly);
+            output.image = image ? std::move(*image) : run_nvrtc(unit, attempt, Makes::cubin).image;
+        }
+        if (needs_ptx_ && attempt.purpose == Purpose::run) output.image = output.assembly;
+        return output;
+    }
+
+    /// NVRTC parses one program at a time, so a second compile would take as long again.
+    [[nodiscard]] bool probes_in_quick_builds() const override { return !nvrtc_.has_macro_fault(); }
+
+    /// With -G nothing is inlined, so an edit changes the PTX of few functions.
+    [[nodiscard]] Output compile_quickly(const std::string& unit, const Attempt& attempt) const {
+        if (attempt.route.nvcc || needs_ptx_ || !linker_.has_tools()) throw NoQuickBuild();
+        Output output = run_nvrtc(unit, attempt, Makes::ptx);
+        if (const auto image =
+                attempt.on_signatures && !attempt.device_code ? debug_image_of(output.assembly) : std::nullopt)
+            attempt.on_signatures({*image, output.assembly});
+        std::vector<std::string> pieces = cut_ptx(output.assembly);
+        if (pieces.empty()) throw NoQuickBuild();
+        try {
+            output.image = linker_.link(std::move(pieces), attempt.program.is_abandoned);
+        } catch (const Error&) {
+            throw NoQuickBuild();
+        }
+        return output;
+    }
+
+    void prepare(const std::string& unit, Attempt& attempt) const override {
+        const auto precompile = [&] { return preambles_.precompile(recipe_for(unit, attempt, Makes::ptx)); };
+        if (!recipe_for(unit, attempt, Makes::ptx).preamble.empty() && has_clash_of_integers(precompile())) {
+            attempt.route.libcudacxx_integers = true;
+            precompile();
+        }
+        if (attempt.purpose == Purpose::signatures || is_warm_.exchange(true)) return;
+        std::ignore = nvrtc_.compile("__global__ void k(float* x) { *x = sinf(*x); }", {},
+                                     {fmt::format("-arch=sm_{}", architecture_)});
+        // The first edit then finds most of its pieces assembled.
+        if (attempt.purpose == Purpose::quick) std::ignore = compile_quickly(unit, attempt);
+    }
+
+    [[nodiscard]] Makes needed_for(const Attempt& attempt) const {
+        const bool is_checked = attempt.purpose == Purpose::signatures && nvrtc_.has_macro_fault();
+        return attempt.purpose == Purpose::run || is_checked ? Makes::cubin : Makes::ptx;
+    }
+
+    /// For NVRTC and nvcc alike.
+    [[nodiscard]] Strings common_options(const Attempt& attempt, Makes makes) const {
+        const plugin::Code& code = attempt.sources().code;
+        Strings options{"-std=c++20",
+                        fmt::format("-arch={}_{}", makes == Makes::cubin ? "sm" : "compute", architecture_), "-w"};
+        const bool debug = attempt.purpose == Purpose::signatures || attempt.purpose == Purpose::quick || code.debug;
         if (debug) options.emplace_back("-G");
         // 12.0 follows the lines of inlined calls in a circle until its stack runs out.
         if (!debug && nvrtc_.version() >= Nvrtc::Version{12, 1}) options.emplace_back("-lineinfo");
-        if (sources.code.fast_math) options.emplace_back("--use_fast_math");
-        std::vector<fs::path> folders = sources.code.include_folders;
-        folders.push_back(assets() / "include");
+        if (code.fast_math) options.emplace_back("--use_fast_math");
+        return options;
+    }
 
-        Output output =
-            attempt.route.nvcc ? run_nvcc(unit, attempt, options, folders) : run_nvrtc(unit, attempt, options, folders);
-        if (needs_ptx_ && attempt.purpose == Purpose::run) output.image = output.assembly;
-        return output;
+    [[nodiscard]] std::vector<fs::path> include_folders(const Attempt& attempt) const {
+        std::vector<fs::path> folders = attempt.sources().code.include_folders;
+        folders.push_back(assets() / "include");
+        return folders;
     }
 
     [[nodiscard]] std::vector<Nvrtc::Header> headers_for(const Sources& sources) const {
@@ -113,32 +168,55 @@ private:
         return headers;
     }
 
-    [[nodiscard]] Output run_nvrtc(const std::string& unit, const Attempt& attempt, Strings options,
-                                   std::vector<fs::path> folders) const {
+    [[nodiscard]] Preambles::Recipe recipe_for(const std::string& unit, const Attempt& attempt, Makes makes) const {
         const Sources& sources = attempt.sources();
-        const std::vector<Nvrtc::Header> headers = headers_for(sources);
+        Strings options = common_options(attempt, makes);
+        std::vector<fs::path> folders = include_folders(attempt);
         folders.insert(folders.end(), toolkit_.include_folders.begin(), toolkit_.include_folders.end());
         std::ranges::copy(environment_folders(), std::back_inserter(folders));
         for (const fs::path& folder : folders) options.push_back("-I" + folder.string());
         // Otherwise NVRTC takes a lambda inside a __host__ __device__ function for host code.
         options.emplace_back("-default-device");
         // Fast maths has sines without branches already. Those of cuda/sines.h would not do for nvcc's host code.
-        if (has_pixel_kernel(unit) && !sources.code.debug && !sources.code.fast_math)
+        if (has_pixel_kernel(unit) && attempt.purpose == Purpose::run && !sources.code.debug && !sources.code.fast_math)
             options.emplace_back("-DEASEL_PIXEL_LOOPS");
         if (nvrtc_.version() >= Nvrtc::Version{12, 4} && !may_need_runtime_types(sources))
             options.emplace_back("-minimal");
         // The driver's cache would only repeat ours, at the cost of its own locking and writing.
         if (nvrtc_.version() >= Nvrtc::Version{12, 9}) options.emplace_back("-no-cache");
+        // cuRAND would have its functions inlined even with -G, and every edit would then assemble them again.
+        if ((attempt.purpose == Purpose::signatures || attempt.purpose == Purpose::quick) &&
+            mentions(sources, {"curand_kernel.h"}))
+            options.emplace_back("-DQUALIFIERS=static inline __device__");
         if (attempt.route.libcudacxx_integers) options.emplace_back("-DEASEL_LIBCUDACXX_INTEGERS");
+        return {nvrtc_.can_precompile() ? preamble_of(unit, sources, toolkit_) : "", headers_for(sources), options};
+    }
 
+    [[nodiscard]] Nvrtc::Result compile_unit(const std::string& unit, const Attempt& attempt,
+                                             const Preambles::Recipe& recipe) const {
+        const IsAbandoned& is_abandoned = attempt.program.is_abandoned;
+        if (!recipe.preamble.empty()) {
+            // The user's files include the preamble's headers a second time, to no effect.
+            const std::string_view code = std::string_view(unit).substr(start_of_files(unit, attempt.sources()));
+            std::optional<Nvrtc::Result> result = preambles_.compile(recipe, code, is_abandoned);
+            // Any other error might come from the preamble.
+            if (result && (result->succeeded || is_syntax_error(result->log) ||
+                           (has_clash_of_integers(result->log) && !attempt.route.libcudacxx_integers)))
+                return std::move(*result);
+        }
+        return nvrtc_.compile(unit, recipe.headers, recipe.options, is_abandoned);
+    }
+
+    [[nodiscard]] Output run_nvrtc(const std::string& unit, const Attempt& attempt, Makes makes) const {
+        const Preambles::Recipe recipe = recipe_for(unit, attempt, makes);
         Nvrtc::Result result;
         if (attempt.route.expanded_macros) {
-            if (const auto expanded = expand_for_nvrtc(unit, headers, options, nvrtc_.version()))
-                result = nvrtc_.compile(*expanded, {}, options);
+            if (const auto expanded = expand_for_nvrtc(unit, recipe.headers, recipe.options, nvrtc_.version()))
+                result = nvrtc_.compile(*expanded, {}, recipe.options);
             // Errors in the expanded text would only hide the fault that it was meant to get around.
             if (!result.succeeded) throw NvrtcError(*attempt.route.nvrtc_error);
         } else {
-            result = nvrtc_.compile(unit, headers, options);
+            result = compile_unit(unit, attempt, recipe);
             if (result.succeeded && attempt.purpose == Purpose::signatures && nvrtc_.has_macro_fault() &&
                 lost_arguments(result, attempt))
                 result = {.broke_on_macros = true};
@@ -175,8 +253,9 @@ private:
                            toolkit_.nvcc.string(), nvrtc_.version().text(), errors.empty() ? "" : ": " + errors[0]);
     }
 
-    [[nodiscard]] Output run_nvcc(const std::string& unit, const Attempt& attempt, Strings arguments,
-                                  const std::vector<fs::path>& folders) const {
+    [[nodiscard]] Output run_nvcc(const std::string& unit, const Attempt& attempt) const {
+        Strings arguments = common_options(attempt, Makes::cubin);
+        const std::vector<fs::path> folders = include_folders(attempt);
         const std::string note = why_nvcc(*attempt.route.nvrtc_error);
         const TemporaryFolder folder;
         write_file(folder / "unit.cu", unit);
@@ -194,7 +273,8 @@ private:
                 fail("nvcc cannot take the include folder {}, as its name has a colon", shown_path(include));
         }
         const Outcome outcome =
-            run({arguments, {"LC_ALL=C", include_path(folders), "CPLUS_INCLUDE_PATH="}, folder.path()});
+            run_unless(attempt.program.is_abandoned,
+                       {arguments, {"LC_ALL=C", include_path(folders), "CPLUS_INCLUDE_PATH="}, folder.path()});
         const std::string own_headers = toolkit_.nvcc.parent_path() / "..";
         for (const fs::path& file : read_dependencies(folder / "unit.d", outcome.output)) {
             if (!file.string().starts_with(own_headers)) attempt.sources().on_dependency(file);
@@ -208,6 +288,9 @@ private:
     int architecture_;
     /// For a GPU newer than the toolkit, the driver compiles PTX.
     bool needs_ptx_;
+    PieceLinker linker_;
+    Preambles preambles_{nvrtc_};
+    mutable std::atomic<bool> is_warm_ = false;
 };
 
 }  // namespace

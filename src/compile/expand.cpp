@@ -32,7 +32,8 @@ std::optional<std::string> expand_for_nvrtc(const std::string& source, const std
                                        fmt::format("-D__CUDACC_VER_MINOR__={}", version.minor)};
     for (const std::string& option : options) {
         if (option.starts_with("-I") || option.starts_with("-D")) arguments.push_back(option);
-        if (option.starts_with("-arch=sm_")) arguments.push_back(fmt::format("-D__CUDA_ARCH__={}0", option.substr(9)));
+        if (option.starts_with("-arch="))
+            arguments.push_back(fmt::format("-D__CUDA_ARCH__={}0", option.substr(option.find('_') + 1)));
         if (option == "-G") arguments.emplace_back("-D__CUDACC_DEBUG__");
     }
     arguments.insert(arguments.end(), {"unit.cu", "-o", "unit.ii"});

@@ -72,6 +72,8 @@ bool is_about_a_name(std::string_view error_line) { return error_line.starts_wit
 
 std::string pixel_kernel_name(std::size_t entry) { return fmt::format("easel_pixel_{}", entry); }
 
+bool is_pixel_kernel_name(std::string_view symbol) { return symbol.starts_with("easel_pixel_"); }
+
 bool has_pixel_kernel(std::string_view text) { return contains(text, "\nEASEL_PIXEL_KERNEL("); }
 
 std::string exports_text(const plugin::Exports& exports, Naming naming) {

@@ -21,6 +21,7 @@ enum class Naming : std::uint8_t { by_name, by_types };
 
 /// The symbol of the kernel around the pixel function at this position in Exports::entries.
 [[nodiscard]] std::string pixel_kernel_name(std::size_t entry);
+[[nodiscard]] bool is_pixel_kernel_name(std::string_view symbol);
 
 /// Whether `text` has a kernel that exports_text generated around a pixel function.
 [[nodiscard]] bool has_pixel_kernel(std::string_view text);

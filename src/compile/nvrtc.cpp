@@ -97,7 +97,7 @@ std::string Nvrtc::fetch(const std::string& output, void* program) const {
 }
 
 Nvrtc::Result Nvrtc::compile(const std::string& source, const std::vector<Header>& headers,
-                             const std::vector<std::string>& options) const {
+                             const std::vector<std::string>& options, const IsAbandoned& is_abandoned) const {
     std::vector<const char*> names;
     std::vector<const char*> texts;
     std::vector<const char*> flags;
@@ -112,6 +112,10 @@ Nvrtc::Result Nvrtc::compile(const std::string& source, const std::vector<Header
     require("nvrtcCreateProgram", &program, source.c_str(), "unit.cu", static_cast<int>(headers.size()), texts.data(),
             names.data());
     const std::unique_ptr<void*, int (*)(void**)> owner(&program, library_.get<int(void**)>("nvrtcDestroyProgram"));
+    if (is_abandoned && version_ >= Version{12, 8}) {
+        int (*ask)(void*, void*) = [](void* test, void*) { return (*static_cast<IsAbandoned*>(test))() ? 1 : 0; };
+        require("nvrtcSetFlowCallback", program, ask, static_cast<const void*>(&is_abandoned));
+    }
     const auto run_compiler = [&] {
         return call("nvrtcCompileProgram", program, static_cast<int>(flags.size()), flags.data());
     };
@@ -119,6 +123,7 @@ Nvrtc::Result Nvrtc::compile(const std::string& source, const std::vector<Header
     const bool is_faulty = has_macro_fault();
     Result result;
     result.succeeded = (is_faulty ? without_standard_error(run_compiler) : run_compiler()) == 0;
+    if (!result.succeeded) throw_if(is_abandoned);
     result.log = without_terminator(fetch("ProgramLog", program));
     if (result.succeeded) {
         result.ptx = without_terminator(fetch("PTX", program));

@@ -3,6 +3,7 @@
 #include <optional>
 #include <vector>
 
+#include "compile/abandon.h"
 #include "compile/toolkit.h"
 #include "core/shared_library.h"
 
@@ -39,8 +40,10 @@ public:
     [[nodiscard]] bool has_macro_fault() const { return version_ < Version{12, 8}; }
     /// The newest that it knows, up to `architecture`, which is 86 for compute capability 8.6. Throws Error if none is.
     [[nodiscard]] int nearest_architecture(int architecture) const;
+    [[nodiscard]] bool can_precompile() const { return version_ >= Version{12, 8}; }
+    /// Throws Abandoned. Before 12.8 it runs to the end first, and no release stops while it parses.
     [[nodiscard]] Result compile(const std::string& source, const std::vector<Header>& headers,
-                                 const std::vector<std::string>& options) const;
+                                 const std::vector<std::string>& options, const IsAbandoned& is_abandoned = {}) const;
 
 private:
     /// Returns the status.

@@ -3,6 +3,7 @@
 #include <functional>
 #include <optional>
 
+#include "compile/abandon.h"
 #include "plugin/settings.h"
 
 namespace easel::compile {
@@ -28,6 +29,8 @@ struct Sources {
     /// Told of each file that GCC or nvcc needs, whether the compile succeeds, fails or is found in the cache. It is
     /// called on the threads that compile, maybe after the file was read, and may not hear of those in `files`.
     std::function<void(const std::filesystem::path&)> on_dependency = [](const std::filesystem::path&) {};
+    /// Once it is true, a compile of these may end early, by throwing Abandoned.
+    IsAbandoned is_abandoned;
 };
 
 /// Follows every `#include` that leads to a file beside its includer, in an include folder or in the environment's,

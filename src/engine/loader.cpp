@@ -3,13 +3,12 @@
 #include <sys/stat.h>
 
 #include <algorithm>
-#include <atomic>
 #include <future>
-#include <mutex>
 
 #include "compile/dependencies.h"
 #include "core/files.h"
 #include "core/hash.h"
+#include "core/stopwatch.h"
 
 namespace easel::engine {
 
@@ -26,7 +25,60 @@ std::uint64_t next_version() {
     return ++last;
 }
 
+bool is_editable(const compile::SourceFile& file) {
+    std::error_code ignored;
+    return (fs::status(file.path, ignored).permissions() & fs::perms::owner_write) != fs::perms::none;
+}
+
+/// What a quick build put in such variables would be lost to the final one.
+bool has_variables(const plugin::Plan& plan) {
+    return plan.any_step(
+        [](const plugin::Pass&, const plugin::Step& step) { return !step.function.blank_variables.empty(); });
+}
+
+compile::Sources also_abandoned_if(compile::IsAbandoned is_unwanted, compile::Sources sources) {
+    sources.is_abandoned = [is_unwanted = std::move(is_unwanted), earlier = std::move(sources.is_abandoned)] {
+        return is_unwanted() || (earlier && earlier());
+    };
+    return sources;
+}
+
 }  // namespace
+
+/// A build on a thread of its own, which is abandoned if its result has not been taken when this goes.
+class Loader::EarlyBuild {
+public:
+    using Build = std::function<Built(const compile::Sources&, const std::function<void()>& on_probed)>;
+
+    EarlyBuild(const compile::Sources& sources, Build build) {
+        const auto run = [this, build = std::move(build)](const compile::Sources& own) {
+            const auto on_probed = [this] { std::call_once(probe_flag_, [&] { probed_.set_value(); }); };
+            try {
+                Built built = build(own, on_probed);
+                on_probed();
+                return built;
+            } catch (...) {
+                on_probed();
+                throw;
+            }
+        };
+        result_ =
+            std::async(std::launch::async, run, also_abandoned_if([this] { return is_unwanted_.load(); }, sources));
+    }
+    EarlyBuild(const EarlyBuild&) = delete;
+    EarlyBuild& operator=(const EarlyBuild&) = delete;
+    ~EarlyBuild() { abandon(); }
+
+    void wait_for_probe() { probed_.get_future().wait(); }
+    void abandon() { is_unwanted_ = true; }
+    [[nodiscard]] Built take() { return result_.get(); }
+
+private:
+    std::atomic<bool> is_unwanted_ = false;
+    std::once_flag probe_flag_;
+    std::promise<void> probed_;
+    std::future<Built> result_;
+};
 
 plugin::Settings read_settings(const Request& request) {
     plugin::Settings settings = plugin::read_settings(request.file);
@@ -40,7 +92,13 @@ Loader::Stamp Loader::stamp_of(const std::filesystem::path& file) {
     return {static_cast<std::int64_t>(status.st_ino), status.st_size, status.st_mtim.tv_sec, status.st_mtim.tv_nsec};
 }
 
+Loader::Stamp Loader::watch(const std::filesystem::path& file) {
+    const std::lock_guard lock(watched_mutex_);
+    return watched_.try_emplace(file, stamp_of(file)).first->second;
+}
+
 bool Loader::is_stale() const {
+    const std::lock_guard lock(watched_mutex_);
     return std::ranges::any_of(watched_, [](const auto& entry) { return stamp_of(entry.first) != entry.second; });
 }
 
@@ -51,14 +109,25 @@ compile::Sources Loader::watch_sources(const plugin::Code& code) {
     for (const std::filesystem::path& file : listed.other_paths) watch(file);
     // Read again now that they are stamped, so that no save falls between the two.
     compile::Sources sources = compile::gather_sources(code);
-    sources.on_dependency = [this, start = std::chrono::system_clock::now(),
-                             mutex = std::make_shared<std::mutex>()](const std::filesystem::path& file) {
+    sources.on_dependency = [this, start = std::chrono::system_clock::now()](const std::filesystem::path& file) {
         const Stamp stamp = stamp_of(file);
-        const std::lock_guard lock(*mutex);
+        const std::lock_guard lock(watched_mutex_);
         // If it was saved too late for the compiler, a blank stamp asks for another load.
         watched_.try_emplace(file, compile::changed_since(file, start) ? Stamp{} : stamp);
     };
     return sources;
+}
+
+// A new input file does not count: one that is written again and again would keep any compile from ending.
+compile::IsAbandoned Loader::when_saved_again(const compile::Sources& sources) {
+    std::map<std::filesystem::path, Stamp> stamps;
+    for (const compile::SourceFile& file : sources.files) stamps[file.path] = watch(file.path);
+    for (const std::filesystem::path& file : sources.other_paths) stamps[file] = watch(file);
+    return [stamps = std::move(stamps), was_saved = std::make_shared<std::atomic<bool>>(false)] {
+        if (std::ranges::any_of(stamps, [](const auto& entry) { return stamp_of(entry.first) != entry.second; }))
+            *was_saved = true;
+        return was_saved->load();
+    };
 }
 
 const InputContents& Loader::input_for(const plugin::ResourceSettings& resource) {
@@ -85,12 +154,45 @@ const InputContents& Loader::input_for(const plugin::Resource& resource) {
     return contents;
 }
 
-std::shared_ptr<const CompiledPlugin> Loader::load() {
-    // If this load fails early, a change to any file of the last one is still worth another try.
-    for (auto& [file, stamp] : watched_) stamp = stamp_of(file);
+bool Loader::is_quick_build_worth_it() const {
+    const compile::QuickTerms terms = compiler_.quick_terms();
+    // It saves about half of the final build's time, and its first frame must not use that up.
+    return final_ms_ > terms.least_final_ms && frame_ms_ * (terms.slowdown - 1) < final_ms_ / 2;
+}
+
+Loader::Built Loader::build(const compile::Sources& sources, const plugin::Exports& exports, bool may_be_quick,
+                            const compile::Probe& probe) {
+    if (auto binary = may_be_quick ? compiler_.build_quickly(sources, exports, probe) : std::nullopt)
+        return {std::move(*binary), true};
+    probe.on_done();
+    const Stopwatch clock;
+    Built built{compiler_.build(sources, exports)};
+    if (!built.binary.was_cached) final_ms_ = clock.elapsed_ms();
+    return built;
+}
+
+std::function<void()> Loader::warm_up(compile::IsAbandoned is_unwanted) const {
+    if (!editable_sources_) return nullptr;
+    return [&compiler = compiler_, sources = also_abandoned_if(std::move(is_unwanted), *editable_sources_),
+            exports = last_exports_.value_or(plugin::Exports{})] { compiler.warm_up(sources, exports); };
+}
+
+std::shared_ptr<const CompiledPlugin> Loader::load() { return load(Builds::final_only).plugin; }
+
+Loader::Reloaded Loader::reload() { return load(Builds::quick_first); }
+
+Loader::Reloaded Loader::load(Builds builds) {
+    {
+        // If this load fails early, a change to any file of the last one is still worth another try.
+        const std::lock_guard lock(watched_mutex_);
+        for (auto& [file, stamp] : watched_) stamp = stamp_of(file);
+    }
     watch(request_.file);
     plugin::Settings settings = read_settings(request_);
-    const compile::Sources sources = watch_sources(settings.code);
+    compile::Sources sources = watch_sources(settings.code);
+    sources.is_abandoned = when_saved_again(sources);
+    editable_sources_ = std::ranges::any_of(sources.files, is_editable) ? std::optional(sources) : std::nullopt;
+    if (builds == Builds::final_only) sources.is_abandoned = nullptr;
 
     settings.code_hash = code_hash(settings, sources);
 
@@ -106,11 +208,18 @@ std::shared_ptr<const CompiledPlugin> Loader::load() {
     std::erase_if(inputs_, [&](const auto& entry) { return !layouts.contains(entry.first); });
 
     // Most edits leave the signatures alone, so the build starts while they are read, on that assumption.
-    std::future<compile::Binary> early;
-    if (last_exports_)
-        early =
-            std::async(std::launch::async, [&, exports = *last_exports_] { return compiler_.build(sources, exports); });
-    const plugin::Signatures signatures = compiler_.read_signatures(sources, plugin::named_functions(settings));
+    const bool prefers_quick = builds == Builds::quick_first && is_quick_build_worth_it();
+    const std::vector<std::string> names = plugin::named_functions(settings);
+    std::optional<EarlyBuild> early;
+    if (last_exports_) {
+        early.emplace(sources, [this, exports = *last_exports_, quick = prefers_quick && !last_had_variables_,
+                                probed = names == last_names_ ? names : std::vector<std::string>{}](
+                                   const compile::Sources& same, const std::function<void()>& on_probed) {
+            return build(same, exports, quick, {probed, on_probed});
+        });
+        early->wait_for_probe();
+    }
+    const plugin::Signatures signatures = compiler_.read_signatures(sources, names);
     auto loaded = std::make_shared<CompiledPlugin>();
     loaded->version = next_version();
     try {
@@ -142,10 +251,23 @@ std::shared_ptr<const CompiledPlugin> Loader::load() {
                 CompiledPlugin{std::move(plan), std::move(binary), files, feeds, {}, false, version});
         };
     }
-    loaded->binary =
-        last_exports_ == loaded->plan.exports ? early.get() : compiler_.build(sources, loaded->plan.exports);
+    const bool keeps_variables = has_variables(loaded->plan);
+    const bool guessed_right = last_exports_ == loaded->plan.exports && last_had_variables_ == keeps_variables;
+    if (early && !guessed_right) early->abandon();
+    Built built =
+        guessed_right ? early->take() : build(sources, loaded->plan.exports, prefers_quick && !keeps_variables, {});
+    loaded->binary = std::move(built.binary);
+    loaded->is_quick = built.is_quick;
     last_exports_ = loaded->plan.exports;
-    return loaded;
+    last_names_ = names;
+    last_had_variables_ = keeps_variables;
+    if (!built.is_quick) return {loaded};
+    return {loaded, [this, loaded, sources] {
+                auto finished = std::make_shared<CompiledPlugin>(*loaded);
+                finished->binary = build(sources, loaded->plan.exports, false, {}).binary;
+                finished->is_quick = false;
+                return finished;
+            }};
 }
 
 }  // namespace easel::engine

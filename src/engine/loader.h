@@ -1,6 +1,9 @@
 #pragma once
 
+#include <atomic>
 #include <functional>
+#include <mutex>
+
 #include "compile/compiler.h"
 #include "engine/input.h"
 #include "plugin/overrides.h"
@@ -33,22 +36,37 @@ struct CompiledPlugin {
 
 [[nodiscard]] plugin::Settings read_settings(const Request& request);
 
-/// Loads one plugin, again and again as its files change. One thread at a time may use it.
+/// Loads one plugin, again and again as its files change. One thread at a time may use it. The jobs that it hands out
+/// may run on another meanwhile, and it must outlive them.
 class Loader {
 public:
+    /// The first build of a save.
+    struct Reloaded {
+        std::shared_ptr<const CompiledPlugin> plugin;
+        /// If that build is quick: makes the final one. It blocks, and throws as `reload` does.
+        std::function<std::shared_ptr<const CompiledPlugin>()> finish;
+    };
+
     /// The compiler must outlive it.
     Loader(Request request, const compile::Compiler& compiler) : request_(std::move(request)), compiler_(compiler) {}
 
     /// Reads, binds and compiles. Blocks, and throws Error. An input that has not changed is the same object as before.
     [[nodiscard]] std::shared_ptr<const CompiledPlugin> load();
+    /// As `load`, but with a quick build where that gets a picture out sooner. If the code is saved again meanwhile, it
+    /// gives up and throws compile::Abandoned.
+    [[nodiscard]] Reloaded reload();
+    /// A job that readies the compiler for the next save. It gives up once `is_unwanted`, or if that save comes.
+    /// Empty if the code is read-only, as the gallery's is.
+    [[nodiscard]] std::function<void()> warm_up(compile::IsAbandoned is_unwanted) const;
+
+    /// Tells it how long a frame of the final build takes, as a quick one's is slower. Any thread may call it.
+    void expect_frame_ms(double frame_ms) { frame_ms_ = frame_ms; }
 
     /// Whether a file that the last load read, or looked for, has been written, replaced, made or removed since.
     [[nodiscard]] bool is_stale() const;
 
     /// For the next load.
     void set_request(Request request) { request_ = std::move(request); }
-
-    [[nodiscard]] const compile::Compiler& compiler() const { return compiler_; }
 
 private:
     /// Equal for as long as a file is untouched.
@@ -59,9 +77,23 @@ private:
         InputContents contents;
     };
 
+    enum class Builds : std::uint8_t { final_only, quick_first };
+    struct Built {
+        compile::Binary binary;
+        bool is_quick = false;
+    };
+    class EarlyBuild;
+
+    [[nodiscard]] Reloaded load(Builds builds);
+    [[nodiscard]] bool is_quick_build_worth_it() const;
+    [[nodiscard]] Built build(const compile::Sources& sources, const plugin::Exports& exports, bool may_be_quick,
+                              const compile::Probe& probe);
+    /// Becomes true when one of the sources is no longer as this load stamped it.
+    [[nodiscard]] compile::IsAbandoned when_saved_again(const compile::Sources& sources);
+
     static Stamp stamp_of(const std::filesystem::path& file);
     /// A file keeps its first stamp of a load, as a later one would hide a save made since it was first read.
-    Stamp watch(const std::filesystem::path& file) { return watched_.try_emplace(file, stamp_of(file)).first->second; }
+    Stamp watch(const std::filesystem::path& file);
     compile::Sources watch_sources(const plugin::Code& code);
     /// Reads the file if it has changed.
     const InputContents& input_for(const plugin::ResourceSettings& resource);
@@ -70,9 +102,16 @@ private:
 
     Request request_;
     const compile::Compiler& compiler_;
+    mutable std::mutex watched_mutex_;
     std::map<std::filesystem::path, Stamp> watched_;
     std::map<std::string, Input> inputs_;
     std::optional<plugin::Exports> last_exports_;
+    std::vector<std::string> last_names_;
+    bool last_had_variables_ = false;
+    std::optional<compile::Sources> editable_sources_;  ///< The last ones, if they are.
+    /// How long the last final build took that was not in the cache. It starts as a middling plugin's.
+    std::atomic<double> final_ms_ = 500;
+    std::atomic<double> frame_ms_ = 0;
 };
 
 }  // namespace easel::engine

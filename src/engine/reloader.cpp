@@ -22,7 +22,7 @@ Reloader::~Reloader() {
 
 bool Reloader::rest(std::chrono::milliseconds duration) {
     std::unique_lock lock(mutex_);
-    return !stop_.wait_for(lock, duration, [&] { return stopping_; });
+    return !stop_.wait_for(lock, duration, [&] { return stopping_.load(); });
 }
 
 void Reloader::reload_as(Request request) {
@@ -38,32 +38,73 @@ bool Reloader::take_request() {
 
 void Reloader::load(bool after_save) {
     starting_();
+    is_job_awaited_ = is_warm_ = was_abandoned_ = false;
+    next_final_build_ = nullptr;
     Outcome outcome{.after_save = after_save};
     try {
-        outcome.plugin = loader_.load();
+        Loader::Reloaded loaded = after_save ? loader_.reload() : Loader::Reloaded{loader_.load()};
+        outcome.plugin = std::move(loaded.plugin);
+        next_final_build_ = std::move(loaded.finish);
+    } catch (const compile::Abandoned&) {
+        was_abandoned_ = true;
     } catch (const std::exception& error) {
         outcome.error = error.what();
         // An editor that saves in several steps leaves the file missing or empty for a moment.
         rest(std::chrono::milliseconds(30));
     }
-    if (!loader_.is_stale()) deliver_(std::move(outcome));
+    if (was_abandoned_ || loader_.is_stale()) {
+        next_final_build_ = nullptr;
+    } else {
+        deliver_(std::move(outcome));
+    }
+}
+
+void Reloader::start_job(bool may_warm_up) {
+    if (job_.valid()) return;
+    if (next_final_build_) {
+        is_job_awaited_ = true;
+        job_ = std::async(std::launch::async, std::exchange(next_final_build_, nullptr));
+    } else if (may_warm_up && !std::exchange(is_warm_, true)) {
+        const std::function<void()> warm_up = loader_.warm_up([this] { return stopping_.load(); });
+        if (!warm_up) return;
+        job_ = std::async(std::launch::async, [warm_up] {
+            warm_up();
+            return std::shared_ptr<const CompiledPlugin>();
+        });
+    }
+}
+
+void Reloader::end_job() {
+    if (!job_.valid()) return;
+    const bool is_awaited = std::exchange(is_job_awaited_, false);
+    Outcome outcome{.after_save = false};
+    try {
+        outcome.plugin = job_.get();
+    } catch (const compile::Abandoned&) {
+        was_abandoned_ = was_abandoned_ || is_awaited;
+        return;
+    } catch (const std::exception& error) {
+        outcome.error = error.what();
+    }
+    // The compiler read the files itself, so after a save its code may not be what the plan describes.
+    if (is_awaited && !loader_.is_stale()) deliver_(std::move(outcome));
 }
 
 void Reloader::loop(Start start) {
     leave_signals_to_other_threads();
     if (start == Start::not_loaded) load(false);
     const Stopwatch running;
-    bool warm = false;
     // Polling, unlike inotify, follows links and renames and works on network drives; a few stat calls cost little.
     while (rest(std::chrono::milliseconds(10))) {
-        if (const bool asked = take_request(), saved = loader_.is_stale(); asked || saved) {
+        if (const bool asked = take_request(), saved = was_abandoned_ || loader_.is_stale(); asked || saved)
             load(saved);
-        } else if (!warm && running.elapsed_ms() > 500) {
-            // Not at once, so as not to slow the first frames.
-            warm = true;
-            loader_.compiler().warm_up();
-        }
+        if (job_.valid() && job_.wait_for(std::chrono::seconds(0)) == std::future_status::ready) end_job();
+        // Not at once, so as not to slow the first frames.
+        start_job(running.elapsed_ms() > 500);
     }
+    end_job();
+    start_job(false);
+    end_job();
 }
 
 }  // namespace easel::engine

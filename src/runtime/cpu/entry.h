@@ -4,6 +4,13 @@
 
 #include "../pixel.h"
 
+// Inlining everything doubles the time of a compile.
+#ifdef EASEL_QUICK
+#define EASEL_FLATTEN
+#else
+#define EASEL_FLATTEN __attribute__((flatten))
+#endif
+
 namespace easel_runtime {
 
 /// An element as it waits to be stored. Four bytes wait as one word, or GCC would compute enough pixels at once to fill
@@ -21,7 +28,7 @@ inline unsigned staged(Pack<unsigned char, 4> v) {
 /// it proves the result the same, and results go to a local array first since none of the function's pointers can reach
 /// it.
 template <int Run, class Function>
-__attribute__((flatten)) inline void fill(void* out, int width, int height, int /*depth*/, Function element) {
+EASEL_FLATTEN inline void fill(void* out, int width, int height, int /*depth*/, Function element) {
     using Element = decltype(element(Place{}));
     const uint3 at = easel_cpu::block.block_index;
     const int first = static_cast<int>(at.x) * easel_cpu::pixel_segment;
