@@ -45,8 +45,8 @@ void rewrite_shared(Position shared, Position begin, Position end) {
 
 std::string rewrite_for_cpu(std::string_view preprocessed) {
     Tokens tokens = without_directives(tokenize(preprocessed));
-    for (auto token = tokens.begin() + 1; token < tokens.end(); ++token) {
-        const std::string& before = (token - 1)->text;
+    for (auto token = tokens.begin(); token < tokens.end(); ++token) {
+        const std::string_view before = token == tokens.begin() ? std::string_view() : (token - 1)->text;
         if (before != "operator" && spells(token, tokens.end(), "<<<")) erase_launch(token, tokens.end());
         if (token->text == "__shared__") rewrite_shared(token, tokens.begin(), tokens.end());
         // A macro would also hit the standard library's attributes of the same name.

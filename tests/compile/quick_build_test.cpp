@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "compile/compiler.h"
+#include "compile/cpu_rewrite.h"
 #include "compile/gcc_preludes.h"
 #include "compile/nvrtc_preamble.h"
 #include "compile/ptx_pieces.h"
@@ -63,6 +64,11 @@ TEST(Preamble, HasOnlyTheIncludesThatPrecedeAllOfTheUsersCode) {
               "prelude\n#include <a.h>\n#include <b.h>\n");
     EXPECT_EQ(preamble("#define OPTION\n#include <a.h>"), "");
     EXPECT_EQ(preamble("#include <easel/kernel.h>"), "");
+}
+
+TEST(CpuRewrite, StartsAtTheFirstWordAfterAPrecompiledPrelude) {
+    EXPECT_EQ(rewrite_for_cpu("#pragma GCC pch_preprocess \"a.gch\"\n__shared__ int a;"),
+              "#pragma GCC pch_preprocess \"a.gch\"\nthread_local int a;");
 }
 
 /// Has a cache of its own.
