@@ -148,7 +148,7 @@ private:
 };
 
 /// The load alone, by a plugin that no viewer watches: it has no quick build, and nothing precompiled.
-Measured time_plain_loads(Flags options, const fs::path& original, const Edit& edit) {
+Measured time_plain_loads(Flags options, const fs::path& original, const Edit& edit, int saves) {
     const EditedCopy copy(original, edit);
     // GCC's precompiled prelude is passed over if an include folder has a namesake of one of its headers.
     const TemporaryFolder includes;
@@ -157,7 +157,7 @@ Measured time_plain_loads(Flags options, const fs::path& original, const Edit& e
     options.overrides.include_folders.emplace_back(includes.path());
     const SharedPlugin opened = prepare(options, plugin::ScreenStorage::display);
     std::vector<double> times_ms;
-    for (int save = 1; save <= 2; ++save) {
+    for (int save = 1; save <= saves; ++save) {
         copy.save(edge_of_save(save));
         const Stopwatch clock;
         opened->load();
@@ -166,8 +166,7 @@ Measured time_plain_loads(Flags options, const fs::path& original, const Edit& e
     return {summarize(times_ms)};
 }
 
-Result time_saves(Group& group, Flags options, const Edit& edit) {
-    constexpr int saves = 3;
+Result time_saves(Group& group, Flags options, const Edit& edit, int saves = 3) {
     const fs::path original = options.plugin;
     const EditedCopy copy(original, edit);
     options.plugin = copy.file();
@@ -193,7 +192,7 @@ Result time_saves(Group& group, Flags options, const Edit& edit) {
     if (times_ms.empty()) fail("its first picture lacks the edit: {}", check.detail);
 
     // The plugin goes on playing, as on the CPU it takes cores from the compiler.
-    auto baseline = std::async(std::launch::async, [&] { return time_plain_loads(options, original, edit); });
+    auto baseline = std::async(std::launch::async, [&] { return time_plain_loads(options, original, edit, saves); });
     while (baseline.wait_for(std::chrono::seconds(0)) != std::future_status::ready) shown.show();
     return {{summarize(times_ms), check},
             baseline.get(),
@@ -247,7 +246,8 @@ void measure_saves(Group& group) {
             ++skipped;
             const Flags options = options_for_item(group, *item);
             --skipped;
-            Result result = time_saves(group, options, edit);
+            // On two cores, more would not fit in the time that a group has.
+            Result result = time_saves(group, options, edit, gpu ? 3 : 1);
             results.emplace_back(result).note = fmt::format("it is {}", edit.plugin);
             return result;
         });
