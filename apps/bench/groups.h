@@ -64,6 +64,7 @@ void require_display();
 // docs/benchmarks.md has the method of each.
 void measure_frames(Group& group);
 void measure_kernels(Group& group);
+void measure_specialize(Group& group);
 void measure_memory(Group& group);
 void measure_reload(Group& group);
 void measure_start(Group& group);

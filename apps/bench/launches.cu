@@ -1,3 +1,4 @@
+#include <map>
 #include <utility>
 
 #include "cu/device.h"
@@ -9,6 +10,7 @@ namespace {
 // The very files that the framework's side runs.
 #include "../../assets/bench/grid_stride.cu"
 #include "../../assets/bench/jacobi.cu"
+#include "../../assets/bench/ordinary.cu"
 
 __global__ void classic_wave(uchar4* pixels, int width, int height, float time) {
     const int x = static_cast<int>(blockIdx.x * blockDim.x + threadIdx.x);
@@ -50,6 +52,21 @@ void launch_full_occupation(double time_ms, cudaStream_t stream) {
         cu::attribute(cudaDevAttrMultiProcessorCount) * cu::attribute(cudaDevAttrMaxThreadsPerMultiProcessor) / threads;
     occupy<<<blocks, threads, 0, stream>>>(static_cast<long long>(time_ms * cu::attribute(cudaDevAttrClockRate)));
     check_cuda(cudaGetLastError(), "launching the long kernel");
+}
+
+void launch_scatter(float* cells, Extent size, cudaStream_t stream) {
+    scatter<<<dim3((size.width + 15) / 16, (size.height + 15) / 16), dim3(16, 16), 0, stream>>>(cells, size.width,
+                                                                                                size.height);
+    check_cuda(cudaGetLastError(), "launching the scatter");
+}
+
+void launch_ordinary(std::string_view name, float* out, const float* cells, Extent size, int number, float time,
+                     cudaStream_t stream) {
+    static const std::map<std::string_view, decltype(&stride)> kernels{
+        {"stride", stride}, {"blur", blur}, {"gauss", gauss}, {"life", life}, {"octaves", octaves}, {"julia", julia}};
+    const dim3 grid((size.width + 15) / 16, (size.height + 15) / 16);
+    kernels.at(name)<<<grid, dim3(16, 16), 0, stream>>>(out, cells, size.width, size.height, number, time);
+    check_cuda(cudaGetLastError(), "launching an ordinary kernel");
 }
 
 void launch_classic_wave(void* pixels, Extent size, float time, cudaStream_t stream) {

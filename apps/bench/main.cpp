@@ -8,6 +8,7 @@
 #include "figure_text.h"
 #include "groups.h"
 #include "report.h"
+#include "saves.h"
 
 namespace easel::bench {
 namespace {
@@ -21,10 +22,12 @@ struct GroupEntry {
 
 // A process each, because CUDA does not share with GLX once it has shared with EGL, and because a fault ends CUDA for
 // the whole process.
-constexpr std::array<GroupEntry, 12> groups{{{"frames", measure_frames},
+constexpr std::array<GroupEntry, 14> groups{{{"frames", measure_frames},
                                              {"kernels", measure_kernels},
+                                             {"specialize", measure_specialize},
                                              {"memory", measure_memory},
                                              {"reload", measure_reload},
+                                             {"saves", measure_saves},
                                              {"start", measure_start},
                                              {"window", measure_window},
                                              {"watch_window", measure_watch_window},

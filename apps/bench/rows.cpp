@@ -1,6 +1,7 @@
 #include "rows.h"
 
 #include "core/process.h"
+#include "saves.h"
 
 namespace easel::bench {
 
@@ -10,7 +11,8 @@ std::vector<Row> all_rows() {
     const std::string sample = "the Mandelbrot sample's loop and launch";
     const std::string shader = "the same formula in GLSL on llvmpipe";
     const std::string unwatched = "the same with no viewer";
-    return {
+    const std::string nvcc = "nvcc's build of the same file";
+    std::vector<Row> rows{
         {"frames.floor", "4K wave frame", "one map and unmap, and one draw", "us", {within, 1.07}},
         {"frames.pbo_loop", "4K wave frame", pbo_loop, "us", {speedup, 1.6}},
         {"frames.host_loop", "4K wave frame", "cudaMemcpy to the host, upload, draw", "us", {speedup, 25}},
@@ -40,6 +42,14 @@ std::vector<Row> all_rows() {
         {"kernels.heat", "heat_fused, 4096x4096, 50 steps", "one plain launch a step", "us", {speedup, 3}},
         {"kernels.jacobi", "200 repeats of a 256x256 Jacobi pass", "a loop of launches", "us", {speedup, 2}},
 
+        {"specialize.stride", "a grid-stride wave, specialized, 4K", nvcc, "us", {}},
+        {"specialize.blur", "a box blur, specialized, 4K", nvcc, "us", {}},
+        {"specialize.gauss", "a Gaussian blur, specialized, 4K", nvcc, "us", {}},
+        {"specialize.life", "a step of Life, specialized, 4K", nvcc, "us", {}},
+        {"specialize.octaves", "octaves of sines, specialized, 4K", nvcc, "us", {}},
+        {"specialize.julia", "a Julia set, specialized, 4K", nvcc, "us", {}},
+        {"specialize.mean", "the geometric mean of those six", nvcc, "us", {speedup, 1.3}},
+        {"specialize.tuned", "the same with the tuner's blocks", nvcc, "us", {speedup, 1.3}},
         {"memory.host_allocations", "host allocations in 500 steady frames", "", "calls", {limit, 0}},
         {"memory.device_allocations", "device allocations in 500 steady frames", "", "calls", {limit, 0}},
         // Less than a byte a frame.
@@ -87,6 +97,8 @@ std::vector<Row> all_rows() {
         {"cpu.wave", "wave on the CPU back end, 1080p", shader, "us", {speedup, 1}},
         {"cpu.ripple", "ripple on the CPU back end, 1080p", shader, "us", {speedup, 1}},
     };
+    std::ranges::move(save_rows(), std::back_inserter(rows));
+    return rows;
 }
 
 Status judge(const Target& target, const Result& result) {

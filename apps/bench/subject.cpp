@@ -10,7 +10,9 @@ Subject::Subject(const Flags& options)
     : plugin_(prepare(options, plugin::ScreenStorage::display)),
       lease_(plugin_->lease()),
       engine_(*lease_),
-      input_(plugin_->input()) {}
+      input_(plugin_->input()) {
+    engine_.specialize(input_);
+}
 
 void Subject::queue() {
     input_.frame = frames_++;

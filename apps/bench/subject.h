@@ -27,6 +27,7 @@ public:
 
     /// The last frame's.
     [[nodiscard]] double time() const { return input_.time; }
+    [[nodiscard]] const engine::FrameInput& input() const { return input_; }
     [[nodiscard]] double param(std::string_view name) const;
     /// A buffer, or the screen. Blocks.
     [[nodiscard]] HostArray read(std::string_view name = "screen");

@@ -1,4 +1,4 @@
-// What a build without the toolkit has in place of floors.cpp, frames.cpp, rate.cpp and watching.cpp.
+// What a build without the toolkit has in place of the files that need it.
 
 #include "floors.h"
 #include "groups.h"
@@ -11,6 +11,7 @@ namespace {
 }  // namespace
 
 void measure_frames(Group& group) { group.require_gpu(); }
+void measure_specialize(Group& group) { group.require_gpu(); }
 void measure_rate_window(Group& group) { group.require_gpu(); }
 void measure_rate_browser(Group& group) { group.require_gpu(); }
 void measure_watch_window(Group& group) { group.require_gpu(); }

@@ -59,6 +59,8 @@ void add_shared_flags(CLI::App& command, Flags& options) {
         ->option_text("FILE");
     command.add_flag("--debug", overrides.debug,
                      "Build for gdb or compute-sanitizer; on the CPU, report a stray access with its line");
+    command.add_flag("--specialize", overrides.specialize,
+                     "Compile sizes and whole-number parameters in as constants; the last bits may differ");
     command.add_option("--kernel", overrides.kernel, "The kernel or pixel function to run")->option_text("NAME");
     add_repeated(command, "--arg", overrides.args, "NAME=BINDING", "Bind an argument, as `args` does");
     command.add_option("--format", overrides.format, "The screen's format, such as rgba8 or r32f")->option_text("F");

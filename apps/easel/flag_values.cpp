@@ -61,7 +61,8 @@ plugin::Overrides overrides_of(const SettingFlags& flags) {
     plugin::Overrides overrides{.include_folders = {flags.include_folders.begin(), flags.include_folders.end()},
                                 .defines = flags.defines,
                                 .flip = flags.flip,
-                                .debug = flags.debug};
+                                .debug = flags.debug,
+                                .specialize = flags.specialize};
     if (!flags.size.empty()) overrides.size = read_size(flags.size);
     try {
         if (!flags.format.empty()) overrides.format = Format::parse(flags.format);

@@ -80,7 +80,7 @@ void report(const source::PluginSource& plugin) {
 
 void tune_if_asked(const Flags& flags, engine::Engine& engine, const engine::FrameInput& input) {
     if (!flags.tune) return;
-    for (const engine::Tuning& tuning : engine::tune(engine, input)) fmt::print(stderr, "tuning: {}\n", tuning.text());
+    for (const std::string& line : engine::tune_and_report(engine, input)) fmt::print(stderr, "tuning: {}\n", line);
 }
 
 void save_preset_if_asked(const Flags& flags, const plugin::Plan& plan, const engine::FrameInput& input) {

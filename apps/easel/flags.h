@@ -20,6 +20,7 @@ struct SettingFlags {
     std::vector<std::string> defines;
     bool flip = false;
     bool debug = false;
+    bool specialize = false;
     friend bool operator==(const SettingFlags&, const SettingFlags&) = default;
 };
 

@@ -76,6 +76,9 @@ Profile profile(const Flags& options, FaultPolicy faults) {
     const FaultWatch fault_watch(engine, std::move(faults));
     report(*opened);
     tune_if_asked(options, engine, input);
+    engine.specialize(input);
+    if (const std::string failure = engine.specializing_failure(); !failure.empty())
+        fmt::print(stderr, "warning: {}\n", failure);
     if (plan.reads(plugin::slot::sample))
         fmt::print(stderr, "note: it reads `sample`, so later frames may do less; --arg sample=0 times the first\n");
     Profile profile{options.plugin, opened->device().name(), engine.layout(0)};

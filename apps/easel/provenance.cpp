@@ -58,6 +58,7 @@ std::vector<std::string> flags_of(const SettingFlags& overrides) {
     add("--colormap", overrides.colormap);
     for (const std::string& input : overrides.inputs) add("--input", is_input_setting(input) ? input : "");
     if (overrides.flip) flags.emplace_back("--flip");
+    if (overrides.specialize) flags.emplace_back("--specialize");
     if (overrides.debug) flags.emplace_back("--debug");
     return flags;
 }

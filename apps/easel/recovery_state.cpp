@@ -27,6 +27,7 @@ void RecoveryState::save(const Flags& flags, plugin::Language language, const so
     state.frame = input.frame;
     state.view = input.view;
     state.camera = input.camera;
+    state.specialize = input.specialize;
     state.param_count = 0;
     for (const auto& [name, value] : input.params) {
         if (state.param_count == state.params.size()) break;
@@ -53,6 +54,7 @@ void RecoveryState::restore(engine::FrameInput& input) const {
     input.frame = state().frame;
     input.view = state().view;
     input.camera = state().camera;
+    input.specialize = state().specialize;
     for (const Param& param : std::span(state().params).first(state().param_count)) {
         input.params[param.name.data()].assign(param.value.begin(),
                                                param.value.begin() + static_cast<std::ptrdiff_t>(param.count));

@@ -53,6 +53,7 @@ private:
         std::optional<std::int64_t> until;
         std::optional<plugin::View> view;
         std::optional<Orbit> camera;
+        std::optional<bool> specialize;
         std::size_t param_count;
         std::array<Param, 1024> params;
     };

@@ -91,6 +91,9 @@ public:
           sweeps_(parse_sweeps(options.sweeps, plan_)),
           lease_(lease_at_first_frame(faults)),
           engine_(*lease_) {
+        for (const Sweep& sweep : sweeps_) {
+            if (sweep.param() != nullptr) swept_.push_back(sweep.param());
+        }
         for (const Output& output : outputs) destinations_.emplace_back(output, shard_, frames_, render_options.every);
         if (std::ranges::any_of(destinations_, &Destination::has_record))
             provenance_.emplace(options, render_options, *plugin_, sweeps_);
@@ -139,6 +142,8 @@ public:
         const FaultWatch watch(engine_, std::move(policy));
 
         tune_if_asked(options_, engine_, input_for(0));
+        engine_.specialize(input_for(0), swept_);
+        if (const std::string failure = engine_.specializing_failure(); !failure.empty()) say("warning", failure);
         const Stopwatch clock;
         try {
             close(run_frames());
@@ -248,9 +253,7 @@ private:
         const auto is_sequence = [](const Destination& one) { return one.output().sequence.has_value(); };
         if (!runs_all_ || unsaved == 0) return;
         if (render_options_.every == 1 && std::ranges::none_of(destinations_, is_sequence)) return;
-        std::vector<const plugin::Param*> swept(sweeps_.size());
-        std::ranges::transform(sweeps_, swept.begin(), &Sweep::param);
-        const std::string why = plugin::analyze_state(plan_, swept).why_carried;
+        const std::string why = plugin::analyze_state(plan_, swept_).why_carried;
         runs_all_ = !why.empty();
         if (!runs_all_ || (render_options_.shard.empty() && !render_options_.resume)) return;
         say("note", fmt::format("replaying the {} not saved here, as {}; with --independent, each would start afresh",
@@ -265,6 +268,7 @@ private:
              frame = runs_all_ ? frame + 1 : next_wanted(frame + 1)) {
             if (render_options_.independent) engine_.reset();
             engine::FrameInput input = input_for(frame);
+            engine_.specialize(input, swept_);
             const bool is_saved = next_wanted(frame) == frame;
             for (int sample = 0; sample < render_options_.samples; ++sample) {
                 if (RenderMonitor::interruption() != nullptr) return Ending::early;
@@ -333,6 +337,7 @@ private:
     engine::FrameInput first_input_;
     int buffer_;
     std::vector<Sweep> sweeps_;
+    std::vector<const plugin::Param*> swept_;
     source::PluginSource::Lease lease_;
     engine::Engine& engine_;
     std::optional<Provenance> provenance_;

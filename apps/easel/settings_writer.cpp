@@ -70,6 +70,7 @@ Entries top_level(const plugin::Settings& settings, const fs::path& folder) {
     if (settings.resources[0].size) top.set("size", settings.resources[0].size->toml());
     if (const auto& format = settings.resources[0].format) top.set("format", toml_quote(format->name()));
     top.set("flip", settings.display.flip ? "true" : "false");
+    if (settings.specialize) top.set("specialize", "true");
     return top;
 }
 

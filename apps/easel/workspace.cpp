@@ -138,6 +138,7 @@ std::string Workspace::command_line() const {
     for (const std::string& folder : overrides.include_folders) add("-I", folder);
     for (const std::string& define : overrides.defines) add("-D", define);
     if (overrides.flip) words.emplace_back("--flip");
+    if (saved_.input.specialize.value_or(overrides.specialize)) words.emplace_back("--specialize");
     if (flags_.fps != Flags{}.fps) add("--fps", fmt::format("{}", flags_.fps));
     if (saved_.rate) add("--rate", saved_.rate->text());
     if (saved_.until) add("--until", std::to_string(*saved_.until));

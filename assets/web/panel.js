@@ -124,7 +124,9 @@ function showValue({ at, numbers }) {
   setText("value-numbers", numbers?.join(", ") ?? "");
 }
 
-function showProfile({ passes }) {
+function showProfile({ passes, specialize, specializing }) {
+  if (byId("specialize").dataset.shown !== String(specialize)) byId("specialize").dataset.shown = byId("specialize").checked = specialize;
+  setText("specializing", specializing);
   const total = passes.reduce((sum, pass) => sum + pass.ms, 0);
   const percent = (fraction) => `${Math.round(100 * fraction)}%`;
   const stepFacts = ({ grid, block, registers, occupancy }) => [
@@ -138,7 +140,7 @@ function showProfile({ passes }) {
     const heading = make("h2", {}, make("span", {}, name), make("span", {}, time));
     return [heading, share, make("dl", { className: "facts" }, ...steps.flatMap(stepFacts))];
   });
-  byId("profile").replaceChildren(...(parts.length > 0 ? parts : [remark("Nothing has run yet.")]));
+  byId("passes").replaceChildren(...(parts.length > 0 ? parts : [remark("Nothing has run yet.")]));
 }
 
 function showLog({ lines }) {
@@ -204,6 +206,7 @@ byId("time").append(timeField.element);
 byId("speed").append(speedField.element);
 byId("fixed-rate").append(rateField.element);
 byId("rate").onchange = ({ target }) => link.send("rate", { value: target.value });
+byId("specialize").onchange = ({ target }) => link.send("specialize", { value: target.checked });
 byId("until").onkeydown = runTo;
 byId("speed").oncontextmenu = (event) => {
   event.preventDefault();

@@ -37,6 +37,8 @@ struct PluginOptions {
     bool debug = false;
     /// Otherwise what was guessed, and any warning, is printed on standard error after a version's first frame.
     bool quiet = false;
+    /// Compiles extents and whole-number parameters in as constants, so `step` compiles again when one has changed.
+    bool specialize = false;
 };
 
 /// A plugin in this process: what `easel` runs. Use it from one thread at a time. It leaves the thread's CUDA device as

@@ -38,7 +38,8 @@ plugin::Overrides overrides_for(const PluginOptions& options, const engine::Engi
     plugin::Overrides overrides{.format = options.format,
                                 .include_folders = options.include_folders,
                                 .defines = options.defines,
-                                .debug = options.debug};
+                                .debug = options.debug,
+                                .specialize = options.specialize};
     // The program may change its working folder before a reload.
     for (fs::path& folder : overrides.include_folders) folder = fs::absolute(folder);
     if (const std::optional<Extent> size = options.size)

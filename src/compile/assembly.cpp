@@ -162,12 +162,19 @@ std::vector<std::size_t> Assembly::parameter_sizes(std::string_view symbol) cons
     return sizes;
 }
 
-// It is declared as `.maxntid 128, 1, 1`.
 std::optional<unsigned> Assembly::launch_bound(std::string_view symbol) const {
+    return number_after(".maxntid", symbol);
+}
+
+std::optional<unsigned> Assembly::resident_blocks(std::string_view symbol) const {
+    return number_after(".minnctapersm", symbol);
+}
+
+std::optional<unsigned> Assembly::number_after(std::string_view directive, std::string_view symbol) const {
     const auto found = nodes_.find(symbol);
     if (found == nodes_.end()) return std::nullopt;
     for (const std::string_view line : found->second.lines) {
-        if (line.starts_with(".maxntid")) return static_cast<unsigned>(parse_number(words_of(line).at(1)).value_or(0));
+        if (line.starts_with(directive)) return static_cast<unsigned>(parse_number(words_of(line).at(1)).value_or(0));
     }
     return std::nullopt;
 }

@@ -28,6 +28,8 @@ public:
     [[nodiscard]] std::vector<std::size_t> parameter_sizes(std::string_view symbol) const;
     /// The most threads that a block of a PTX kernel may have, if it says.
     [[nodiscard]] std::optional<unsigned> launch_bound(std::string_view symbol) const;
+    /// The blocks that it wants room for on one multiprocessor, if it says.
+    [[nodiscard]] std::optional<unsigned> resident_blocks(std::string_view symbol) const;
     /// The symbol, then every function and variable that it leads to.
     [[nodiscard]] std::vector<std::string_view> reached_from(std::string_view symbol) const;
     /// Whether it is memory that a kernel could change, and that outlives a launch. The runtime's own does not count.
@@ -49,6 +51,8 @@ private:
         mutable std::optional<std::vector<std::string_view>> mentioned;
     };
 
+    /// The first number of a directive such as `.maxntid 128, 1, 1`.
+    [[nodiscard]] std::optional<unsigned> number_after(std::string_view directive, std::string_view symbol) const;
     [[nodiscard]] const std::vector<std::string_view>& mentioned_by(const Node& node) const;
 
     std::map<std::string_view, Node> nodes_;

@@ -18,6 +18,8 @@ struct Binary {
     std::vector<std::vector<std::size_t>> argument_sizes;
     /// For CUDA, the most threads in a block that each entry's `__launch_bounds__` allows.
     std::vector<std::optional<unsigned>> launch_bounds;
+    /// And the blocks that it wants room for on one multiprocessor.
+    std::vector<std::optional<unsigned>> resident_blocks;
     bool was_cached = false;
 };
 

@@ -77,9 +77,12 @@ CppCompiler::CppCompiler(const std::string& runtime_header)
 std::string CppCompiler::unit(const Attempt& attempt) const {
     const Sources& sources = attempt.sources();
     const std::string ending = attempt.ending();
-    return fmt::format("#include \"{}\"\n{}{}{}", runtime_header_.string(),
-                       needs_lerp_renamed(sources, ending) ? "#define lerp(...) own_lerp_(__VA_ARGS__)\n" : "",
-                       unit_text(sources.code), ending);
+    const bool is_specialized = attempt.exports && attempt.exports->is_specialized;
+    return fmt::format(
+        "#include \"{}\"\n{}{}{}{}", runtime_header_.string(),
+        is_specialized ? fmt::format("#include \"{}\"\n", (assets_ / "src/runtime/special.h").string()) : "",
+        needs_lerp_renamed(sources, ending) ? "#define lerp(...) own_lerp_(__VA_ARGS__)\n" : "",
+        unit_text(sources.code), ending);
 }
 
 std::string CppCompiler::cache_key(const Attempt& first) const {
@@ -236,11 +239,12 @@ Binary CppCompiler::binary_of(Output output, const plugin::Exports& exports) con
                   symbols("constant", exports.constants.size())};
     binary.was_cached = output.was_cached;
     for (std::size_t i = 0; i < exports.entries.size(); ++i) {
-        if (exports.entries[i].is_pixel && !output.assembly.empty()) binary.entries[i] = pixel_kernel_name(i);
+        if (exports.is_wrapped(i) && !output.assembly.empty()) binary.entries[i] = pixel_kernel_name(i);
     }
     for (const std::string& entry : binary.entries) {
         binary.argument_sizes.push_back(assembly.parameter_sizes(entry));
         binary.launch_bounds.push_back(assembly.launch_bound(entry));
+        binary.resident_blocks.push_back(assembly.resident_blocks(entry));
     }
     return binary;
 }

@@ -27,32 +27,61 @@ std::string store_type(const Entry& entry) {
                        static_cast<int>(to.encoding));
 }
 
+/// Declares `NAME_arguments`, the types of a function's arguments.
+std::string types_text(const std::string& name, const std::string& function, std::size_t count) {
+    std::vector<std::string> indices(count);
+    for (std::size_t i = 0; i < count; ++i) indices[i] = std::to_string(i);
+    return fmt::format(
+        "using {}_arguments = decltype(easel_runtime::arguments_of(easel_runtime::Indices<{}>{{}}, &{}));\n", name,
+        join(indices), function);
+}
+
+/// Statements that set the entry's constants. `launched` names the arguments of a launch.
+std::string fixes_text(const Entry& entry, const std::vector<std::string>& launched) {
+    std::string text;
+    for (const plugin::Fixed& fixed : entry.fixed) {
+        text += fmt::format("easel_runtime::fix<{}, {}>({}, {:#x}ULL); ", fixed.offset, fixed.size_bytes,
+                            launched.at(fixed.argument), fixed.bits);
+    }
+    return text;
+}
+
+std::string special_kernel(const Entry& entry, const std::string& name, const std::string& function) {
+    std::vector<std::string> parameters;
+    std::vector<std::string> arguments;
+    for (int i = 0; i < entry.argument_count; ++i) {
+        parameters.push_back(fmt::format("easel_runtime::Nth<{0}, {1}_arguments> easel_{0}", i, name));
+        arguments.push_back(fmt::format("easel_{}", i));
+    }
+    const std::string bounds = entry.launch_bounds.empty() ? "" : "EASEL_LAUNCH_BOUNDS(" + entry.launch_bounds + ") ";
+    return types_text(name, function, arguments.size()) +
+           fmt::format("extern \"C\" EASEL_GLOBAL void {}{}({}) {{ {}({})({}); }}\n", bounds, name, join(parameters),
+                       fixes_text(entry, arguments), function, join(arguments));
+}
+
 std::string pixel_kernel(const Entry& entry, const std::string& name) {
     constexpr std::array<std::string_view, 5> makers{"", "index", "at2", "at3", "uv"};
     std::string parameters;
     std::vector<std::string> arguments;
-    std::vector<std::string> indices;
+    std::vector<std::string> launched{"easel_out", "easel_width", "easel_height", "easel_depth"};
     for (std::size_t i = 0; i < entry.supplies.size(); ++i) {
         const std::string type = fmt::format("easel_runtime::Nth<{}, {}_arguments>", i, name);
-        indices.push_back(std::to_string(i));
         if (entry.supplies[i] == Supply::passed) {
             parameters += fmt::format(", {} easel_{}", type, i);
-            arguments.push_back(fmt::format("easel_{}", i));
+            arguments.push_back(launched.emplace_back(fmt::format("easel_{}", i)));
         } else {
             arguments.push_back(fmt::format("easel_runtime::make_{}<{}>(easel_place)",
                                             makers[static_cast<std::size_t>(entry.supplies[i])], type));
         }
     }
-    const std::string types = fmt::format(
-        "using {}_arguments = decltype(easel_runtime::arguments_of(easel_runtime::Indices<{}>{{}}, &::{}));\n", name,
-        join(indices), entry.function);
     // NVRTC before 12.8 cannot debug a lambda that comes from a macro.
-    return types +
+    return types_text(name, "::" + entry.function, arguments.size()) +
            fmt::format(
-               "EASEL_PIXEL_KERNEL({}{}) {{ easel_runtime::fill<{}>(easel_out, easel_width, easel_height, easel_depth, "
+               "EASEL_PIXEL_KERNEL({}{}) {{ {}easel_runtime::fill<{}>(easel_out, easel_width, easel_height, "
+               "easel_depth, "
                "[&](easel_runtime::Place easel_place) {{ return {}::element(::{}({})); }}); }}\n",
-               name, parameters, plugin::pixel_run_length(entry.target), store_type(entry), entry.function,
-               join(arguments));
+               name, parameters, fixes_text(entry, launched), plugin::pixel_run_length(entry.target), store_type(entry),
+               entry.function, join(arguments));
 }
 
 }  // namespace
@@ -80,13 +109,16 @@ std::string exports_text(const plugin::Exports& exports, Naming naming) {
     std::string text = "#line 1 \"generated code\"\n";
     for (std::size_t i = 0; i < exports.entries.size(); ++i) {
         const Entry& entry = exports.entries[i];
-        const std::string kernel = entry.is_pixel ? pixel_kernel_name(i) : entry.function;
-        if (entry.is_pixel) text += pixel_kernel(entry, kernel);
-        const std::string chosen = entry.is_pixel || naming == Naming::by_name
-                                       ? "::" + kernel
-                                       : fmt::format("*static_cast<void (*)({})>(&::{})", entry.parameters, kernel);
-        text += fmt::format("EASEL_{}ENTRY(easel_entry_{}, {}, {})\n", entry.is_pixel ? "PIXEL_" : "", i,
-                            entry.cooperative, chosen);
+        const std::string function = naming == Naming::by_name ? "::" + entry.function
+                                                               : fmt::format("*static_cast<void (*)({})>(&::{})",
+                                                                             entry.parameters, entry.function);
+        if (!exports.is_wrapped(i)) {
+            text += fmt::format("EASEL_ENTRY(easel_entry_{}, {}, {})\n", i, entry.cooperative, function);
+            continue;
+        }
+        const std::string kernel = pixel_kernel_name(i);
+        text += entry.is_pixel ? pixel_kernel(entry, kernel) : special_kernel(entry, kernel, function);
+        text += fmt::format("EASEL_PIXEL_ENTRY(easel_entry_{}, {}, ::{})\n", i, entry.cooperative, kernel);
     }
     for (std::size_t i = 0; i < exports.constants.size(); ++i)
         text += fmt::format("EASEL_KEEP(easel_constant_{}, ::{})\n", i, exports.constants[i]);

@@ -16,10 +16,10 @@ namespace easel::compile {
 /// How a kernel is singled out. Its types are needed if it has overloads, but cannot always be spelled.
 enum class Naming : std::uint8_t { by_name, by_types };
 
-/// Defines a kernel around each pixel function, and `easel_entry_N` and `easel_constant_N` for each export.
+/// Defines a kernel around each wrapped entry, and `easel_entry_N` and `easel_constant_N` for each export.
 [[nodiscard]] std::string exports_text(const plugin::Exports& exports, Naming naming = Naming::by_name);
 
-/// The symbol of the kernel around the pixel function at this position in Exports::entries.
+/// The symbol of the kernel around the wrapped entry at this position in Exports::entries.
 [[nodiscard]] std::string pixel_kernel_name(std::size_t entry);
 [[nodiscard]] bool is_pixel_kernel_name(std::string_view symbol);
 

@@ -291,6 +291,21 @@ void Session::profile(bool enabled) {
 
 void Session::tune() { members_[lead_].source->tune(); }
 
+bool Session::specializes() const {
+    return controls().input.specialize.value_or(is_loaded() && status_.description->specialize);
+}
+
+void Session::set_specializing(bool enabled) {
+    edit(lead_, [&](Controls& edited) { edited.input.specialize = enabled; });
+}
+
+std::string_view Session::specializing_text() const {
+    if (!specializes()) return "";
+    if (status_.specializing == source::Specializing::on) return "in use";
+    if (status_.specializing == source::Specializing::failed) return "not possible; see the Log";
+    return is_playing() ? "compiling" : "from a later frame";
+}
+
 void Session::set_window(Extent size) {
     if (tiles_.set_room(size)) repaint();
     for (const Member& member : members_) member.source->set_window(tiles_.cell());

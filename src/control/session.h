@@ -78,6 +78,10 @@ public:
     void scrub(double time);
     void profile(bool enabled);
     void tune();
+    [[nodiscard]] bool specializes() const;
+    void set_specializing(bool enabled);
+    /// Which build runs, as a few words; empty unless it specializes.
+    [[nodiscard]] std::string_view specializing_text() const;
 
     /// The room that there is for the pictures, in pixels.
     void set_window(Extent size);

@@ -31,11 +31,7 @@ bool Arguments::is_swapped_out(const plugin::Reference& reference) const {
 
 void Arguments::fill(const plugin::Argument& argument, std::byte* bytes, std::span<const double> slots,
                      const Stores& stores) const {
-    for (const auto& [member, formula] : argument.fields) {
-        double value = formula(slots);
-        if (member.kind == plugin::MemberKind::boolean) value = value != 0 ? 1 : 0;
-        store_scalar(bytes + member.offset, member.scalar, is_float(member.scalar) ? value : plugin::round_up(value));
-    }
+    for (const plugin::Field& field : argument.fields) field.store(slots, bytes + field.member.offset);
     for (const plugin::Reference& reference : argument.references) {
         const Sampling sampling = plan_->resources[reference.resource].settings.sampling;
         const std::uint64_t handle =

@@ -61,10 +61,12 @@ std::string Engine::describe_fault(std::string_view cause, const std::optional<p
     const auto [pass, step] = schedule().running();
     const bool strayed =
         contains(cause, "address") || contains(cause, "outside a buffer") || contains(cause, "out of range");
-    return fmt::format("{}: the pass \"{}\" was stopped by {}{}",
+    const bool was_slowed = plugin()->is_quick && contains(cause, "time limit");
+    return fmt::format("{}: the pass \"{}\" was stopped by {}{}{}",
                        site.value_or(step != nullptr ? step->function.where : pass->where).text(),
                        step != nullptr ? step->function.name : pass->name, cause,
-                       strayed ? ". Check its indices, and the format and size of its buffers" : "");
+                       strayed ? ". Check its indices, and the format and size of its buffers" : "",
+                       was_slowed ? ". That was the quick build of a save; the optimized one is faster" : "");
 }
 
 void Engine::restart_samples() {
@@ -73,6 +75,7 @@ void Engine::restart_samples() {
 }
 
 void Engine::adopt(std::shared_ptr<const CompiledPlugin> plugin, const FrameInput& input) {
+    const bool is_same_code = loaded_ && plugin->finishes(*loaded_->plugin);
     Storage next_storage(device_, *plugin, loaded_ ? &loaded_->storage : nullptr);
     std::optional<Schedule> next_schedule;
     while_loading(*plugin, [&] { next_schedule.emplace(device_, *plugin, loaded_ ? &loaded_->schedule : nullptr); });
@@ -83,7 +86,7 @@ void Engine::adopt(std::shared_ptr<const CompiledPlugin> plugin, const FrameInpu
     next->schedule.restore_derived_buffers(next->storage);
     loaded_ = std::move(next);
     take_bindings();
-    restart_samples();
+    if (!is_same_code) restart_samples();
 }
 
 void Engine::reset() {
@@ -168,6 +171,33 @@ void Engine::resize(Loaded& loaded) {
     loaded.sized = true;
 }
 
+void Engine::take_special(SpecialBuild build) {
+    while_loading(*plugin(), [&] { schedule().take_special(std::move(build)); });
+}
+
+void Engine::specialize(const FrameInput& input, std::span<const plugin::Param* const> changing) {
+    if (!wants_special(input) || plugin()->is_quick) return;
+    guarded([&] {
+        if (take_controls(*loaded_, input)) restart_samples();
+        resize(*loaded_);
+        if (!schedule().is_special_settled(storage().slots()))
+            take_special(build_special(*plugin(), plugin::specialize(plan(), storage().slots(), changing)));
+    });
+}
+
+std::string Engine::specializing_failure() const {
+    const std::string_view why = schedule().why_not_special();
+    return why.empty() ? "" : fmt::format("the general build runs, as the code cannot be specialized: {}", why);
+}
+
+void Engine::choose_build(const FrameInput& input) {
+    if (wants_special(input) && !schedule().is_special_settled(storage().slots())) {
+        if (std::optional<SpecialBuild> build = specializer_.follow(plugin(), storage().slots()))
+            take_special(std::move(*build));
+    }
+    schedule().choose_build(wants_special(input), storage().slots());
+}
+
 void Engine::run(const FrameInput& input, Run what) {
     guarded([&] {
         if (take_controls(*loaded_, input)) restart_samples();
@@ -178,6 +208,8 @@ void Engine::run(const FrameInput& input, Run what) {
         // The view may depend on the screen's shape, so it comes after the sizes.
         if (storage().set(slot::view, shown_view(plan().settings, input.view, layout(0).extent))) restart_samples();
         storage().set(slot::sample, static_cast<double>(history_.sample));
+        choose_build(input);
+
         set_busy(true);
         if (timing_ != Timing::none) device_.stamp(0);
         schedule().run(storage(), what, timing_ == Timing::passes);

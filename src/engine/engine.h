@@ -37,6 +37,15 @@ public:
     void bind(const std::string& input, const Array& array);
     [[nodiscard]] const Bindings& bindings() const { return bindings_; }
 
+    [[nodiscard]] bool wants_special(const FrameInput& input) const {
+        return input.specialize.value_or(plan().settings.specialize);
+    }
+    /// If the input's frame wants a specialized build and has none, compiles it now. Otherwise `run` has that done in
+    /// the background, and runs the general build meanwhile. Parameters that are `changing` stay arguments. Blocks.
+    void specialize(const FrameInput& input, std::span<const plugin::Param* const> changing = {});
+    /// A warning, if specializing has been tried and cannot be done; or else empty.
+    [[nodiscard]] std::string specializing_failure() const;
+
     /// Queues one frame.
     void run(const FrameInput& input, Run what = Run::frame);
     /// If the last frame was unseen, draws it now, from the buffers as it left them. Blocks.
@@ -104,6 +113,8 @@ private:
     void take_bindings();
     void resize(Loaded& loaded);
     void restart_samples();
+    void take_special(SpecialBuild build);
+    void choose_build(const FrameInput& input);
     template <class Action>
     auto guarded(Action action);
     /// For what loads code, which on the CPU runs its static initializers.
@@ -112,6 +123,7 @@ private:
 
     backend::Device& device_;
     std::unique_ptr<Loaded> loaded_;
+    Specializer specializer_;
     Bindings bindings_;
     History history_;
     std::int64_t frames_since_check_ = 0;

@@ -27,6 +27,7 @@ struct FrameInput {
     ParamValues params;
     std::optional<plugin::View> view;  ///< Without one, the plugin's own.
     std::optional<Orbit> camera;
+    std::optional<bool> specialize;
     Pointer pointer;
     Extent window{1280, 720};
     double time = 0;

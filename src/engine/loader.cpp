@@ -242,13 +242,26 @@ Loader::Reloaded Loader::load(Builds builds) {
         if (input.feed) loaded->feeds[name] = input.feed;
         std::ranges::copy(input.notes, std::back_inserter(loaded->plan.warnings));
     }
+    loaded->compile_again = [&compiler = compiler_, code = sources.code,
+                             fingerprint = sources.fingerprint](const plugin::Exports& exports) {
+        const auto unchanged_sources = [&] {
+            compile::Sources now = compile::gather_sources(code);
+            if (now.fingerprint != fingerprint) fail("it has been edited since it was loaded");
+            return now;
+        };
+        compile::Binary binary = compiler.build(unchanged_sources(), exports);
+        // The compiler reads the files itself.
+        std::ignore = unchanged_sources();
+        return binary;
+    };
     if (loaded->plan.stores_display) {
         loaded->compile_exact = [&compiler = compiler_, settings = loaded->plan.settings, signatures, layouts,
-                                 files = loaded->files, feeds = loaded->feeds, version = loaded->version] {
+                                 files = loaded->files, feeds = loaded->feeds, again = loaded->compile_again,
+                                 version = loaded->version] {
             plugin::Plan plan = plugin::make_plan(settings, signatures, layouts);
             compile::Binary binary = compiler.build(compile::gather_sources(settings.code), plan.exports);
             return std::make_shared<const CompiledPlugin>(
-                CompiledPlugin{std::move(plan), std::move(binary), files, feeds, {}, false, version});
+                CompiledPlugin{std::move(plan), std::move(binary), files, feeds, {}, again, false, version});
         };
     }
     const bool keeps_variables = has_variables(loaded->plan);

@@ -28,10 +28,17 @@ struct CompiledPlugin {
     /// If the plan stores the screen for display: compiles the same version with the screen stored exactly. Blocks,
     /// and throws Error.
     std::function<std::shared_ptr<const CompiledPlugin>()> compile_exact;
+    /// Compiles the same code for other exports. Blocks, and throws Error, as it does once the code has been edited.
+    std::function<compile::Binary(const plugin::Exports&)> compile_again;
     /// It was compiled with little optimization, to be shown until the final build follows. Its speed means nothing.
     bool is_quick = false;
     /// Unique to a load in this process. The builds of one load share it, and their `files` and `feeds`.
     std::uint64_t version = 0;
+
+    /// Whether this is the final build that was to follow `earlier`.
+    [[nodiscard]] bool finishes(const CompiledPlugin& earlier) const {
+        return earlier.is_quick && earlier.version == version;
+    }
 };
 
 [[nodiscard]] plugin::Settings read_settings(const Request& request);

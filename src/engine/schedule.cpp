@@ -41,6 +41,41 @@ void Schedule::restart_variables() {
     program_ = device_->load(*binary_);
 }
 
+void Schedule::take_special(SpecialBuild build) {
+    device_->wait();
+    special_program_ = build.failure.empty() ? device_->load(build.binary) : nullptr;
+    special_ = std::move(build);
+    runs_special_ = false;
+    for (std::size_t pass = 0; special_program_ && pass < passes_.size(); ++pass) {
+        for (std::size_t s = 0; s < passes_[pass].steps.size(); ++s)
+            passes_[pass].steps[s].special_block_threads =
+                special_program_->limits(plan_->passes[pass].steps[s].entry).block_threads;
+    }
+}
+
+bool Schedule::is_special_settled(std::span<const double> slots) const {
+    return special_ && (!special_program_ || special_->special.fits(slots));
+}
+
+void Schedule::choose_build(bool wants_special, std::span<const double> slots) {
+    runs_special_ = wants_special && special_program_ && is_special_settled(slots);
+}
+
+std::string_view Schedule::why_not_special() const { return special_ ? special_->failure : std::string_view(); }
+
+backend::Program& Schedule::program_for(int pass) const {
+    // Unrolled loops may take so many registers that a large block no longer fits.
+    const bool shape_may_grow = plan_->passes[pass].shape_reads(plugin::slot::iteration);
+    const auto fits = [&](const StepState& step) {
+        const plugin::Dim3& block = step.shape.block;
+        return (shape_may_grow ? step.limits.block_threads : block[0] * block[1] * block[2]) <=
+               step.special_block_threads;
+    };
+    const bool is_special =
+        runs_special_ && special_ && special_->special.passes[pass] && std::ranges::all_of(passes_[pass].steps, fits);
+    return is_special ? *special_program_ : *program_;
+}
+
 void Schedule::note_screen_carries_state() { screen_carries_state_ = true; }
 
 bool Schedule::touches(int pass, int resource) const {
@@ -96,7 +131,7 @@ void Schedule::reshape(const Storage& storage) {
 }
 
 std::optional<backend::KernelUsage> Schedule::usage(int pass, int step) const {
-    return program_->usage(plan_->passes[pass].steps[step].entry, launch(pass, step));
+    return program_for(pass).usage(plan_->passes[pass].steps[step].entry, launch(pass, step));
 }
 
 void Schedule::set_block(int pass, int step, const std::optional<plugin::Dim3>& block, const Storage& storage) {
@@ -148,25 +183,26 @@ void Schedule::run_pass(int pass, Storage& storage) {
     }
     const bool is_loop = repeats * static_cast<double>(planned.steps.size()) >= least_loop_launches && !planned.once &&
                          !plan_->settings.code.debug;
+    backend::Program& program = program_for(pass);
     // A loop's first round goes launch by launch: it starts the device, and tells which kernel of a list is at fault.
     int iteration = 0;
-    for (; iteration < (is_loop ? 1 : repeats); ++iteration) run_steps(pass, storage, iteration, true);
+    for (; iteration < (is_loop ? 1 : repeats); ++iteration) run_steps(pass, program, storage, iteration, true);
     if (is_loop) {
         if (planned.steps.size() > 1) device_->mark_progress((pass + 1) * marks_per_pass - 1);
         // Two rounds bring swapped buffers back to where they were.
-        program_->begin_loop(pass, 2 * planned.steps.size());
+        program.begin_loop(pass, 2 * planned.steps.size());
         try {
-            for (; iteration < repeats; ++iteration) run_steps(pass, storage, iteration, false);
+            for (; iteration < repeats; ++iteration) run_steps(pass, program, storage, iteration, false);
         } catch (const Error&) {
-            program_->end_loop();
+            program.end_loop();
             throw;
         }
-        program_->end_loop();
+        program.end_loop();
     }
     storage.set(plugin::slot::iteration, 0);
 }
 
-void Schedule::run_steps(int pass, Storage& storage, int iteration, bool marks_steps) {
+void Schedule::run_steps(int pass, backend::Program& program, Storage& storage, int iteration, bool marks_steps) {
     const plugin::Pass& planned = plan_->passes[pass];
     storage.set(plugin::slot::iteration, iteration);
     for (int s = 0; s < std::ssize(planned.steps); ++s) {
@@ -174,7 +210,7 @@ void Schedule::run_steps(int pass, Storage& storage, int iteration, bool marks_s
         if (planned.shape_reads(plugin::slot::iteration)) reshape(pass, s, storage);
         if (marks_steps) device_->mark_progress(pass * marks_per_pass + s);
         try {
-            step.arguments.launch(*program_, step.shape, storage.slots(), storage.stores());
+            step.arguments.launch(program, step.shape, storage.slots(), storage.stores());
         } catch (const Error& error) {
             const plugin::Function& function = planned.steps[s].function;
             plugin::fail_at(function.where, "\"{}\" could not be launched: {}", function.name, error.what());

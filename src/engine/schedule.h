@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/specializer.h"
 #include "engine/storage.h"
 #include "engine/tuned_block.h"
 #include "plugin/state.h"
@@ -24,6 +25,14 @@ public:
 
     /// Puts the code's variables back as they started, if it has any. Throws Error.
     void restart_variables();
+    /// Loads a build of this version in place of the last. Throws Error.
+    void take_special(SpecialBuild build);
+    /// Whether there is a build for these slots, or a reason why there can be none.
+    [[nodiscard]] bool is_special_settled(std::span<const double> slots) const;
+    /// The passes that follow run that build if it is wanted and fits the slots, and otherwise the general one.
+    void choose_build(bool wants_special, std::span<const double> slots);
+    [[nodiscard]] bool runs_special() const { return runs_special_; }
+    [[nodiscard]] std::string_view why_not_special() const;
     /// Has redraws leave out the passes that write the screen, unless it is new.
     void note_screen_carries_state();
 
@@ -65,6 +74,7 @@ private:
         plugin::LaunchLimits limits;
         std::optional<TunedBlock> tuned;
         plugin::Launch shape;
+        unsigned special_block_threads = 0;  ///< The most that the specialized kernel takes.
     };
 
     struct PassState {
@@ -74,14 +84,18 @@ private:
     };
 
     [[nodiscard]] bool touches(int pass, int resource) const;
+    [[nodiscard]] backend::Program& program_for(int pass) const;
     void reshape(int pass, int step, const Storage& storage);
-    void run_steps(int pass, Storage& storage, int iteration, bool marks_steps);
+    void run_steps(int pass, backend::Program& program, Storage& storage, int iteration, bool marks_steps);
 
     backend::Device* device_;
     const plugin::Plan* plan_;
     const compile::Binary* binary_;
     plugin::State state_;
     std::unique_ptr<backend::Program> program_;
+    std::optional<SpecialBuild> special_;
+    std::unique_ptr<backend::Program> special_program_;
+    bool runs_special_ = false;
     std::vector<PassState> passes_;
     bool screen_carries_state_ = false;
     bool screen_is_new_ = false;

@@ -10,6 +10,7 @@ Trial::Trial(Engine& original, std::shared_ptr<const CompiledPlugin> version, Fr
     : original_(original), copy_(original.device()), input_(std::move(input)) {
     const std::span<const double> window = original.storage().slots().subspan(plugin::slot::window);
     input_.window = {static_cast<int>(window[0]), static_cast<int>(window[1])};
+    input_.specialize = false;
     for (const auto& [name, array] : original.bindings()) copy_.bind(name, array);
     copy_.adopt(std::move(version), input_);
     for (int index = 0; index < std::ssize(copy_.plugin()->plan.resources); ++index) {
@@ -18,6 +19,11 @@ Trial::Trial(Engine& original, std::shared_ptr<const CompiledPlugin> version, Fr
         if (store.was_given_contents() && store.layout() == copy_.layout(index))
             copy_.storage()[index].write(original.read_back(index));
     }
+}
+
+void Trial::specialize(bool wanted) {
+    input_.specialize = wanted;
+    copy_.specialize(input_);
 }
 
 void Trial::run(Run what) {

@@ -11,6 +11,8 @@ public:
     /// It has the original's size and bindings. `version` is the original's plugin, or another build of it.
     Trial(Engine& original, std::shared_ptr<const CompiledPlugin> version, FrameInput input);
 
+    /// It starts with the general build. Blocks.
+    void specialize(bool wanted);
     /// Blocks.
     void run(Run what);
     [[nodiscard]] Engine& engine() { return copy_; }

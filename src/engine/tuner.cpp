@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "core/hash.h"
+#include "engine/trial.h"
 
 namespace easel::engine {
 namespace {
@@ -35,6 +36,7 @@ public:
         input_.window = {static_cast<int>(window[0]), static_cast<int>(window[1])};
         for (const auto& [name, array] : original.bindings()) trial_.bind(name, array);
         trial_.adopt(original.plugin(), input_);
+        trial_.specialize(input_);
         for (int p = 0; p < std::ssize(plan_.passes); ++p) {
             for (int s = 0; s < std::ssize(plan_.passes[p].steps); ++s)
                 trial_.schedule().set_block(p, s, std::nullopt, trial_.storage());
@@ -168,6 +170,31 @@ private:
     std::vector<std::byte> scratch_;
 };
 
+/// Times one frame again and again on a copy of the plugin, with the general build and a specialized one in turn.
+std::string specializing_gain(Engine& original, const FrameInput& input) {
+    Trial trial(original, original.plugin(), input);
+    trial.specialize(true);
+    if (const std::string_view why = trial.engine().schedule().why_not_special(); !why.empty())
+        return fmt::format("the code cannot be specialized: {}", why);
+    trial.engine().set_timing(Engine::Timing::frames);
+    trial.run(Run::frame);
+    std::array<double, 2> best_ms{INFINITY, INFINITY};
+    const Stopwatch clock;
+    for (int round = 0; round < 2 || (round < 40 && clock.elapsed_ms() < 300); ++round) {
+        trial.specialize(round % 2 == 1);
+        // A plugin may do less work once its picture has settled.
+        trial.engine().history().sample = 0;
+        trial.run(Run::frame);
+        best_ms.at(round % 2) = std::min(best_ms.at(round % 2), trial.engine().kernel_ms());
+    }
+    const auto [general_ms, special_ms] = best_ms;
+    const std::string gain = general_ms < special_ms * least_gain && special_ms < general_ms * least_gain
+                                 ? "no faster"
+                                 : fmt::format("{:.2f} times as fast", general_ms / special_ms);
+    return fmt::format("specialize = true {} a frame {}: {:.4f} ms, against {:.4f} ms",
+                       original.wants_special(input) ? "makes" : "would make", gain, special_ms, general_ms);
+}
+
 }  // namespace
 
 std::string Tuning::text() const {
@@ -187,6 +214,14 @@ std::vector<Tuning> tune(Engine& engine, const FrameInput& input) {
         engine.throw_any_fault();
         throw;
     }
+}
+
+std::vector<std::string> tune_and_report(Engine& engine, const FrameInput& input) {
+    if (engine.plugin()->is_quick) fail("there is no optimized build to time");
+    std::vector<std::string> lines;
+    for (const Tuning& tuning : tune(engine, input)) lines.push_back(tuning.text());
+    lines.push_back(specializing_gain(engine, input));
+    return lines;
 }
 
 }  // namespace easel::engine

@@ -23,4 +23,7 @@ struct Tuning {
 /// kernel at most beyond the first trial, and throws as Engine does.
 [[nodiscard]] std::vector<Tuning> tune(Engine& engine, const FrameInput& input);
 
+/// The same as lines for the user, and a last one that says what specializing gains.
+[[nodiscard]] std::vector<std::string> tune_and_report(Engine& engine, const FrameInput& input);
+
 }  // namespace easel::engine

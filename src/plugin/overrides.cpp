@@ -62,6 +62,7 @@ void apply(const Overrides& overrides, Settings& settings) {
         code.defines.push_back(define);
     }
     code.debug = overrides.debug;
+    settings.specialize = settings.specialize || overrides.specialize;
     settings.display.flip = settings.display.flip || overrides.flip;
 }
 

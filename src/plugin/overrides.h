@@ -28,6 +28,7 @@ struct Overrides {
     std::vector<std::string> defines;
     bool flip = false;
     bool debug = false;
+    bool specialize = false;
 };
 
 /// Throws for one that does not suit the plugin.

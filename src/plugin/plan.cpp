@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/files.h"
+#include "core/numbers.h"
 #include "core/option_names.h"
 #include "core/text.h"
 #include "plugin/binder.h"
@@ -298,6 +299,12 @@ std::vector<std::string> Plan::resource_names() const {
     std::vector<std::string> names(settings.resources.size());
     std::ranges::transform(settings.resources, names.begin(), &ResourceSettings::name);
     return names;
+}
+
+void Field::store(std::span<const double> slots, void* place) const {
+    double number = value(slots);
+    if (member.kind == MemberKind::boolean) number = number != 0 ? 1 : 0;
+    store_scalar(static_cast<std::byte*>(place), member.scalar, is_float(member.scalar) ? number : round_up(number));
 }
 
 bool Pass::shape_reads(int slot) const {

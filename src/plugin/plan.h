@@ -39,6 +39,9 @@ struct Resource {
 struct Field {
     Member member;
     Formula value;
+
+    /// Writes the number at `place`, as the member's type.
+    void store(std::span<const double> slots, void* place) const;
 };
 
 /// A buffer or input within an argument's bytes.
@@ -62,6 +65,16 @@ struct Argument {
 /// How a pixel function's argument gets its value.
 enum class Supply : std::uint8_t { passed, index, at2, at3, uv };
 
+/// A number within a launch's arguments that is compiled in as a constant.
+struct Fixed {
+    int argument = 0;
+    std::size_t offset = 0;
+    std::size_t size_bytes = 0;
+    std::uint64_t bits = 0;
+
+    friend bool operator==(const Fixed&, const Fixed&) = default;
+};
+
 /// A function for the compiler to make launchable.
 struct Entry {
     std::string function;
@@ -73,6 +86,10 @@ struct Entry {
     Format target;
     /// The result's format, when it has to be converted; otherwise its bytes are stored as they are.
     std::optional<Format> converted_from;
+    // These are for specialized code.
+    std::vector<Fixed> fixed;
+    int argument_count = 0;
+    std::string launch_bounds;  ///< The arguments of the kernel's `__launch_bounds__`, if it has one.
 
     friend bool operator==(const Entry&, const Entry&) = default;
 };
@@ -81,6 +98,10 @@ struct Entry {
 struct Exports {
     std::vector<Entry> entries;
     std::vector<std::string> constants;
+    bool is_specialized = false;
+
+    /// Whether it is launched through a generated kernel.
+    [[nodiscard]] bool is_wrapped(std::size_t entry) const { return is_specialized || entries[entry].is_pixel; }
 
     friend bool operator==(const Exports&, const Exports&) = default;
 };

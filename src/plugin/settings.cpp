@@ -107,10 +107,10 @@ Code read_code(const Table& table, const fs::path& file) {
 }
 
 std::vector<std::string> top_level_keys() {
-    return {"version", "title",  "description",   "source", "include", "defines", "fast_math",
-            "size",    "format", "clear",         "flip",   "alpha",   "tonemap", "colormap",
-            "range",   "view",   "square_pixels", "camera", "params",  "buffers", "inputs",
-            "passes",  "draws",  "partial",       "rate"};
+    return {"version", "title",  "description",   "source", "include",   "defines", "fast_math",
+            "size",    "format", "clear",         "flip",   "alpha",     "tonemap", "colormap",
+            "range",   "view",   "square_pixels", "camera", "params",    "buffers", "inputs",
+            "passes",  "draws",  "partial",       "rate",   "specialize"};
 }
 
 void read_display(const Table& table, Settings& settings) {
@@ -306,6 +306,7 @@ Settings read_settings(const fs::path& file) {
     table.read("square_pixels", settings.square_pixels);
     if (const Value* camera = table.find("camera")) settings.camera = read_camera(*camera);
     if (const Value* rate = table.find("rate")) settings.rate = read_rate(*rate);
+    table.read("specialize", settings.specialize);
 
     const Where top{shown_path(file)};
     ResourceSettings screen{.name = "screen", .role = Role::screen, .where = top, .format = read_format(table)};

@@ -91,6 +91,7 @@ struct Settings {
     bool square_pixels = false;
     Orbit camera;
     Rate rate;
+    bool specialize = false;
     std::vector<Param> params;
     std::vector<ResourceSettings> resources;  ///< The screen is first.
     std::vector<PassSettings> passes;         ///< Never empty.

@@ -122,9 +122,10 @@ struct StoreConverted {
 
 }  // namespace easel_runtime
 
-#define EASEL_PIXEL_KERNEL(name, ...)                                                   \
-    extern "C" __global__ void name(void* easel_out, int easel_width, int easel_height, \
-                                    int easel_depth __VA_OPT__(, ) __VA_ARGS__)
+#define EASEL_GLOBAL __global__
+#define EASEL_PIXEL_KERNEL(name, ...)                                                     \
+    extern "C" EASEL_GLOBAL void name(void* easel_out, int easel_width, int easel_height, \
+                                      int easel_depth __VA_OPT__(, ) __VA_ARGS__)
 
 // A qualified name finds this `pixel` only when the plugin has none, so that asking for it is never an error.
 #define EASEL_SIGNATURES_START        \

@@ -29,6 +29,7 @@ Description describe(const plugin::Plan& plan) {
                             .view = plan.settings.view,
                             .square_pixels = plan.settings.square_pixels,
                             .camera = plan.settings.camera,
+                            .specialize = plan.settings.specialize,
                             .follows_window = !plan.settings.resources[0].size,
                             .has_buffers = plan.resources.size() > 1};
     description.code_hash = plan.settings.code_hash;

@@ -20,6 +20,7 @@ struct Description {
     plugin::View view{};
     bool square_pixels = false;
     Orbit camera;
+    bool specialize = false;
 
     /// Its pictures take their size from the room that the viewer has.
     bool follows_window = false;

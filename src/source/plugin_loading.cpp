@@ -64,7 +64,7 @@ void PluginSource::deliver(engine::Reloader::Outcome outcome) {
         if (outcome.plugin && !outcome.after_save && contains(controls.halted_by, engine::loading_fault))
             outcome = {.error = controls.halted_by};
         status.load_error = outcome.error;
-        status.compiling = false;
+        status.compiling = outcome.plugin && outcome.plugin->is_quick;
         ++status.version;
     }
     if (outcome.plugin) {
@@ -86,6 +86,7 @@ void PluginSource::adopt_offered() {
     if (!next) return;
     running_ = controls.input;
     lock.unlock();
+    const bool is_same_code = engine_.has_plugin() && next->finishes(*engine_.plugin());
     try {
         engine_.adopt(next, running_);
     } catch (const std::exception& error) {
@@ -95,7 +96,7 @@ void PluginSource::adopt_offered() {
         throw;
     }
     lock.lock();
-    status.description = std::make_shared<Description>(describe(next->plan));
+    if (!is_same_code) status.description = std::make_shared<Description>(describe(next->plan));
     status.passes.clear();
     status.tunings.reset();
     status.size = engine_.layout(0).extent;
@@ -106,7 +107,7 @@ void PluginSource::adopt_offered() {
     update_warnings();
     was_edited = true;
     lock.unlock();
-    publish_notes();
+    if (!is_same_code) publish_notes();
 }
 
 void PluginSource::publish_notes() {

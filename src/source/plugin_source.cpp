@@ -179,9 +179,10 @@ PluginSource::Turn PluginSource::next_turn(bool advances, bool by_wall_clock) {
     }
     const Turn turn{.run = advances || !has_run_ ? engine::Run::frame : engine::Run::redraw,
                     .resets = std::exchange(reset_due_, false),
-                    .tunes = status.tuning,
+                    .tunes = status.tuning && !(engine_.plugin()->is_quick && status.load_error.empty()),
                     .profiles = controls.profiling,
-                    .is_timed = is_in_viewer()};
+                    .is_timed = is_in_viewer(),
+                    .waits_for_special = !has_run_ || !controls.follows_transport};
     has_run_ = true;
     running_ = input;
     input.release_triggers(engine_.plugin()->plan);
@@ -205,7 +206,7 @@ void PluginSource::profile() {
 void PluginSource::run_tuner() {
     auto lines = std::make_shared<std::vector<std::string>>();
     try {
-        for (const engine::Tuning& tuning : engine::tune(engine_, running_)) lines->push_back(tuning.text());
+        *lines = engine::tune_and_report(engine_, running_);
     } catch (const engine::Fault&) {
         throw;
     } catch (const Error& error) {
@@ -217,29 +218,45 @@ void PluginSource::run_tuner() {
     play_clock.lap_ms();
 }
 
+Specializing PluginSource::specializing_state() const {
+    if (!engine_.wants_special(running_)) return Specializing::off;
+    if (engine_.schedule().runs_special()) return Specializing::on;
+    return engine_.schedule().why_not_special().empty() ? Specializing::waiting : Specializing::failed;
+}
+
 void PluginSource::run(const Turn& turn) {
     using Timing = engine::Engine::Timing;
     if (turn.resets) engine_.reset();
     if (turn.tunes) run_tuner();
     engine_.set_timing(turn.profiles ? Timing::passes : (turn.is_timed ? Timing::frames : Timing::none));
     if (turn.run == engine::Run::redraw && !knows_redraws_) knows_redraws_ = engine::settle_redraws(engine_, running_);
+    if (turn.waits_for_special) engine_.specialize(running_);
     const Stopwatch clock;
     has_run_input_ = false;
     engine_.run(running_, turn.run);
     engine_.wait();
     has_run_input_ = true;
-    if (!is_checked_ && !engine_.schedule().skipped_any()) unchecked_frame_ms_ = clock.elapsed_ms();
+    const bool is_quick = engine_.plugin()->is_quick;
+    if (!is_checked_ && !is_quick && !engine_.schedule().skipped_any()) unchecked_frame_ms_ = clock.elapsed_ms();
 
-    const std::lock_guard lock(mutex);
-    if (turn.profiles) profile();
-    status.kernel_ms = engine_.kernel_ms();
+    Lock lock(mutex);
+    if (!is_quick) {
+        if (turn.profiles) profile();
+        status.kernel_ms = engine_.kernel_ms();
+        loader_.expect_frame_ms(status.kernel_ms);
+    }
+    const bool had_failed = std::exchange(status.specializing, specializing_state()) == Specializing::failed;
+    const bool is_news = had_failed != (status.specializing == Specializing::failed);
     const Extent size = engine_.layout(0).extent;
-    if (std::exchange(status.size, size) != size) update_warnings();
+    if (std::exchange(status.size, size) != size || is_news) update_warnings();
     if (!faulted_) status.frame_error.clear();
+    lock.unlock();
+    if (is_news) publish_notes();
 }
 
 void PluginSource::update_warnings() {
     status.warnings = engine_.warnings();
+    if (specializing_state() == Specializing::failed) status.warnings.push_back(engine_.specializing_failure());
     std::ranges::copy(first_frame_warnings_, std::back_inserter(status.warnings));
 }
 

@@ -95,6 +95,8 @@ private:
         bool tunes = false;
         bool profiles = false;
         bool is_timed = false;
+        /// A run from the start, or the program's, has the bits of a render.
+        bool waits_for_special = false;
     };
 
     // Loading, in plugin_loading.cpp.
@@ -128,6 +130,7 @@ private:
     /// To the next frame, 1 / fps later.
     void advance(engine::FrameInput& input) const;
     [[nodiscard]] Turn next_turn(bool advances, bool by_wall_clock);
+    [[nodiscard]] Specializing specializing_state() const;
     void run(const Turn& turn);
     /// Once for each version, after its first whole frame.
     void check_first_frame();

@@ -47,6 +47,13 @@ struct PassProfile {
     std::vector<StepProfile> steps;
 };
 
+enum class Specializing : std::uint8_t {
+    off,
+    waiting,  ///< The general build runs until the values rest, and the specialized one has compiled.
+    on,
+    failed,  ///< A warning says why.
+};
+
 using Lines = std::shared_ptr<const std::vector<std::string>>;
 
 /// What a viewer shows.
@@ -78,6 +85,7 @@ struct Status {
     Lines notes;
     Lines tunings;
     bool tuning = false;
+    Specializing specializing = Specializing::off;  ///< As of the last frame.
     /// Labels with their values, for the panel.
     std::vector<std::pair<std::string, std::string>> texts;
     /// Of the inspected picture.

@@ -15,6 +15,16 @@ void draw_step(const Ui& ui, const source::StepProfile& step) {
                 fmt::format("{} registers, {:.0f}% occupancy", step.usage->registers, 100 * step.usage->occupancy));
 }
 
+void draw_specializing(const Ui& ui) {
+    bool enabled = ui.session.specializes();
+    if (ui.checkbox("Specialize", enabled)) ui.session.set_specializing(enabled);
+    hint("Compile the sizes and whole-number parameters in as constants. The last bits may differ.");
+    const std::string state(ui.session.specializing_text());
+    ImGui::SameLine();
+    ImGui::TextDisabled("%s", state.c_str());
+    ui.map.note("specializing", state);
+}
+
 void draw_tuner(const Ui& ui) {
     const source::Status& status = ui.session.status();
     ImGui::BeginDisabled(status.tuning || !ui.session.controls().halted_by.empty());
@@ -40,6 +50,7 @@ void ProfileTab::draw(const Ui& ui) {
 
     ui.fact("Presenting", fmt::format("{:.3f} ms on the host", ui.window.present_ms));
     hint("Mapping, converting and drawing the picture, as the window's thread sees it");
+    draw_specializing(ui);
     draw_tuner(ui);
     for (std::size_t i = 0; i < status.passes.size(); ++i) {
         const source::PassProfile& pass = status.passes[i];

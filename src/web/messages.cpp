@@ -180,6 +180,8 @@ Command parse_command(const std::string& text) {
     if (type == "until") return read_until(fields);
     if (type == "play" || type == "pause")
         return [playing = type == "play"](Session& session) { session.set_playing(playing); };
+    if (type == "specialize")
+        return [enabled = fields.flag("value")](Session& session) { session.set_specializing(enabled); };
     if (type == "step") return &Session::step;
     if (type == "reset") return &Session::reset;
     if (type == "undo") return &Session::undo_navigation;
@@ -292,7 +294,9 @@ std::string describe_profile(const Session& session) {
         const json ms = pass.elapsed_ms ? json(*pass.elapsed_ms) : json();
         passes.push_back({{"name", pass.name}, {"once", pass.once}, {"ms", ms}, {"steps", steps}});
     }
-    return message("profile", {{"passes", passes}});
+    return message(
+        "profile",
+        {{"passes", passes}, {"specialize", session.specializes()}, {"specializing", session.specializing_text()}});
 }
 
 std::string describe_log(const control::Log& log) {
