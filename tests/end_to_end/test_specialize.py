@@ -36,7 +36,7 @@ extern "C" __global__ void shade(int* out, const int* cells, int2 size, Look loo
 PASSES = """
 size = [16, 4]
 buffers.cells = {}
-params = { rounds = 3, step = -2, gain = 2.0, inverts = true, far = 25769803776, offset = 5 }
+params = { rounds = 3, step = -2, gain = 2.0, inverts = true, far = -3, offset = 5 }
 [[passes]]
 kernel = "tile<8>"
 target = "cells"
@@ -53,7 +53,7 @@ LAUNCHER = "void launch(int* out) { shade<<<1, 1>>>(out, out, {}, {}, 0); }"
 def test_unchanged_kernels_give_the_same_values(easel, more):
     found = easel.render(easel.write("a.cu", KERNELS + more, PASSES), "--specialize --frames 2")
     y, x = np.mgrid[:4, :16]
-    assert np.array_equal(found, -(20 * ((x ^ 7) * 3 + y) * -4 + 3 + 5 + 1))
+    assert np.array_equal(found, -(20 * ((x ^ 7) * 3 + y) * -4 - 1 + 5 + 1))
     assert "general build" not in easel.stderr
 
 
@@ -86,11 +86,12 @@ def test_the_general_build_runs_until_the_new_one_has_compiled(cpu, serve):
 
 def test_a_new_value_takes_effect_in_a_loop_of_launches(easel, serve):
     code = """
-    __device__ float put(int level) { return level / 255.0f; }
+    __device__ float put(int level, float gain) { return gain * level / 255; }
     """
     settings = KNOWN + 'specialize = true\npasses = [{ kernel = "put", repeat = 80 }]'
     viewer = Viewer(serve(easel, easel.write("a.cu", code, settings)))
     viewer.send("watch", profile=True)
+    viewer.until(lambda: viewer.picture)
     for level in (90, 150, 210):
         viewer.send("set", name="level", value=[level])
         for state in ("compiling", "in use"):
