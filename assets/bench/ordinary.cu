@@ -1,5 +1,6 @@
 // Six kernels as they are usually written, with the size and one whole number as arguments. nvcc builds this very file
-// for the baseline.
+// for the baseline. They all take the same arguments.
+// NOLINTBEGIN(misc-unused-parameters)
 
 #define FOR_THIS_PIXEL                                   \
     const int x = blockIdx.x * blockDim.x + threadIdx.x; \
@@ -14,8 +15,10 @@ __global__ void scatter(float* cells, int width, int height) {
 __global__ void stride(float* out, const float* cells, int width, int height, int n, float time) {
     const int threads = blockDim.x * blockDim.y;
     const int first = (blockIdx.y * gridDim.x + blockIdx.x) * threads + threadIdx.y * blockDim.x + threadIdx.x;
-    for (int i = first; i < width * height; i += gridDim.x * gridDim.y * threads)
-        out[i] = fabsf(sinf(i / width * 12.566f / width + time)) + i % width;
+    for (int i = first; i < width * height; i += gridDim.x * gridDim.y * threads) {
+        const int y = i / width;
+        out[i] = fabsf(sinf(y * 12.566f / width + time)) + i % width;
+    }
 }
 
 __global__ void blur(float* out, const float* cells, int width, int height, int n, float time) {
@@ -69,3 +72,4 @@ __global__ void julia(float* out, const float* cells, int width, int height, int
     }
     out[y * width + x] = steps;
 }
+// NOLINTEND(misc-unused-parameters)

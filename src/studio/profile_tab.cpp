@@ -34,7 +34,7 @@ void draw_tuner(const Ui& ui) {
     if (!status.tunings) return;
     for (const std::string& line : *status.tunings) {
         paragraph(line);
-        ui.map.note("tuning", line);
+        ui.map.note(fmt::format("tuning {}", &line - status.tunings->data()), line);
     }
 }
 

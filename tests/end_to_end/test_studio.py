@@ -57,6 +57,7 @@ def test_every_kind_of_control_presets_and_the_command_line(easel, open_window):
     changed = [100, 42, 1, 0, 200, 200, 128]
     row_is(window, [*changed, 1])
 
+    window.scroll_panel(to="bottom")
     window.press("Copy command")
     words = shlex.split(window.widget("announcement").value.removeprefix("Copied: "))
     easel.run("render", *words[1:], "--size", "8x1", "-o", "copied.npy")
@@ -132,6 +133,7 @@ def test_resolution_panel_screenshot_keys_and_what_is_remembered(cpu, open_windo
     eventually(lambda: window.pixels().shape == (720, 1280, 3), "the window again")
     window.choose("Resolution", "Fixed")
     size_is(1920, 1080)
+    window.scroll_panel(to="bottom")
     window.press("Screenshot")
     eventually((cpu.folder / "a.png").exists, "the screenshot")
     assert (read_picture(cpu.folder / "a.png") == np.full((1080, 1920, 4), [192, 108, 9, 255])).all()
@@ -206,7 +208,7 @@ def test_the_inspector_and_the_profiler(easel, open_window):
     window.expect("Launch", "3x9 blocks of 32x8")
     assert ("Uses" in window.widgets()) == (easel.backend == "cuda")
     window.press("Tune launches")
-    assert window.widget("tuning").value.startswith('"show" ')
+    assert window.widget("tuning 1").value.startswith('"show" ')
     shows(1, 1, [128, 0, 64])
     window.close()
 

@@ -146,6 +146,10 @@ class Window:
         self.act("mousedown", 1)
         self.release(1)
 
+    def scroll_panel(self, to):
+        self.approach(24, 300)
+        self.act("click", "--repeat", 12, "--delay", 5, {"top": 4, "bottom": 5}[to])
+
     def choose(self, name, choice):
         self.press(name)
         self.press(f"choice {choice}")
