@@ -4,6 +4,7 @@
 
 #include "backend/absent_gpu.h"
 #include "commands.h"
+#include "core/files.h"
 #include "core/option_names.h"
 #include "core/text.h"
 #include "source/preset.h"
@@ -62,6 +63,14 @@ void add_shared_flags(CLI::App& command, Flags& options) {
     command.add_flag("--specialize", overrides.specialize,
                      "Compile sizes and whole-number parameters in as constants; the last bits may differ");
     command.add_option("--kernel", overrides.kernel, "The kernel or pixel function to run")->option_text("NAME");
+    add_repeated(command, "--init", overrides.inits, "NAME", "A host function to call once, to set up");
+    add_repeated(command, "--call", overrides.calls, "NAME",
+                 "A host function to call for each frame, in place of a kernel");
+    add_repeated(command, "-l", overrides.libraries, "NAME", "Link a library, such as cufft");
+    command
+        .add_option("FILE", overrides.files, "More .cu, .cpp or .c files, or objects and libraries, to link with it")
+        ->take_all()
+        ->option_text("...");
     add_repeated(command, "--arg", overrides.args, "NAME=BINDING", "Bind an argument, as `args` does");
     command.add_option("--format", overrides.format, "The screen's format, such as rgba8 or r32f")->option_text("F");
     command.add_option("--range", overrides.range, "The values that are shown as black and white")
@@ -140,12 +149,15 @@ std::string_view flag_pattern(Option option) {
         case Option::arg: return "--arg {}=NAME";
         case Option::backend: return "--backend {}";
         case Option::block: return "--block XxY";
+        case Option::call: return "--call {}";
         case Option::format: return "--format {}";
         case Option::fps: return "--fps";
         case Option::include: return "-I";
+        case Option::init: return "--init {}";
         case Option::input: return "--input {}=FILE";
         case Option::input_setting: return "--input {}";
         case Option::kernel: return "--kernel";
+        case Option::library: return "-l {}";
         case Option::listen: return "--listen";
         case Option::param: return "--set {}=VALUE";
         case Option::port: return "--port";
@@ -254,6 +266,28 @@ void add_commands(CLI::App& app, CommandLine& line) {
     add_command(app, "doctor", "Show what works on this machine, why not, and the fix", Action::doctor, line);
 }
 
+/// Of several files, the plugin is the one with the settings, or else the first CUDA file. So `easel *.cpp *.cu` works.
+void settle_files(Flags& options) {
+    std::vector<std::string>& files = options.overrides.files;
+    for (const std::string& file : files) {
+        if (!contains(fs::path(file).filename().string(), "."))
+            fail<UsageError>("\"{}\" is not a file to link; a flag starts with --, and a library is given with -l",
+                             file);
+    }
+    if (files.empty()) return;
+    files.insert(files.begin(), options.plugin);
+    const auto ends_with = [&](const char* extension) {
+        return std::ranges::find_if(files,
+                                    [&](const std::string& file) { return lowercase(file).ends_with(extension); });
+    };
+    auto plugin = ends_with(".toml");
+    if (plugin == files.end() && !is_one_of(fs::path(files[0]).extension().string(), {"", ".cl", ".cuh"}))
+        plugin = ends_with(".cu");
+    if (plugin == files.end()) plugin = files.begin();
+    options.plugin = *plugin;
+    files.erase(plugin);
+}
+
 /// With no PLUGIN, a picture given to `--preset` names its own.
 void settle_plugin(CLI::App& command, CommandLine& line) {
     const CLI::Option* plugin = command.get_option_no_throw("PLUGIN");
@@ -299,8 +333,13 @@ CommandLine parse_command_line(std::vector<std::string> arguments) {
         app.exit(request);
         return {};
     } catch (const CLI::ParseError& error) {
+        if (command == "render" &&
+            std::ranges::count(line.words, "--rate") + std::ranges::count(line.words, "--until") > 0)
+            fail<UsageError>(
+                "--rate and --until are for watching; a render runs at full speed, and takes --frames and --every");
         fail<UsageError>("{}; see `easel {} --help`", error.what(), command);
     }
+    settle_files(line.options);
     settle_plugin(*app.get_subcommand(command), line);
     return line;
 }

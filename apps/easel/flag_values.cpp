@@ -70,6 +70,13 @@ plugin::Overrides overrides_of(const SettingFlags& flags) {
         fail<UsageError>("--format: {}", error.what());
     }
     if (!flags.kernel.empty()) overrides.kernel = {.text = flags.kernel, .where = flag_named("--kernel")};
+    for (const std::string& name : flags.inits)
+        overrides.inits.push_back({.text = name, .where = flag_named("--init")});
+    for (const std::string& name : flags.calls)
+        overrides.calls.push_back({.text = name, .where = flag_named("--call")});
+    for (const std::string& file : flags.files) overrides.links.push_back({.text = file, .where = flag_named("FILE")});
+    for (const std::string& name : flags.libraries)
+        overrides.links.push_back({.text = name, .where = flag_named("-l")});
     if (!flags.range.empty())
         overrides.display_keys.push_back(flag_value(replace_all(flags.range, ":", ","), "range", "--range"));
     if (!flags.colormap.empty())

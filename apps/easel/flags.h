@@ -9,6 +9,10 @@ namespace easel::app {
 struct SettingFlags {
     std::string size;
     std::string kernel;
+    std::vector<std::string> inits;
+    std::vector<std::string> calls;
+    std::vector<std::string> files;  ///< To link with the plugin.
+    std::vector<std::string> libraries;
     std::string format;
     std::string range;
     std::string colormap;

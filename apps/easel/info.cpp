@@ -1,8 +1,10 @@
 #include <nlohmann/json.hpp>
 
 #include "commands.h"
+#include "compile/host_outline.h"
 #include "core/files.h"
 #include "core/text.h"
+#include "engine/gallery.h"
 #include "settings_writer.h"
 
 namespace easel::app {
@@ -72,14 +74,18 @@ Json describe_passes(const engine::Engine& engine) {
         for (std::size_t s = 0; s < pass.steps.size(); ++s) {
             const plugin::Step& step = pass.steps[s];
             const plugin::Launch& launch = engine.schedule().launch(static_cast<int>(p), static_cast<int>(s));
-            Json kernel{{"name", step.function.name},
-                        {"kind", step.function.is_kernel ? "kernel" : "pixel function"},
-                        {"where", step.function.where.text()},
-                        {"grid", launch.grid},
-                        {"block", launch.block},
-                        {"shared_bytes", launch.shared_bytes},
-                        {"arguments", describe_arguments(step)}};
+            Json kernel{
+                {"name", step.function.name},
+                {"kind", step.function.is_call ? "call" : (step.function.is_kernel ? "kernel" : "pixel function")},
+                {"where", step.function.where.text()},
+                {"grid", launch.grid},
+                {"block", launch.block},
+                {"shared_bytes", launch.shared_bytes},
+                {"arguments", describe_arguments(step)}};
             if (step.function.is_kernel) kernel["index"] = fmt::format("{}d", static_cast<int>(step.index));
+            for (const char* key : {"grid", "block", "shared_bytes"}) {
+                if (!step.takes_launch()) kernel.erase(key);
+            }
             kernels.push_back(std::move(kernel));
         }
         passes.push_back({{"target", plan.resources[pass.target].settings.name},
@@ -87,6 +93,16 @@ Json describe_passes(const engine::Engine& engine) {
                           {"kernels", std::move(kernels)}});
     }
     return passes;
+}
+
+Json describe_host_functions(const plugin::Code& code) {
+    Json all = Json::array();
+    if (code.language == plugin::Language::opencl) return all;
+    const compile::HostOutline outline(compile::gather_sources(code));
+    for (const compile::OutlinedFunction* function : outline.callable())
+        all.push_back(
+            {{"name", function->name}, {"parameters", function->parameters}, {"where", function->where.text()}});
+    return all;
 }
 
 Json describe(const engine::Engine& engine, const engine::FrameInput& input) {
@@ -100,6 +116,7 @@ Json describe(const engine::Engine& engine, const engine::FrameInput& input) {
               {"buffers", Json::array()},
               {"passes", describe_passes(engine)},
               {"draws", Json::array()},
+              {"host_functions", describe_host_functions(plan.settings.code)},
               {"guesses", plan.guesses},
               {"warnings", source::guessed_controls(plan.params, input.params)}};
     for (const plugin::Param& param : plan.params) json["params"].push_back(describe_param(param, input.params));
@@ -122,6 +139,9 @@ Json describe(const engine::Engine& engine, const engine::FrameInput& input) {
         json["draws"].push_back(std::move(described));
     }
     for (const std::string& warning : engine.warnings()) json["warnings"].push_back(warning);
+    const std::string failure = engine.specializing_failure();
+    if (!failure.empty()) json["warnings"].push_back(failure);
+    json["specialized"] = engine.wants_special(input) && failure.empty();
     return json;
 }
 
@@ -136,9 +156,10 @@ std::string shape(const Json& sides) {
 void print_kernel(const Json& pass, const Json& kernel) {
     fmt::print("\n{} {} ({}) -> {}{}\n", plain(kernel["kind"]), plain(kernel["name"]), plain(kernel["where"]),
                plain(pass["target"]), pass["once"] == true ? ", once" : "");
-    fmt::print("  launch: grid {}, block {}{}{}\n", shape(kernel["grid"]), shape(kernel["block"]),
-               kernel.contains("index") ? ", index " + plain(kernel["index"]) : "",
-               kernel["shared_bytes"] != 0 ? ", " + plain(kernel["shared_bytes"]) + " shared bytes" : "");
+    if (kernel.contains("grid"))
+        fmt::print("  launch: grid {}, block {}{}{}\n", shape(kernel["grid"]), shape(kernel["block"]),
+                   kernel.contains("index") ? ", index " + plain(kernel["index"]) : "",
+                   kernel["shared_bytes"] != 0 ? ", " + plain(kernel["shared_bytes"]) + " shared bytes" : "");
     for (const Json& argument : kernel["arguments"]) {
         const std::string binding = plain(argument["binding"]);
         fmt::print(
@@ -147,8 +168,17 @@ void print_kernel(const Json& pass, const Json& kernel) {
     }
 }
 
+std::string host_functions_text(const Json& functions) {
+    std::string text = functions.empty() ? "" : "\nhost functions that could be called:\n";
+    for (const Json& function : functions)
+        text += fmt::format("  {}({}), at {}\n", plain(function["name"]), plain(function["parameters"]),
+                            plain(function["where"]));
+    return text;
+}
+
 void print_text(const Json& info) {
-    fmt::print("{} ({}), on {}\n\n", plain(info["title"]), plain(info["file"]), plain(info["device"]));
+    fmt::print("{} ({}), on {}{}\n\n", plain(info["title"]), plain(info["file"]), plain(info["device"]),
+               info["specialized"] == true ? ", specialized" : "");
     for (const Json& buffer : info["buffers"])
         fmt::print("{:6} {:16} {} {}\n", plain(buffer["role"]), plain(buffer["name"]), shape(buffer["size"]),
                    plain(buffer["format"]));
@@ -171,6 +201,7 @@ void print_text(const Json& info) {
         fmt::print("draw {} from {}{}\n", plain(draw["kind"]), plain(draw["positions"]),
                    draw.contains("colors") ? ", coloured by " + plain(draw["colors"]) : "");
     }
+    fmt::print("{}", host_functions_text(info["host_functions"]));
     if (!info["guesses"].empty() || !info["warnings"].empty()) fmt::print("\n");
     for (const Json& guess : info["guesses"]) fmt::print("guess: {}\n", plain(guess));
     for (const Json& warning : info["warnings"]) fmt::print("warning: {}\n", plain(warning));
@@ -200,14 +231,29 @@ SharedPlugin prepare_or_outline(const Flags& options) {
     }
 }
 
+/// A program that cannot run yet needs that list most.
+SharedPlugin prepare_or_list(const Flags& options) {
+    try {
+        return prepare(options, plugin::ScreenStorage::exact);
+    } catch (const Error&) {
+        plugin::Settings settings = plugin::read_settings(engine::find_plugin(options.plugin));
+        plugin::apply(overrides_of(options.overrides), settings);
+        fmt::print("{}", host_functions_text(describe_host_functions(settings.code)));
+        throw;
+    }
+}
+
 }  // namespace
 
 void print_info(const Flags& options, InfoStyle style) {
     const SharedPlugin opened =
-        style == InfoStyle::toml ? prepare_or_outline(options) : prepare(options, plugin::ScreenStorage::exact);
+        style == InfoStyle::toml
+            ? prepare_or_outline(options)
+            : (style == InfoStyle::json ? prepare(options, plugin::ScreenStorage::exact) : prepare_or_list(options));
     const source::PluginSource::Lease lease = watched_lease(*opened, exit_on_fault(options));
-    const engine::Engine& engine = *lease;
+    engine::Engine& engine = *lease;
     const engine::FrameInput input = opened->input();
+    if (style != InfoStyle::toml) engine.specialize(input);
     if (style == InfoStyle::toml) {
         fmt::print("{}", settings_text(engine, input, output_folder()));
     } else if (style == InfoStyle::json) {

@@ -95,7 +95,7 @@ Profile profile(const Flags& options, FaultPolicy faults) {
     for (int i = 0; i < std::ssize(plan.passes); ++i) {
         const plugin::Pass& pass = plan.passes[i];
         profile.passes.push_back({pass.name, pass.once, pass.once ? first_us[i] : steady_us[i]});
-        for (int s = 0; s < std::ssize(pass.steps); ++s)
+        for (int s = 0; s < std::ssize(pass.steps) && !pass.is_call(); ++s)
             profile.passes[i].launches.push_back(
                 {pass.steps[s].function.name, engine.schedule().launch(i, s), engine.schedule().usage(i, s)});
     }

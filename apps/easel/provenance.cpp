@@ -57,6 +57,9 @@ std::vector<std::string> flags_of(const SettingFlags& overrides) {
     add("--range", overrides.range);
     add("--colormap", overrides.colormap);
     for (const std::string& input : overrides.inputs) add("--input", is_input_setting(input) ? input : "");
+    for (const std::string& name : overrides.inits) add("--init", name);
+    for (const std::string& name : overrides.calls) add("--call", name);
+    for (const std::string& name : overrides.libraries) add("-l", name);
     if (overrides.flip) flags.emplace_back("--flip");
     if (overrides.specialize) flags.emplace_back("--specialize");
     if (overrides.debug) flags.emplace_back("--debug");

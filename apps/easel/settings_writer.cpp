@@ -64,6 +64,11 @@ Entries top_level(const plugin::Settings& settings, const fs::path& folder) {
     top.set("version", std::to_string(plugin::settings_version));
     top.set("source", paths_of(settings.code.files, folder));
     if (!settings.code.include_folders.empty()) top.set("include", paths_of(settings.code.include_folders, folder));
+    std::vector<std::string> linked;
+    for (const fs::path& file : settings.code.linked_files) linked.push_back(paths_of({file}, folder));
+    for (const fs::path library : settings.code.libraries)
+        linked.push_back(library.is_absolute() ? paths_of({library}, folder) : toml_quote(library.string()));
+    if (!linked.empty()) top.set("link", "[" + join(linked) + "]");
     std::vector<std::string> defines(settings.code.defines.size());
     std::ranges::transform(settings.code.defines, defines.begin(), toml_quote);
     if (!defines.empty()) top.set("defines", "[" + join(defines) + "]");
@@ -116,7 +121,10 @@ std::string pass_section(const engine::Engine& engine, std::size_t index) {
     const plugin::Pass& pass = plan.passes[index];
     const plugin::PassSettings& settings = plan.settings.passes[index];
     const Value* passes = find(&plan.settings.document, "passes");
-    const Value* written = passes != nullptr && index < passes->items.size() ? &passes->items[index] : nullptr;
+    const Value* written = nullptr;
+    for (std::size_t i = 0; passes != nullptr && i < passes->items.size(); ++i) {
+        if (settings.position == i) written = &passes->items[i];
+    }
     Entries entries(written);
     Entries args(find(written, "args"));
     std::vector<std::string> kernels;
@@ -128,7 +136,9 @@ std::string pass_section(const engine::Engine& engine, std::size_t index) {
                 args.set(argument.name, argument.binding);
         });
     }
-    entries.set("kernel", list_of(kernels));
+    entries.erase(pass.is_call() ? "kernel" : "call");
+    entries.set(pass.is_call() ? "call" : "kernel", list_of(kernels));
+    if (pass.is_set_up()) entries.set("once", "true");
     if (!args.joined("").empty()) entries.set("args", "{ " + args.joined(", ") + " }");
     if (settings.block) entries.set("block", settings.block->toml());
     if (settings.grid) entries.set("grid", settings.grid->toml());

@@ -124,10 +124,14 @@ std::string Workspace::command_line() const {
         if (!value.empty()) words.insert(words.end(), {flag, value});
     };
     const SettingFlags& overrides = flags_.overrides;
+    std::ranges::copy(overrides.files, std::back_inserter(words));
     if (flags_.backend != backend::Kind::automatic)
         add("--backend", std::string(backend::kind_names[static_cast<std::size_t>(plugin_->device().kind())]));
     add("--size", overrides.size);
     add("--kernel", overrides.kernel);
+    for (const std::string& name : overrides.inits) add("--init", name);
+    for (const std::string& name : overrides.calls) add("--call", name);
+    for (const std::string& name : overrides.libraries) add("-l", name);
     add("--format", overrides.format);
     add("--range", overrides.range);
     add("--colormap", overrides.colormap);

@@ -39,6 +39,10 @@ struct PluginOptions {
     bool quiet = false;
     /// Compiles extents and whole-number parameters in as constants, so `step` compiles again when one has changed.
     bool specialize = false;
+    /// Host functions to call: once to set up, and for each frame in place of a kernel.
+    std::vector<std::string> init{};
+    std::vector<std::string> call{};
+    std::vector<std::string> link{};  ///< More files, and libraries, as the setting has them.
 };
 
 /// A plugin in this process: what `easel` runs. Use it from one thread at a time. It leaves the thread's CUDA device as

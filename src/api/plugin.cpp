@@ -45,6 +45,13 @@ plugin::Overrides overrides_for(const PluginOptions& options, const engine::Engi
     if (const std::optional<Extent> size = options.size)
         overrides.size = list_of(std::array{1.0 * size->width, 1.0 * size->height}, "size", {"PluginOptions::size"});
     if (!options.kernel.empty()) overrides.kernel = {.text = options.kernel, .where = {"PluginOptions::kernel"}};
+    for (const std::string& name : options.init)
+        overrides.inits.push_back({.text = name, .where = {"PluginOptions::init"}});
+    for (const std::string& name : options.call)
+        overrides.calls.push_back({.text = name, .where = {"PluginOptions::call"}});
+    for (const std::string& entry : options.link)
+        overrides.links.push_back({.text = fs::is_regular_file(entry) ? fs::absolute(entry).string() : entry,
+                                   .where = {"PluginOptions::link"}});
     for (const auto& [name, file] : options.input_files)
         overrides.inputs.push_back({name, {"PluginOptions::input_files"}, fs::absolute(file)});
     for (const auto& [name, array] : bindings)

@@ -39,7 +39,7 @@ public:
         return limits;
     }
     [[nodiscard]] std::optional<std::vector<std::size_t>> argument_sizes(int entry) const override {
-        return argument_sizes_[entry];
+        return argument_sizes_.empty() ? std::nullopt : std::optional(argument_sizes_[entry]);
     }
     void set_constant(int /*constant*/, std::span<const std::byte> /*bytes*/) override { refuse_to_run(); }
     void launch(const plugin::Step& /*step*/, const plugin::Launch& /*shape*/, void** /*arguments*/) override {

@@ -2,24 +2,21 @@
 #include <cmath>
 #include <cstring>
 
-#include "backend/cpu_fibers.h"
-#include "backend/cpu_library.h"
-#include "backend/cpu_memory.h"
-#include "core/crash.h"
+#include "backend/cpu_services.h"
+#include "backend/plugin_library.h"
 #include "core/parallel.h"
 #include "core/stopwatch.h"
 
 namespace easel::backend {
 namespace {
 
-constexpr easel_cpu::Host host{run_fibers, yield, crash};
-
 class CpuProgram final : public Program {
 public:
-    CpuProgram(const compile::Binary& binary, const std::vector<easel_cpu::Guard>& guards)
-        : library_(binary.image), work_ms_(binary.entries.size(), INFINITY), guards_(guards) {
-        for (const std::string& symbol : binary.entries)
-            entries_.push_back(library_.get<const easel_cpu::Entry>(symbol));
+    CpuProgram(const compile::Binary& binary, std::vector<easel_cpu::Guard>& guards)
+        : services_(guards),
+          library_(binary.has_host_code ? services_.install_in(binary.image) : binary.image, binary.has_host_code),
+          work_ms_(binary.entries.size(), INFINITY) {
+        for (const std::string& symbol : binary.entries) entries_.push_back(library_.get<void>(symbol));
         for (const std::string& symbol : binary.constants) constants_.push_back(*library_.get<void* const>(symbol));
     }
 
@@ -29,9 +26,7 @@ public:
     }
 
     [[nodiscard]] std::optional<std::vector<std::size_t>> argument_sizes(int entry) const override {
-        std::vector<std::size_t> sizes;
-        for (const std::size_t* size = entries_[entry]->argument_sizes; *size != 0; ++size) sizes.push_back(*size);
-        return sizes;
+        return sizes_up_to_zero(kernel(entry).argument_sizes);
     }
 
     [[nodiscard]] bool heeds_block(const plugin::Step& step) const override { return step.function.is_kernel; }
@@ -41,6 +36,8 @@ public:
     }
 
     void launch(const plugin::Step& step, const plugin::Launch& shape, void** arguments) override {
+        if (step.function.is_call)
+            return library_.call(reinterpret_cast<easel_host::Thunk*>(entries_[step.entry]), step.function, arguments);
         plugin::Dim3 grid = shape.grid;
         plugin::Dim3 block = shape.block;
         if (!step.function.is_kernel) {
@@ -48,25 +45,20 @@ public:
             grid = {(side(0) + easel_cpu::pixel_segment - 1) / easel_cpu::pixel_segment, side(1), side(2)};
             block = {1, 1, 1};
         }
-        const easel_cpu::Launch launch{{grid[0], grid[1], grid[2]},
-                                       {block[0], block[1], block[2]},
-                                       arguments,
-                                       &host,
-                                       guards_.data(),
-                                       guards_.size()};
-        const std::size_t blocks = std::size_t{grid[0]} * grid[1] * grid[2];
-        const easel_cpu::Entry& entry = *entries_[step.entry];
-        const auto run_blocks = [&](std::size_t first, std::size_t end) { entry.run(launch, first, end); };
-        prepare_thread_for_crash();
-        work_ms_[step.entry] = parallel_for(blocks, work_ms_[step.entry], std::cref(run_blocks));
+        services_.launch({{grid[0], grid[1], grid[2]}, {block[0], block[1], block[2]}, arguments},
+                         kernel(step.entry).run, work_ms_[step.entry]);
     }
 
 private:
-    CpuLibrary library_;
-    std::vector<const easel_cpu::Entry*> entries_;
+    [[nodiscard]] const easel_cpu::Entry& kernel(int entry) const {
+        return *static_cast<const easel_cpu::Entry*>(entries_[entry]);
+    }
+
+    CpuServices services_;
+    PluginLibrary library_;
+    std::vector<void*> entries_;   ///< Kernels, and the thunks of calls.
     std::vector<double> work_ms_;  ///< What each entry last took, as for one thread.
     std::vector<void*> constants_;
-    const std::vector<easel_cpu::Guard>& guards_;
 };
 
 /// Everything happens before the call that asks for it returns.

@@ -21,11 +21,15 @@ public:
         for (Fiber& fiber : fibers_) fiber.suspended = std::move(fiber.suspended).resume();
     }
 
-    void run(unsigned count, void (*body)(void*, unsigned), void* argument) {
-        while (fibers_.size() < count) add();
+    void run(unsigned most, void (*body)(void*, unsigned), void* argument, const unsigned* wanted) {
         body_ = body;
         argument_ = argument;
-        for (unsigned i = 0; i < count; ++i) fibers_[i].busy = true;
+        unsigned count = 0;
+        for (; count < most && *wanted != 0; ++count) {
+            if (count == fibers_.size()) add();
+            fibers_[count].busy = true;
+            fibers_[count].suspended = std::move(fibers_[count].suspended).resume();
+        }
         for (bool any_busy = true; any_busy;) {
             any_busy = false;
             for (unsigned i = 0; i < count; ++i) {
@@ -73,8 +77,8 @@ Fibers& this_worker() {
 
 }  // namespace
 
-void run_fibers(unsigned count, void (*body)(void*, unsigned), void* context) {
-    this_worker().run(count, body, context);
+void run_fibers(unsigned count, void (*body)(void*, unsigned), void* context, const unsigned* wanted) {
+    this_worker().run(count, body, context, wanted);
 }
 
 void yield() { this_worker().yield(); }

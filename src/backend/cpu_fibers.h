@@ -8,7 +8,7 @@ namespace easel::backend {
 inline constexpr std::size_t fiber_stack_bytes = std::size_t{256} * 1024;
 
 // easel_cpu::Host's services of the same names.
-void run_fibers(unsigned count, void (*body)(void* context, unsigned index), void* context);
+void run_fibers(unsigned count, void (*body)(void* context, unsigned index), void* context, const unsigned* wanted);
 void yield();
 
 }  // namespace easel::backend

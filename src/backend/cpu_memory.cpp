@@ -1,5 +1,6 @@
 #include "backend/cpu_memory.h"
 
+#include <algorithm>
 #include <cstring>
 
 #include "core/numbers.h"
@@ -41,7 +42,9 @@ CpuImage::CpuImage(const Layout& layout, Sampling sampling)
              .normalized = layout.format.encoding != Encoding::plain,
              .linear = sampling.filter == Filter::linear,
              .unit_coordinates = sampling.coordinates == Coordinates::unit,
-             .wrap = static_cast<int>(sampling.wrap)} {}
+             .wrap = {}} {
+    std::ranges::fill(image_.wrap, static_cast<int>(sampling.wrap));
+}
 
 void CpuImage::copy_from(const Memory& memory) { std::memcpy(texels_.data(), memory.handle(), texels_.size()); }
 

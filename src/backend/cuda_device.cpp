@@ -6,7 +6,8 @@
 #include <algorithm>
 #include <map>
 
-#include "backend/device.h"
+#include "backend/cuda_library.h"
+#include "compile/generate.h"
 #include "cu/device.h"
 #include "cu/display.h"
 #include "cu/event.h"
@@ -88,13 +89,24 @@ struct ProfilerRange {
 class CudaProgram final : public Program {
 public:
     CudaProgram(const compile::Binary& binary, cu::Queue& queue)
-        : module_(binary.image), argument_sizes_(binary.argument_sizes), queue_(queue) {
-        for (const std::string& symbol : binary.entries) {
-            const cu::Kernel& kernel = kernels_.emplace_back(module_.kernel(symbol));
-            kernel.allow_dynamic_shared_bytes(dynamic_shared_limit(kernel));
+        : argument_sizes_(binary.argument_sizes), queue_(queue) {
+        if (binary.has_host_code) {
+            const CudaLibrary& library = library_.emplace(binary.image);
+            for (const std::string& symbol : binary.entries) {
+                const bool is_call = compile::is_call_thunk(symbol);
+                thunks_.push_back(is_call ? library.find_thunk(symbol) : nullptr);
+                kernels_.push_back(is_call ? cu::Kernel(nullptr) : allow_all_shared(library.kernel(symbol)));
+                argument_sizes_.push_back(is_call ? std::vector<std::size_t>() : library.argument_sizes(symbol));
+            }
+            for (const std::string& symbol : binary.constants) constants_.push_back({library.variable(symbol)});
+            return;
         }
-        for (const std::string& symbol : binary.constants) constants_.push_back({module_.variable(symbol)});
+        const cu::Module& module = module_.emplace(binary.image);
+        for (const std::string& symbol : binary.entries) kernels_.push_back(allow_all_shared(module.kernel(symbol)));
+        for (const std::string& symbol : binary.constants) constants_.push_back({module.variable(symbol)});
     }
+
+    [[nodiscard]] void* stream() const override { return library_ ? library_->stream() : nullptr; }
 
     [[nodiscard]] plugin::LaunchLimits limits(int entry) const override {
         return {static_cast<unsigned>(kernels_[entry].max_block_threads()),
@@ -120,8 +132,8 @@ public:
 
     void set_constant(int constant, std::span<const std::byte> bytes) override {
         auto& [variable, value] = constants_[constant];
-        // A copy would also break a loop's graph.
-        if (std::ranges::equal(bytes, value)) return;
+        // A copy would also break a loop's graph. Host code may have written it since.
+        if (std::ranges::equal(bytes, value) && !library_) return;
         if (variable.size() != bytes.size())
             fail("a __constant__ variable was compiled as {} bytes, not {}", variable.size(), bytes.size());
         check_cuda(
@@ -134,6 +146,8 @@ public:
         const auto dim = [](const plugin::Dim3& sides) { return dim3(sides[0], sides[1], sides[2]); };
         // Generated kernels are numbered, so profilers get the function's name from this range.
         const ProfilerRange range(step.function.name);
+        if (step.function.is_call && library_)
+            return library_->call(thunks_[step.entry], step.function, arguments, queue_.stream());
         queue_.launch(kernels_[step.entry], dim(shape.grid), dim(shape.block), shape.shared_bytes, arguments,
                       argument_sizes_[step.entry]);
     }
@@ -147,7 +161,15 @@ private:
         return cu::attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin) - kernel.static_shared_bytes();
     }
 
-    cu::Module module_;
+    static cu::Kernel allow_all_shared(const cu::Kernel& kernel) {
+        kernel.allow_dynamic_shared_bytes(dynamic_shared_limit(kernel));
+        return kernel;
+    }
+
+    // It has one of these two.
+    std::optional<cu::Module> module_;
+    std::optional<CudaLibrary> library_;
+    std::vector<easel_host::Thunk*> thunks_;
     std::vector<std::vector<std::size_t>> argument_sizes_;
     std::vector<cu::Kernel> kernels_;
     std::vector<Constant> constants_;

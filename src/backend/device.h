@@ -53,6 +53,19 @@ struct KernelUsage {
     double occupancy = 0;  ///< The share of its threads that can be resident, 0 to 1.
 };
 
+/// A host function has called `exit`, or thrown. The message is the cause alone.
+class Stopped : public Error {
+public:
+    using Error::Error;
+};
+
+/// A list of a kernel's argument sizes, as generated code has it.
+[[nodiscard]] inline std::vector<std::size_t> sizes_up_to_zero(const std::size_t* size) {
+    std::vector<std::size_t> sizes;
+    while (*size != 0) sizes.push_back(*size++);
+    return sizes;
+}
+
 /// Loaded code. Entries and constants are numbered as in the plan's exports.
 class Program : public NonCopyable {
 public:
@@ -71,7 +84,9 @@ public:
     virtual void begin_loop(int /*loop*/, std::size_t /*period*/) {}
     virtual void end_loop() {}
     virtual void set_constant(int constant, std::span<const std::byte> bytes) = 0;
-    /// `arguments` point to the bytes of the step's, and are read before this returns.
+    /// The bytes of a host function's `cudaStream_t`.
+    [[nodiscard]] virtual void* stream() const { return nullptr; }
+    /// `arguments` point to the bytes of the step's, and are read before this returns. A call may throw Stopped.
     virtual void launch(const plugin::Step& step, const plugin::Launch& shape, void** arguments) = 0;
 };
 

@@ -37,6 +37,13 @@ void start_over(Attempt& attempt) {
     attempt.route = {};
 }
 
+void leave_out_the_unneeded(Attempt& attempt) {
+    const bool keeps_calls = attempt.purpose == Purpose::object;
+    attempt.device_code = extract_device_code(attempt.program, attempt.ending() + join(attempt.reached, " "),
+                                              attempt.unusable_headers, keeps_calls ? Kept::calls : Kept::kernels);
+    attempt.route = {};
+}
+
 struct Row {
     std::string_view name;
     bool (*applies)(const Attempt&, const Failure&);
@@ -71,12 +78,13 @@ constexpr std::array<Row, 7> retries{{
     // Host code may need libraries that are not here.
     {"device code only",
      [](const Attempt& attempt, const Failure& failure) {
-         return !attempt.device_code && !is_about_a_name(failure.first_error()) && is_host_program(attempt.program);
+         return !attempt.device_code && !is_about_a_name(failure.first_error()) &&
+                (attempt.purpose == Purpose::object ? unusable_header(failure.first_error()).empty()
+                                                    : is_host_program(attempt.program));
      },
      [](Attempt& attempt, const Failure& failure) {
-         attempt.device_code = extract_device_code(attempt.program, attempt.ending(), attempt.unusable_headers);
+         leave_out_the_unneeded(attempt);
          attempt.program_error = failure.first_error();
-         attempt.route = {};
      }},
     // Device code that compiles without a header did not need it, unless it asks whether a macro is defined.
     {"header left out",
@@ -88,8 +96,7 @@ constexpr std::array<Row, 7> retries{{
          attempt.unusable_headers.push_back(unusable_header(failure.first_error()));
          attempt.header_error = failure.message + advice_for(failure.message);
          if (!attempt.device_code) attempt.program_error = failure.first_error();
-         attempt.device_code = extract_device_code(attempt.program, attempt.ending(), attempt.unusable_headers);
-         attempt.route = {};
+         leave_out_the_unneeded(attempt);
          if (const std::string& macro = attempt.device_code->undefined_macro; !macro.empty()) {
              fail(
                  "{}\nIt cannot be left out, as the kernels depend on whether {} is defined. Define that yourself, "
@@ -118,16 +125,19 @@ constexpr std::array<Row, 7> retries{{
      }},
 }};
 
-std::string left_out(const DeviceCode& code) {
-    return "the host code" + (code.headers.empty() ? "" : " and its headers (" + join(code.headers) + ")");
+std::string left_out(const Attempt& attempt) {
+    const DeviceCode& code = attempt.device_code.value();
+    return (attempt.purpose == Purpose::object ? "the rest of " + shown_path(attempt.program.code.files[0])
+                                               : "the host code") +
+           (code.headers.empty() ? "" : " and its headers (" + join(code.headers) + ")");
 }
 
 Output with_guess(Output output, const Attempt& attempt) {
     if (!attempt.device_code) return output;
-    output.guess =
-        fmt::format("the kernels are taken not to need {}, left out because of: {}{}", left_out(*attempt.device_code),
-                    replace_all(replace_all(attempt.program_error, "fatal ", ""), "error: ", ""),
-                    output.guess.empty() ? "" : "; " + output.guess);
+    output.guess = fmt::format("the {} are taken not to need {}, left out because of: {}{}",
+                               attempt.purpose == Purpose::object ? "calls" : "kernels", left_out(attempt),
+                               replace_all(replace_all(attempt.program_error, "fatal ", ""), "error: ", ""),
+                               output.guess.empty() ? "" : "; " + output.guess);
     return output;
 }
 
@@ -138,11 +148,13 @@ bool has_clash_of_integers(std::string_view nvrtc_log) {
 }
 
 std::string Attempt::ending() const {
+    if (purpose == Purpose::object) return calls_text(names) + (exports ? exports_text(*exports, naming) : "");
     return (!exports || on_signatures ? signatures_text(names) : "") + (exports ? exports_text(*exports, naming) : "");
 }
 
 Output try_attempts(Attempt attempt, const std::function<Output(const Attempt&)>& compile) {
     attempt.name = "as it is";
+    if (!attempt.program_error.empty()) leave_out_the_unneeded(attempt);
     for (;;) {
         throw_if(attempt.program.is_abandoned);
         Failure failure;
@@ -157,13 +169,13 @@ Output try_attempts(Attempt attempt, const std::function<Output(const Attempt&)>
         if (attempt.device_code && attempt.unusable_headers.empty() &&
             !contains(failure.message, attempt.program_error)) {
             failure.message += fmt::format("\nThat is without {}. The whole program fails with:\n  {}",
-                                           left_out(*attempt.device_code), attempt.program_error);
+                                           left_out(attempt), attempt.program_error);
         }
         const auto* row = std::ranges::find_if(retries, [&](const Row& one) { return one.applies(attempt, failure); });
         if (row == retries.end() && !attempt.unusable_headers.empty()) {
             if (contains(attempt.header_error, failure.first_error())) throw Error(attempt.header_error);
-            fail("{}\nWithout {}, the kernels do not compile:\n{}", attempt.header_error,
-                 left_out(*attempt.device_code), failure.message);
+            fail("{}\nWithout {}, the {} do not compile:\n{}", attempt.header_error, left_out(attempt),
+                 attempt.purpose == Purpose::object ? "calls" : "kernels", failure.message);
         }
         if (row == retries.end()) fail("{}{}", failure.message, attempt.exports ? "" : advice_for(failure.message));
         attempt.name = row->name;

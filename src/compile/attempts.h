@@ -12,9 +12,16 @@ namespace easel::compile {
 enum class Purpose : std::uint8_t {
     signatures,
     run,
-    axes,   ///< Optimized assembly that is only read.
-    quick,  ///< To run until the build for `run` is ready. It is never cached.
+    axes,    ///< Optimized assembly that is only read.
+    quick,   ///< To run until the build for `run` is ready. It is never cached.
+    object,  ///< With its host code, to be linked.
 };
+
+/// What a file that is compiled to an object is written in. Easel's own runtime is C++, and needs nothing before it.
+enum class Dialect : std::uint8_t { cuda, cpp, c, runtime };
+
+/// Ends the attempts at an object, whose device code can only be linked with that of the other files.
+struct NeedsRelocation : std::exception {};
 
 /// Ends the attempts at a quick build, where the next would not be quick.
 struct NoQuickBuild : std::exception {};
@@ -57,11 +64,17 @@ struct Attempt {
     /// If set, the functions are kept beside the exports, and this may get what a compile for signatures would give.
     std::function<void(Output)> on_signatures;
 
+    // For an object. Its `names` are those of the calls, and are empty where another unit has the function.
+    Dialect dialect = Dialect::cuda;
+    bool is_relocatable = false;       ///< Its device code and variables are shared with other files.
+    std::vector<std::string> reached;  ///< What it declares that the calls may need.
+
     std::string_view name;  ///< Of the row of the table that led here.
     Naming naming = Naming::by_name;
     Route route;
     std::optional<DeviceCode> device_code;
-    std::string program_error;  ///< With `device_code`, the first error of the whole program.
+    std::string program_error;  ///< With `device_code`, the first error of the whole program. An object that starts
+                                ///< with one starts without the code that no call needs.
     /// Headers that are missing, or that this back end cannot take, and the message about the last of them.
     std::vector<std::string> unusable_headers;
     std::string header_error;

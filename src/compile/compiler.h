@@ -20,6 +20,8 @@ struct Binary {
     std::vector<std::optional<unsigned>> launch_bounds;
     /// And the blocks that it wants room for on one multiprocessor.
     std::vector<std::optional<unsigned>> resident_blocks;
+    /// It is a shared library that has the plugin's host code, on CUDA too. The sizes are then in the library.
+    bool has_host_code = false;
     bool was_cached = false;
 };
 
@@ -46,7 +48,7 @@ public:
     Compiler& operator=(const Compiler&) = delete;
     virtual ~Compiler() = default;
 
-    /// Describes the kernels, and those of `names` that exist.
+    /// Describes the code's calls; and, unless there are only calls, the kernels and those of `names` that exist.
     [[nodiscard]] virtual plugin::Signatures read_signatures(const Sources& sources,
                                                              const std::vector<std::string>& names) const = 0;
     [[nodiscard]] virtual Binary build(const Sources& sources, const plugin::Exports& exports) const = 0;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <future>
 
 #include "compile/assets.h"
 #include "compile/dependencies.h"
@@ -12,6 +13,7 @@
 #include "compile/variables.h"
 #include "core/hash.h"
 #include "core/text.h"
+#include "plugin/binder.h"
 
 namespace easel::compile {
 namespace {
@@ -77,12 +79,19 @@ CppCompiler::CppCompiler(const std::string& runtime_header)
 std::string CppCompiler::unit(const Attempt& attempt) const {
     const Sources& sources = attempt.sources();
     const std::string ending = attempt.ending();
-    const bool is_specialized = attempt.exports && attempt.exports->is_specialized;
-    return fmt::format(
-        "#include \"{}\"\n{}{}{}{}", runtime_header_.string(),
-        is_specialized ? fmt::format("#include \"{}\"\n", (assets_ / "src/runtime/special.h").string()) : "",
-        needs_lerp_renamed(sources, ending) ? "#define lerp(...) own_lerp_(__VA_ARGS__)\n" : "",
-        unit_text(sources.code), ending);
+    std::string text;
+    const auto include = [&](const fs::path& header) {
+        text += fmt::format("#include \"{}\"\n", (assets_ / "src/runtime" / header).string());
+    };
+    if (attempt.dialect == Dialect::cuda) include(runtime_header_);
+    if (attempt.exports && attempt.exports->is_specialized) include("special.h");
+    if (attempt.purpose == Purpose::object) std::ranges::for_each(object_headers(attempt), include);
+    if (needs_lerp_renamed(sources, ending)) {
+        // A file with no prelude may include <cmath> only later.
+        text += attempt.dialect == Dialect::cpp ? "#include <math.h>\n" : "";
+        text += "#define lerp(...) own_lerp_(__VA_ARGS__)\n";
+    }
+    return text + unit_text(sources.code) + ending;
 }
 
 std::string CppCompiler::cache_key(const Attempt& first) const {
@@ -90,6 +99,8 @@ std::string CppCompiler::cache_key(const Attempt& first) const {
     std::string key =
         fmt::format("{} {}\n{} {} {} {}\n{}", compiling_code_hash(), identity(), first.program.fingerprint,
                     static_cast<int>(first.purpose), code.fast_math, code.debug, unit(first));
+    if (first.program.is_part)
+        key += fmt::format("\npart {} {} {}", first.is_relocatable, first.program_error, join(first.reached));
     for (const fs::path& folder : code.include_folders) key += "\n" + folder.string();
     for (const fs::path& folder : environment_folders()) key += "\nfrom the environment: " + folder.string();
     return key;
@@ -144,6 +155,21 @@ void CppCompiler::drop_unused_axes(Sources sources, const std::vector<std::strin
 }
 
 plugin::Signatures CppCompiler::read_signatures(const Sources& sources, const std::vector<std::string>& names) const {
+    if (!sources.code.is_linked()) return describe_kernels(sources, names);
+    plugin::Signatures signatures;
+    std::future<plugin::Signatures> kernels;
+    if (!names.empty())
+        kernels = std::async(std::launch::async, [&] { return describe_kernels(unit_sources(sources, 0), names); });
+    if (!sources.code.calls.empty()) describe_calls(sources, signatures);
+    if (!kernels.valid()) return signatures;
+    plugin::Signatures all = kernels.get();
+    all.calls = std::move(signatures.calls);
+    // What the kernels were described without is in the library all the same.
+    all.guesses = std::move(signatures.guesses);
+    return all;
+}
+
+plugin::Signatures CppCompiler::describe_kernels(const Sources& sources, const std::vector<std::string>& names) const {
     const Output output = compile_cached({.program = sources, .purpose = Purpose::signatures, .names = names});
     const Assembly assembly = read_assembly(output.assembly);
     std::multimap<std::string, std::string> named;
@@ -175,18 +201,28 @@ plugin::Signatures CppCompiler::read_signatures(const Sources& sources, const st
         return function.uses.variables || !function.initialized_variables.empty();
     };
     if (std::ranges::any_of(signatures.functions, has_variables)) signatures.setters = find_setters(sources);
+    for (plugin::Function& function : signatures.functions) {
+        function.changes_initialized_variables =
+            std::ranges::any_of(function.initialized_variables, [&](const std::string& name) {
+                const plugin::Setters& setters = signatures.setters[std::string(plugin::unqualified(name))];
+                const std::string_view own = function.name;
+                return setters.device_function ||
+                       std::ranges::count(setters.kernels, plugin::unqualified(own.substr(0, own.find('<')))) > 0;
+            });
+    }
     std::ranges::stable_sort(signatures.functions, {},
                              [](const plugin::Function& function) { return function.where.line; });
     return signatures;
 }
 
 Binary CppCompiler::build(const Sources& sources, const plugin::Exports& exports) const {
+    if (sources.code.is_linked()) return library_binary(sources, exports);
     return binary_of(compile_cached({.program = sources, .purpose = Purpose::run, .exports = exports}), exports);
 }
 
 std::optional<Binary> CppCompiler::build_quickly(const Sources& sources, const plugin::Exports& exports,
                                                  const Probe& probe) const {
-    if (sources.code.debug) return std::nullopt;
+    if (sources.code.debug || sources.code.is_linked()) return std::nullopt;
     try {
         const auto entry = cache_.find(cache_key({.program = sources, .purpose = Purpose::run, .exports = exports}));
         if (entry && is_current(*entry, sources)) return std::nullopt;
@@ -210,6 +246,7 @@ std::optional<Binary> CppCompiler::build_quickly(const Sources& sources, const p
 }
 
 void CppCompiler::warm_up(const Sources& sources, const plugin::Exports& exports) const noexcept {
+    if (sources.code.is_linked()) return;
     for (const Purpose purpose : {Purpose::signatures, Purpose::quick, Purpose::run}) {
         if (purpose == Purpose::quick && sources.code.debug) continue;
         Attempt attempt{.program = sources, .purpose = purpose};

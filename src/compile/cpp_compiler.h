@@ -4,6 +4,7 @@
 #include "compile/attempts.h"
 #include "compile/cache.h"
 #include "compile/compiler.h"
+#include "compile/link.h"
 
 namespace easel::compile {
 
@@ -35,7 +36,26 @@ protected:
     /// change.
     virtual void prepare(const std::string& unit, Attempt& attempt) const = 0;
 
+    // For a plugin whose host code runs.
+    [[nodiscard]] virtual bool is_for_cpu() const = 0;
+    /// The headers under src/runtime that precede a unit of an object, after the prelude if it is CUDA.
+    [[nodiscard]] virtual std::vector<std::string> object_headers(const Attempt& attempt) const = 0;
+    /// Easel's own files that this back end links in.
+    [[nodiscard]] virtual std::vector<fs::path> runtime_sources() const { return {}; }
+    [[nodiscard]] virtual Outcome run_linker(const Link& link) const = 0;
+
 private:
+    // In library_build.cpp.
+    [[nodiscard]] std::vector<Output> compile_units(std::vector<Attempt>& units) const;
+    Outcome link_cached(const Sources& sources, const std::vector<Output>& objects, bool is_relocatable,
+                        std::string& image) const;
+    /// Its guess has a line for each unit that has one.
+    [[nodiscard]] Output build_library(const Sources& sources, const plugin::Exports& exports) const;
+    void describe_calls(const Sources& sources, plugin::Signatures& signatures) const;
+    [[nodiscard]] Binary library_binary(const Sources& sources, const plugin::Exports& exports) const;
+
+    [[nodiscard]] plugin::Signatures describe_kernels(const Sources& sources,
+                                                      const std::vector<std::string>& names) const;
     [[nodiscard]] std::string unit(const Attempt& attempt) const;
     [[nodiscard]] std::string cache_key(const Attempt& first) const;
     [[nodiscard]] Output compile_cached(Attempt first) const;

@@ -3,6 +3,7 @@
 #include <fstream>
 
 #include "compile/cpp_compiler.h"
+#include "compile/cpu_headers.h"
 #include "compile/cpu_rewrite.h"
 #include "compile/dependencies.h"
 #include "compile/diagnostics.h"
@@ -17,89 +18,12 @@ namespace {
 
 using Strings = std::vector<std::string>;
 
-/// The toolkit headers whose contents the CPU runtime already has.
-constexpr std::array<std::string_view, 15> covered_headers{"cuda.h",
-                                                           "cuda_runtime.h",
-                                                           "cuda_runtime_api.h",
-                                                           "device_launch_parameters.h",
-                                                           "device_functions.h",
-                                                           "vector_types.h",
-                                                           "vector_functions.h",
-                                                           "builtin_types.h",
-                                                           "driver_types.h",
-                                                           "texture_types.h",
-                                                           "surface_types.h",
-                                                           "surface_functions.h",
-                                                           "texture_fetch_functions.h",
-                                                           "math_functions.h",
-                                                           "device_atomic_functions.h"};
-
 std::string processor_features() {
     std::ifstream info("/proc/cpuinfo");
     for (std::string line; std::getline(info, line);) {
         if (line.starts_with("flags") || line.starts_with("Features")) return line;
     }
     return "";
-}
-
-/// Says so when an error comes from something that only a GPU has.
-std::string limitation(const std::string& log) {
-    for (const std::string& line : error_lines(log)) {
-        for (const char* header :
-             {"curand", "cub/", "thrust/", "cuda/", "mma.h", "cublas", "cufft", "cuda_", "cooperative_groups/"}) {
-            if (contains(line, "No such file") && contains(line, fmt::format("error: {}", header)))
-                return "it has none of the toolkit's libraries";
-        }
-        if (contains(line, "in 'asm'") || contains(line, "'asm':") || contains(line, "'asm' operand"))
-            return "it cannot run inline PTX";
-        if (contains(line, "was not declared") && (contains(line, "error: '__") || contains(line, "error: 'tex") ||
-                                                   contains(line, "error: 'surf") || contains(line, "error: 'cuda"))) {
-            return "if that name is CUDA's, it lacks it";
-        }
-    }
-    return contains(log, "Assembler messages") ? "it cannot run inline PTX" : "";
-}
-
-/// The preprocessor marks the start of a header with `# 1 "FILE" 1`, and the return with `# NEXT_LINE "FILE" 2`.
-std::string place_of_include(std::span<const std::string_view> from_start) {
-    int depth = 0;
-    for (const std::string_view line : from_start) {
-        if (!line.starts_with("# ")) continue;
-        const std::size_t open = line.find('"');
-        const std::size_t close = line.rfind('"');
-        if (open == close) continue;
-        depth += static_cast<int>(line.substr(close).starts_with("\" 1")) -
-                 static_cast<int>(line.substr(close).starts_with("\" 2"));
-        if (depth == 0) {
-            return fmt::format("{}:{}", shown_path(line.substr(open + 1, close - open - 1)),
-                               parse_number(trim(line.substr(2, open - 2))).value_or(1) - 1);
-        }
-    }
-    return "the plugin";
-}
-
-/// Where the toolkit is on the compiler's own path, its headers are found, and then clash with the runtime's.
-void refuse_toolkit_headers(std::string_view preprocessed) {
-    const std::vector<std::string_view> lines = split(preprocessed, '\n');
-    for (auto at = lines.begin(); at != lines.end(); ++at) {
-        const std::string_view line = *at;
-        if (!line.starts_with("# 1 \"/")) continue;
-        const fs::path header = line.substr(5, line.rfind('"') - 5);
-        const fs::path folder = header.parent_path();
-        const auto is_toolkits = [](const fs::path& includes) { return fs::exists(includes / "cuda_runtime_api.h"); };
-        const bool named_as_cuda = header.filename().string().starts_with("cu") || header.filename() == "mma.h";
-        // Before CUDA 13, CUB and Thrust are not under cccl/.
-        const bool is_library = folder.filename() == "cub" || folder.filename() == "thrust";
-        if (contains(folder.string(), "/cccl/") || (named_as_cuda && is_toolkits(folder)) ||
-            (is_library && is_toolkits(folder.parent_path()))) {
-            fail(
-                "{}: error: {} is one of the CUDA Toolkit's headers, which the CPU back end cannot run; use {} on an "
-                "NVIDIA GPU",
-                place_of_include({at, lines.end()}),
-                (is_library ? folder.filename() / header.filename() : header.filename()).string(),
-                option_text(Option::backend, "cuda"));
-        }
-    }
 }
 
 std::string find_gcc() {
@@ -128,7 +52,26 @@ public:
     [[nodiscard]] QuickTerms quick_terms() const override { return {.least_final_ms = 250, .slowdown = 6}; }
 
 private:
-    [[nodiscard]] std::string identity() const override { return identity_of(program_, features_); }
+    [[nodiscard]] std::string identity() const override {
+        return identity_of(program_, features_) + toolkit_headers_[0].string();
+    }
+
+    [[nodiscard]] bool is_for_cpu() const override { return true; }
+
+    [[nodiscard]] Strings object_headers(const Attempt& attempt) const override {
+        if (attempt.dialect == Dialect::cuda) return {"cpu/host/kernels.h"};
+        return attempt.dialect == Dialect::cpp ? Strings{"host/call.h"} : Strings{};
+    }
+
+    [[nodiscard]] std::vector<fs::path> runtime_sources() const override {
+        return {assets() / "src/runtime/cpu/host/runtime.cpp"};
+    }
+
+    [[nodiscard]] Outcome run_linker(const Link& link) const override {
+        Strings arguments{program_, "-shared", "-o", "library.so", "@options"};
+        std::ranges::copy(link.inputs, std::back_inserter(arguments));
+        return run_unless(link.is_abandoned, {arguments, linker_environment(link.library_folders), link.folder});
+    }
 
     [[nodiscard]] Assembly read_assembly(std::string_view text) const override { return Assembly::from_gcc(text); }
 
@@ -138,6 +81,7 @@ private:
 
     [[nodiscard]] Output compile(const std::string& unit, const Attempt& attempt) const override {
         const TemporaryFolder folder;
+        if (attempt.dialect != Dialect::cuda) return run_gcc(folder, unit, attempt, {});
         std::vector<fs::path> includes = environment_folders();
         std::ranges::copy(attempt.sources().code.include_folders, std::back_inserter(includes));
         const Strings precompiled =
@@ -163,21 +107,33 @@ private:
                               {arguments, {"LC_ALL=C", include_path({}), "CPLUS_INCLUDE_PATH="}, folder.path()});
         };
 
-        fs::create_directory(folder / "cuda");
-        for (const std::string_view header : covered_headers) write_file(folder / "cuda" / header, "");
-        write_file(folder / "unit.cpp", unit);
-        Strings preprocess{"-E", "unit.cpp", "-o", "unit.ii", "-I", "cuda", "-I", assets() / "src/runtime/cpu/include"};
+        const fs::path runtime = assets() / "src/runtime";
+        write_cpu_headers(folder / "cuda", attempt.sources(), runtime / "cpu");
+        const bool is_c = attempt.dialect == Dialect::c;
+        const std::string source = is_c ? "unit.c" : "unit.cpp";
+        const std::string expanded = is_c ? "unit.i" : "unit.ii";
+        write_file(folder / source, unit);
+        Strings preprocess{"-E", source, "-o", expanded, "-I", "cuda", "-I", runtime / "cpu/include"};
+        if (attempt.program.is_part)
+            preprocess.insert(preprocess.end(),
+                              {"-I", runtime / "cpu/host/include", "-idirafter", runtime / "host/include"});
         for (const fs::path& include : code.include_folders) preprocess.insert(preprocess.end(), {"-I", include});
+        for (const fs::path& include : toolkit_headers_) preprocess.insert(preprocess.end(), {"-idirafter", include});
         preprocess.insert(preprocess.end(), {"-I", assets() / "include", "-MMD", "-MF", "unit.d"});
         preprocess.insert(preprocess.end(), precompiled.begin(), precompiled.end());
         const Outcome outcome = invoke(options, preprocess);
         for (const fs::path& file : read_dependencies(folder / "unit.d", outcome.output))
             attempt.sources().on_dependency(file);
         check(outcome);
-        const std::string preprocessed = read_file(folder / "unit.ii");
+        const std::string preprocessed = read_file(folder / expanded);
         refuse_toolkit_headers(preprocessed);
-        write_file(folder / "unit.ii", rewrite_for_cpu(preprocessed));
+        if (attempt.dialect == Dialect::cuda)
+            write_file(folder / expanded, rewrite_for_cpu(preprocessed, host_code_of(attempt)));
 
+        if (attempt.purpose == Purpose::object) {
+            check(invoke(options, {"-c", expanded, "-o", "unit.o"}));
+            return {.image = read_file(folder / "unit.o"), .has_dependencies = true};
+        }
         if (attempt.purpose != Purpose::signatures) {
             // Host code that no kernel reaches is dropped, with its calls to a CUDA runtime that is not there.
             check(invoke(options, {"-shared", "-Wl,--gc-sections", "-Wl,--no-undefined", "unit.ii", "-o", "unit.so"}));
@@ -194,6 +150,8 @@ private:
         Strings options{
             "-std=gnu++20",    "-fPIC",         "-w", "-fpermissive", "-fno-strict-aliasing", "-fno-math-errno",
             "-fno-gnu-unique", "-fmax-errors=8"};
+        if (attempt.program.is_part) options.emplace_back("-DEASEL_HOST_CODE");
+        if (attempt.purpose == Purpose::object) return options_for_object(std::move(options), attempt);
         if (attempt.purpose == Purpose::signatures) {
             options.insert(options.end(), {"-O1", "-g", "-DEASEL_SIGNATURES"});
             return options;
@@ -207,6 +165,22 @@ private:
         std::ranges::copy(run_options(code), std::back_inserter(options));
         if (has_pixel_kernel(unit) && !code.debug) options.emplace_back("-DEASEL_PIXEL_LOOPS");
         return options;
+    }
+
+    static Strings options_for_object(Strings options, const Attempt& attempt) {
+        const plugin::Code& code = attempt.sources().code;
+        if (attempt.dialect == Dialect::c) options = {"-xc", "-w"};
+        std::ranges::copy(attempt.dialect == Dialect::cuda ? run_options(code) : Strings{code.debug ? "-O0" : "-O2"},
+                          std::back_inserter(options));
+        std::erase_if(options,
+                      [](const std::string& option) { return option == "-fwhole-program" || option == "-g1"; });
+        std::ranges::copy(object_options(attempt.dialect), std::back_inserter(options));
+        return options;
+    }
+
+    static HostCode host_code_of(const Attempt& attempt) {
+        if (attempt.purpose != Purpose::object) return HostCode::never_runs;
+        return attempt.is_relocatable ? HostCode::runs_and_shares_variables : HostCode::runs;
     }
 
     static Strings run_options(const plugin::Code& code) {
@@ -235,7 +209,7 @@ private:
     void check(const Outcome& outcome) const {
         if (outcome.exit_code == 0) return;
         const std::string log = tidy_log(outcome.output);
-        const std::string why = limitation(log);
+        const std::string why = cpu_limitation(log);
         fail("{}{}", log.empty() ? fmt::format("{} ended with code {}", program_, outcome.exit_code) : log,
              why.empty() ? ""
                          : fmt::format("\nThis is the CPU back end: {}. Use {} on an NVIDIA GPU.", why,
@@ -243,6 +217,7 @@ private:
     }
 
     std::string program_ = find_gcc();
+    std::vector<fs::path> toolkit_headers_ = find_toolkit().include_folders;
     std::string features_ = processor_features();
     GccPreludes preludes_{program_, identity_of(program_, features_), runtime_header()};
 };

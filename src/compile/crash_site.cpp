@@ -26,8 +26,7 @@ std::optional<plugin::Where> line_at(std::uintptr_t address) {
     if (!dwarf || dwarf_addrdie(dwarf.get(), offset, &unit) == nullptr) return std::nullopt;
     Dwarf_Line* line = dwarf_getsrc_die(&unit, offset);
     const char* source = dwarf_linesrc(line, nullptr, nullptr);
-    if (source == nullptr || !fs::exists(source) || contains(source, "/src/runtime/cpu/") ||
-        contains(source, "/src/runtime/pixel.h") || contains(source, "/src/runtime/sine.h") ||
+    if (source == nullptr || !fs::exists(source) || contains(source, "/src/runtime/") ||
         contains(source, "/include/easel/") || std::string_view(source).starts_with("/usr/")) {
         return std::nullopt;
     }

@@ -2,11 +2,11 @@
 #include <atomic>
 
 #include "compile/cpp_compiler.h"
-#include "compile/dependencies.h"
 #include "compile/diagnostics.h"
 #include "compile/dwarf.h"
 #include "compile/expand.h"
 #include "compile/generate.h"
+#include "compile/nvcc.h"
 #include "compile/nvrtc_preamble.h"
 #include "compile/piece_linker.h"
 #include "compile/ptx_debug.h"
@@ -23,10 +23,6 @@ using Strings = std::vector<std::string>;
 constexpr std::array<std::string_view, 14> standard_headers{
     "math.h", "cmath",    "stdint.h", "cstdint",  "float.h",  "cfloat",  "stdio.h",
     "cstdio", "stdlib.h", "stddef.h", "limits.h", "assert.h", "cassert", "cuda_runtime.h"};
-
-/// Old code includes these. What they declared is built in, and one toolkit or another lacks them.
-constexpr std::array<std::string_view, 4> retired_headers{"surface_functions.h", "texture_fetch_functions.h",
-                                                          "device_functions.h", "math_functions.h"};
 
 bool mentions(const Sources& sources, std::initializer_list<std::string_view> words) {
     return std::ranges::any_of(sources.files, [&](const SourceFile& file) {
@@ -79,7 +75,10 @@ private:
 
     [[nodiscard]] Output compile(const std::string& unit, const Attempt& attempt) const override {
         if (attempt.purpose == Purpose::quick) return compile_quickly(unit, attempt);
-        Output output = attempt.route.nvcc ? run_nvcc(unit, attempt) : run_nvrtc(unit, attempt, needed_for(attempt));
+        if (attempt.purpose == Purpose::object) return nvcc_.object(unit, attempt);
+        Output output = attempt.route.nvcc ? nvcc_.cubin(unit, attempt, common_options(attempt, Makes::cubin),
+                                                         why_nvcc(*attempt.route.nvrtc_error))
+                                           : run_nvrtc(unit, attempt, needed_for(attempt));
         if (attempt.purpose == Purpose::signatures && output.image.empty()) {
             std::optional<std::string> image = debug_image_of(output.assembly);
             output.image = image ? std::move(*image) : run_nvrtc(unit, attempt, Makes::cubin).image;
@@ -188,6 +187,7 @@ private:
         if ((attempt.purpose == Purpose::signatures || attempt.purpose == Purpose::quick) &&
             mentions(sources, {"curand_kernel.h"}))
             options.emplace_back("-DQUALIFIERS=static inline __device__");
+        if (sources.is_part) options.emplace_back("-rdc=true");
         if (attempt.route.libcudacxx_integers) options.emplace_back("-DEASEL_LIBCUDACXX_INTEGERS");
         return {nvrtc_.can_precompile() ? preamble_of(unit, sources, toolkit_) : "", headers_for(sources), options};
     }
@@ -253,35 +253,16 @@ private:
                            toolkit_.nvcc.string(), nvrtc_.version().text(), errors.empty() ? "" : ": " + errors[0]);
     }
 
-    [[nodiscard]] Output run_nvcc(const std::string& unit, const Attempt& attempt) const {
-        Strings arguments = common_options(attempt, Makes::cubin);
-        const std::vector<fs::path> folders = include_folders(attempt);
-        const std::string note = why_nvcc(*attempt.route.nvrtc_error);
-        const TemporaryFolder folder;
-        write_file(folder / "unit.cu", unit);
-        arguments.insert(arguments.begin(), toolkit_.nvcc);
-        arguments.insert(arguments.end(), {"-cubin", "--keep", "--expt-relaxed-constexpr", "--extended-lambda",
-                                           "unit.cu", "-o", "unit.cubin"});
-        // nvcc's own -MMD would run the preprocessor a second time.
-        arguments.emplace_back("-Xcompiler=-MMD,-MF,unit.d,-idirafter,retired");
-        fs::create_directory(folder / "retired");
-        for (const std::string_view name : retired_headers) write_file(folder / "retired" / name, "");
-        if (!toolkit_.host_compiler.empty()) arguments.insert(arguments.end(), {"-ccbin", toolkit_.host_compiler});
-        // nvcc pastes its arguments into shell commands, so the folders reach its preprocessor through the environment.
-        for (const fs::path& include : folders) {
-            if (contains(include.string(), ":"))
-                fail("nvcc cannot take the include folder {}, as its name has a colon", shown_path(include));
-        }
-        const Outcome outcome =
-            run_unless(attempt.program.is_abandoned,
-                       {arguments, {"LC_ALL=C", include_path(folders), "CPLUS_INCLUDE_PATH="}, folder.path()});
-        const std::string own_headers = toolkit_.nvcc.parent_path() / "..";
-        for (const fs::path& file : read_dependencies(folder / "unit.d", outcome.output)) {
-            if (!file.string().starts_with(own_headers)) attempt.sources().on_dependency(file);
-        }
-        if (outcome.exit_code != 0) fail("{}{}", tidy_log(outcome.output), note.empty() ? "" : "\nnote: " + note);
-        return {read_file(folder / "unit.cubin"), read_file(folder / "unit.ptx", std::size_t{1} << 30U), note, true};
+    [[nodiscard]] bool is_for_cpu() const override { return false; }
+
+    [[nodiscard]] Strings object_headers(const Attempt& attempt) const override {
+        if (attempt.dialect == Dialect::cuda) return {"cuda/host_kernels.h"};
+        if (attempt.dialect != Dialect::cpp) return {};
+        return mentions(attempt.sources(), {"cuda"}) ? Strings{"host/call.h", "cuda/dropped.h"}
+                                                     : Strings{"host/call.h"};
     }
+
+    [[nodiscard]] Outcome run_linker(const Link& link) const override { return nvcc_.link(link); }
 
     Toolkit toolkit_;
     Nvrtc nvrtc_{toolkit_};
@@ -289,6 +270,7 @@ private:
     /// For a GPU newer than the toolkit, the driver compiles PTX.
     bool needs_ptx_;
     PieceLinker linker_;
+    Nvcc nvcc_{toolkit_, architecture_, needs_ptx_, assets()};
     Preambles preambles_{nvrtc_};
     mutable std::atomic<bool> is_warm_ = false;
 };

@@ -9,13 +9,12 @@
 #include "compile/assets.h"
 #include "compile/conditions.h"
 #include "compile/declarations.h"
+#include "compile/host_outline.h"
 #include "core/files.h"
 #include "core/text.h"
 
 namespace easel::compile {
 namespace {
-
-using Words = std::set<std::string>;
 
 /// Headers that only host code needs, by how their lower-case name starts, from any folder on.
 struct HostLibrary {
@@ -58,8 +57,8 @@ const HostLibrary* host_library(const std::string& header, const Sources& source
 
 class Extractor {
 public:
-    explicit Extractor(const Sources& sources, std::vector<std::string> unusable = {})
-        : sources_(sources), unusable_(std::move(unusable)) {
+    explicit Extractor(const Sources& sources, std::vector<std::string> unusable = {}, Kept kept = Kept::kernels)
+        : sources_(sources), unusable_(std::move(unusable)), kept_(kept) {
         for (const std::string& define : sources.code.defines) add_macro(tokenize(define));
         for (const fs::path& file : sources.code.files) add(file);
     }
@@ -82,6 +81,7 @@ public:
         for (fs::path& file : code.files) file = copy_of(file);
         for (fs::path& folder : code.include_folders) fs::create_directories(folder = copy_of(folder));
         Sources copied = gather_sources(code);
+        copied.is_part = sources_.is_part;
         copied.on_dependency = [tell = sources_.on_dependency, root = copy->path().string()](const fs::path& file) {
             if (!file.string().starts_with(root)) tell(file);
         };
@@ -131,9 +131,12 @@ private:
     }
 
     [[nodiscard]] const HostLibrary* library_of(const std::string& header) const {
-        if (const HostLibrary* known = host_library(header, sources_)) return known;
+        const HostLibrary* known = host_library(header, sources_);
+        if (known != nullptr && (kept_ == Kept::kernels || (known->stub == "opengl.h" && !unusable_.empty())))
+            return known;
         const auto is_it = [&](const std::string& name) { return ("/" + header).ends_with("/" + name); };
-        return std::ranges::any_of(unusable_, is_it) ? &unknown_library : nullptr;
+        return std::ranges::any_of(unusable_, is_it) ? (known != nullptr && known != &thrust ? known : &unknown_library)
+                                                     : nullptr;
     }
 
     [[nodiscard]] std::string undefined_macro(const Words& used) const {
@@ -225,6 +228,7 @@ private:
 
     const Sources& sources_;
     std::vector<std::string> unusable_;
+    Kept kept_;
     Words namespaces_;
     std::map<fs::path, File> files_;
     std::map<std::string, Words> macros_;
@@ -239,8 +243,8 @@ private:
 bool is_host_program(const Sources& sources) { return Extractor(sources).is_host_program(); }
 
 DeviceCode extract_device_code(const Sources& sources, std::string_view ending,
-                               const std::vector<std::string>& unusable) {
-    return Extractor(sources, unusable).extract(ending);
+                               const std::vector<std::string>& unusable, Kept kept) {
+    return Extractor(sources, unusable, kept).extract(ending);
 }
 
 }  // namespace easel::compile

@@ -9,7 +9,7 @@ namespace easel::compile {
 
 /// A copy of a whole program with only its device code, for when the rest needs libraries that are not here.
 struct DeviceCode {
-    std::unique_ptr<TemporaryFolder> folder;
+    std::shared_ptr<TemporaryFolder> folder;
     Sources sources;
     /// The headers of host libraries that it no longer includes.
     std::vector<std::string> headers;
@@ -20,9 +20,14 @@ struct DeviceCode {
 /// Whether the sources have host code, or the header of a well-known host library.
 [[nodiscard]] bool is_host_program(const Sources& sources);
 
+enum class Kept : std::uint8_t {
+    kernels,
+    calls,  ///< Host code runs, so of the well-known headers only OpenGL's may go, and only if some header is unusable.
+};
+
 /// Keeps each declaration whose name device code or `ending` mentions, at its file and line. Any header but those of
 /// well-known host libraries and the `unusable` ones stays, as its macros could change the pixels.
 [[nodiscard]] DeviceCode extract_device_code(const Sources& sources, std::string_view ending,
-                                             const std::vector<std::string>& unusable = {});
+                                             const std::vector<std::string>& unusable = {}, Kept kept = Kept::kernels);
 
 }  // namespace easel::compile

@@ -3,6 +3,7 @@
 #include <dwarf.h>
 #include <gelf.h>
 
+#include <algorithm>
 #include <map>
 
 #include "compile/dwarf_type.h"
@@ -18,19 +19,77 @@ constexpr Dwarf_Word kernel_alignment = 128;
 constexpr Dwarf_Word constant_alignment = 512;
 constexpr Dwarf_Word cuda_constant_space = 4;
 
-std::map<GElf_Addr, std::string> symbols_by_address(Elf* elf) {
-    std::map<GElf_Addr, std::string> symbols;
+using ElfFile = detail::Handle<Elf*, elf_end>;
+
+/// It borrows the image.
+ElfFile open_elf(std::string& image) {
+    elf_version(EV_CURRENT);
+    ElfFile elf(elf_memory(image.data(), image.size()));
+    if (!elf) fail("the compiler's output cannot be read: {}", elf_errmsg(-1));
+    return elf;
+}
+
+void for_each_section(Elf* elf, GElf_Word type, const std::function<void(Elf_Data*, const GElf_Shdr&)>& visit) {
     for (Elf_Scn* section = nullptr; (section = elf_nextscn(elf, section)) != nullptr;) {
         GElf_Shdr header;
-        if (gelf_getshdr(section, &header) == nullptr || header.sh_type != SHT_SYMTAB) continue;
-        GElf_Sym symbol;
-        for (int i = 0; gelf_getsym(elf_getdata(section, nullptr), i, &symbol) != nullptr; ++i) {
-            const int kind = GELF_ST_TYPE(symbol.st_info);
-            if (kind == STT_FUNC || kind == STT_OBJECT)
-                symbols[symbol.st_value] = elf_strptr(elf, header.sh_link, symbol.st_name);
-        }
+        if (gelf_getshdr(section, &header) != nullptr && header.sh_type == type)
+            visit(elf_getdata(section, nullptr), header);
     }
+}
+
+void for_each_symbol(Elf* elf, const std::function<void(const GElf_Sym&, std::string_view name)>& visit) {
+    for_each_section(elf, SHT_SYMTAB, [&](Elf_Data* data, const GElf_Shdr& header) {
+        GElf_Sym symbol;
+        for (int i = 0; gelf_getsym(data, i, &symbol) != nullptr; ++i)
+            visit(symbol, elf_strptr(elf, header.sh_link, symbol.st_name));
+    });
+}
+
+std::map<GElf_Addr, std::string> symbols_by_address(Elf* elf) {
+    std::map<GElf_Addr, std::string> symbols;
+    for_each_symbol(elf, [&](const GElf_Sym& symbol, std::string_view name) {
+        const int kind = GELF_ST_TYPE(symbol.st_info);
+        if (kind == STT_FUNC || kind == STT_OBJECT) symbols[symbol.st_value] = name;
+    });
     return symbols;
+}
+
+GElf_Shdr section_of(Elf* elf, const GElf_Sym& symbol) {
+    GElf_Shdr header{};
+    gelf_getshdr(elf_getscn(elf, symbol.st_shndx), &header);
+    return header;
+}
+
+/// The address is in a relocation, or else where the pointer lies.
+GElf_Addr pointee_of(Elf* elf, std::string_view image, const GElf_Sym& pointer) {
+    const GElf_Shdr section = section_of(elf, pointer);
+    GElf_Addr address = 0;
+    image.copy(reinterpret_cast<char*>(&address), sizeof address,
+               section.sh_offset + pointer.st_value - section.sh_addr);
+    for_each_section(elf, SHT_RELA, [&](Elf_Data* data, const GElf_Shdr& /*header*/) {
+        GElf_Rela relocation;
+        for (int i = 0; gelf_getrela(data, i, &relocation) != nullptr; ++i) {
+            if (relocation.r_offset == pointer.st_value) address = relocation.r_addend;
+        }
+    });
+    return address;
+}
+
+bool is_state(Elf* elf, const GElf_Sym& symbol, std::string_view name) {
+    if (symbol.st_shndx == SHN_UNDEF) {
+        name = name.substr(0, name.find('@'));
+        return name.ends_with("rand") || name.ends_with("rand48") || name.starts_with("curand") || name == "random";
+    }
+    std::size_t names = 0;
+    elf_getshdrstrndx(elf, &names);
+    const char* section = elf_strptr(elf, names, section_of(elf, symbol).sh_name);
+    if (GELF_ST_TYPE(symbol.st_info) != STT_OBJECT || section == nullptr ||
+        !is_one_of(section, {".data", ".bss", "__nv_managed_data__"}))
+        return false;
+    // The compilers' own have two underscores, or a dot.
+    const std::string own_name = last_name(std::string(name));
+    return !contains(name, "easel") && !own_name.starts_with("__") && !name.starts_with("DW.ref.") &&
+           !name.starts_with("completed.") && !name.starts_with("_ZGV");
 }
 
 class DwarfReader {
@@ -47,7 +106,18 @@ public:
         }
     }
 
+    void visit_all(Elf* elf) {
+        const detail::Handle<Dwarf*, dwarf_end> dwarf(dwarf_begin_elf(elf, DWARF_C_READ, nullptr));
+        // Code with no functions has no debug information either.
+        if (!dwarf) return;
+        Dwarf_Die root;
+        for (Dwarf_CU* unit = nullptr;
+             dwarf_get_units(dwarf.get(), unit, &unit, nullptr, nullptr, &root, nullptr) == 0;)
+            visit(root);
+    }
+
     DebugInfo info;
+    std::vector<Dwarf_Addr> addresses;  ///< Of its functions.
 
 private:
     /// Every function in a cubin starts at address 0, but has a linkage name; GCC gives static ones only an address.
@@ -79,6 +149,7 @@ private:
         for (const plugin::Variable& argument : function.arguments) types.push_back(argument.type.name);
         function.parameters = parameter_list(symbol).value_or(join(types));
         info.functions.emplace_back(symbol, std::move(function));
+        addresses.push_back(address);
     }
 
     void add_constant(Dwarf_Die die) {
@@ -103,17 +174,34 @@ private:
 }  // namespace
 
 DebugInfo read_debug_info(std::string image, const std::function<bool(const std::string&)>& wanted) {
-    elf_version(EV_CURRENT);
-    const detail::Handle<Elf*, elf_end> elf(elf_memory(image.data(), image.size()));
-    if (!elf) fail("the compiler's output cannot be read: {}", elf_errmsg(-1));
-    const detail::Handle<Dwarf*, dwarf_end> dwarf(dwarf_begin_elf(elf.get(), DWARF_C_READ, nullptr));
-    // Code with no functions has no debug information either.
-    if (!dwarf) return {};
+    const ElfFile elf = open_elf(image);
     DwarfReader reader(elf.get(), wanted);
-    Dwarf_Die root;
-    for (Dwarf_CU* unit = nullptr; dwarf_get_units(dwarf.get(), unit, &unit, nullptr, nullptr, &root, nullptr) == 0;)
-        reader.visit(root);
+    reader.visit_all(elf.get());
     return std::move(reader.info);
+}
+
+LibraryInfo read_library_info(std::string image, const std::vector<std::string>& pointers) {
+    const ElfFile elf = open_elf(image);
+    LibraryInfo info;
+    std::map<std::string, GElf_Addr, std::less<>> pointees;
+    for_each_symbol(elf.get(), [&](const GElf_Sym& symbol, std::string_view name) {
+        info.has_state = info.has_state || is_state(elf.get(), symbol, name);
+        if (std::ranges::count(pointers, name) > 0) pointees.emplace(name, pointee_of(elf.get(), image, symbol));
+    });
+    std::map<GElf_Addr, std::string> symbols = symbols_by_address(elf.get());
+    const std::function wanted = [&](const std::string& symbol) {
+        return std::ranges::any_of(pointees, [&](const auto& pointee) { return symbols[pointee.second] == symbol; });
+    };
+    DwarfReader reader(elf.get(), wanted);
+    reader.visit_all(elf.get());
+    for (const std::string& pointer : pointers) {
+        const auto found = pointees.contains(pointer) ? std::ranges::find(reader.addresses, pointees[pointer])
+                                                      : reader.addresses.end();
+        info.functions.emplace_back();
+        if (found != reader.addresses.end())
+            info.functions.back() = reader.info.functions[found - reader.addresses.begin()].second;
+    }
+    return info;
 }
 
 }  // namespace easel::compile

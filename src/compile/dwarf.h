@@ -17,4 +17,14 @@ struct DebugInfo {
 /// kernels built for the CPU, are described.
 [[nodiscard]] DebugInfo read_debug_info(std::string image, const std::function<bool(const std::string&)>& wanted);
 
+/// What a shared library with host code says of itself.
+struct LibraryInfo {
+    /// What each of the pointers leads to, if it exists.
+    std::vector<std::optional<plugin::Function>> functions;
+    /// It has variables of the user's, or draws random numbers; so a call may depend on the calls before it.
+    bool has_state = false;
+};
+
+[[nodiscard]] LibraryInfo read_library_info(std::string image, const std::vector<std::string>& pointers);
+
 }  // namespace easel::compile

@@ -216,6 +216,11 @@ bool is_const(Dwarf_Die variable) {
     return false;
 }
 
+std::string last_name(const std::string& symbol) {
+    const std::string full = demangle(symbol).value_or(symbol);
+    return full.substr(full.rfind(':') + 1);
+}
+
 std::optional<std::string> parameter_list(const std::string& symbol) {
     const std::string full = demangle(symbol).value_or("");
     const std::size_t close = full.rfind(')');

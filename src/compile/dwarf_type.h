@@ -19,6 +19,8 @@ namespace easel::compile {
 
 /// A symbol as the source would name it: no argument list, return type or unnamed namespaces.
 [[nodiscard]] std::string source_name(const std::string& symbol);
+/// A variable's own name, without the namespaces or the function that it is in.
+[[nodiscard]] std::string last_name(const std::string& symbol);
 /// What is between the brackets of a function's symbol; nothing for an `extern "C"` one.
 [[nodiscard]] std::optional<std::string> parameter_list(const std::string& symbol);
 

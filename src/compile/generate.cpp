@@ -95,6 +95,20 @@ std::string signatures_text(const std::vector<std::string>& names) {
     return text;
 }
 
+std::string calls_text(const std::vector<std::string>& names) {
+    std::string text;
+    for (std::size_t i = 0; i < names.size(); ++i) {
+        if (!names[i].empty())
+            text += fmt::format("#line 1 \"{0}\"\nEASEL_CALL({1}, {0}, ::{2})\n", named_pointer(i), call_thunk(i),
+                                names[i]);
+    }
+    return text;
+}
+
+std::string call_thunk(std::size_t position) { return fmt::format("easel_call_{}", position); }
+
+bool is_call_thunk(std::string_view symbol) { return symbol.starts_with("easel_call_"); }
+
 std::string named_pointer(std::size_t position) { return fmt::format("easel_named_{}", position); }
 
 bool is_about_a_name(std::string_view error_line) { return error_line.starts_with("easel_named_"); }
@@ -109,6 +123,7 @@ std::string exports_text(const plugin::Exports& exports, Naming naming) {
     std::string text = "#line 1 \"generated code\"\n";
     for (std::size_t i = 0; i < exports.entries.size(); ++i) {
         const Entry& entry = exports.entries[i];
+        if (entry.is_call) continue;
         const std::string function = naming == Naming::by_name ? "::" + entry.function
                                                                : fmt::format("*static_cast<void (*)({})>(&::{})",
                                                                              entry.parameters, entry.function);

@@ -9,6 +9,11 @@ namespace easel::compile {
 /// Takes the address of each function, which keeps inline ones and instantiates templates. Empty names are skipped.
 [[nodiscard]] std::string signatures_text(const std::vector<std::string>& names);
 
+/// Defines a thunk and a pointer for each host function. Empty names are skipped.
+[[nodiscard]] std::string calls_text(const std::vector<std::string>& names);
+[[nodiscard]] std::string call_thunk(std::size_t position);
+[[nodiscard]] bool is_call_thunk(std::string_view symbol);
+
 /// The pointer to the function at this position in the names. Errors about it are reported in a file of that name.
 [[nodiscard]] std::string named_pointer(std::size_t position);
 [[nodiscard]] bool is_about_a_name(std::string_view error_line);

@@ -58,6 +58,7 @@ public:
             scan("#define " + (equals == std::string::npos ? define : std::string(define).replace(equals, 1, " ")), {});
         }
         for (const fs::path& file : sources.code.files) add(file);
+        for (const fs::path& file : sources.code.linked_files) add(file);
     }
 
     /// The paths and hashes of the headers that it found.
@@ -125,9 +126,23 @@ private:
 Sources gather_sources(const plugin::Code& code) {
     Sources sources{.code = code};
     for (const fs::path& file : code.files) list_file(sources, file, file);
+    for (const fs::path& file : code.linked_files) list_file(sources, file, file);
+    std::ranges::copy_if(code.libraries, std::back_inserter(sources.other_paths),
+                         [](const fs::path& library) { return library.is_absolute(); });
     std::string all = Scanner(sources).hashes;
     for (const SourceFile& file : sources.files) all += file.path.string() + hash_hex(file.text);
     sources.fingerprint = hash_hex(all);
+    return sources;
+}
+
+Sources unit_sources(const Sources& whole, std::size_t unit) {
+    plugin::Code code = whole.code;
+    if (unit > 0) code.files = {code.linked_files[unit - 1]};
+    code.linked_files.clear();
+    Sources sources = gather_sources(code);
+    sources.is_part = whole.code.is_linked();
+    sources.on_dependency = whole.on_dependency;
+    sources.is_abandoned = whole.is_abandoned;
     return sources;
 }
 

@@ -17,8 +17,9 @@ struct SourceFile {
 /// A plugin's code with the user's headers that it may include, as they were at one moment.
 struct Sources {
     plugin::Code code;
-    /// The code's files, and the headers named outright by lines that start with `#include`, even inside comments.
-    /// The hash in a picture's record is made from these, so that rule and their order are part of its format.
+    /// The code's files, the linked ones too, and the headers named outright by lines that start with `#include`, even
+    /// inside comments. The hash in a picture's record is made from these, so that rule and their order are part of its
+    /// format.
     std::vector<SourceFile> files;
     /// The headers that are included in other ways, and where a quoted one that was not found would be.
     std::vector<std::filesystem::path> other_paths;
@@ -26,6 +27,7 @@ struct Sources {
     std::string fingerprint;
     /// False when a macro names a header, since only a compiler is sure of what it expands to.
     bool is_complete = true;
+    bool is_part = false;  ///< It is one unit of a library with host code.
     /// Told of each file that GCC or nvcc needs, whether the compile succeeds, fails or is found in the cache. It is
     /// called on the threads that compile, maybe after the file was read, and may not hear of those in `files`.
     std::function<void(const std::filesystem::path&)> on_dependency = [](const std::filesystem::path&) {};
@@ -36,6 +38,9 @@ struct Sources {
 /// Follows every `#include` that leads to a file beside its includer, in an include folder or in the environment's,
 /// whatever `#if` says. NVRTC and OpenCL's drivers do not list what they read, so for them this is all that is known.
 [[nodiscard]] Sources gather_sources(const plugin::Code& code);
+
+/// The sources of one unit: 0 is the plugin's own, and the linked files follow. It keeps the hooks of the whole.
+[[nodiscard]] Sources unit_sources(const Sources& whole, std::size_t unit);
 
 /// The folders of CPATH and then CPLUS_INCLUDE_PATH, made absolute.
 [[nodiscard]] std::vector<std::filesystem::path> environment_folders();

@@ -24,13 +24,6 @@ struct Library {
     int major = 0;
 };
 
-/// NVIDIA's layout, then Debian's, then that of conda and PyPI.
-std::vector<fs::path> library_folders(const fs::path& root) {
-    utsname system{};
-    uname(&system);
-    return {root / "lib64", root / fmt::format("lib/{}-linux-gnu", std::string_view(system.machine)), root / "lib"};
-}
-
 std::vector<fs::path> header_folders(const fs::path& root) {
     std::error_code ignored;
     fs::path headers = root / "include";
@@ -82,6 +75,12 @@ std::vector<Installation> installations() {
 }
 
 }  // namespace
+
+std::vector<fs::path> library_folders(const fs::path& root) {
+    utsname system{};
+    uname(&system);
+    return {root / "lib64", root / fmt::format("lib/{}-linux-gnu", std::string_view(system.machine)), root / "lib"};
+}
 
 Toolkit find_toolkit(int newest_major) {
     Toolkit toolkit;

@@ -17,6 +17,9 @@ struct Toolkit {
     std::string passed_over;            ///< Why NVRTC is not from the toolkit that the environment names, if it is not.
 };
 
+/// Where a toolkit may keep its libraries: NVIDIA's layout, then Debian's, then that of conda and PyPI.
+[[nodiscard]] std::vector<fs::path> library_folders(const fs::path& root);
+
 /// Takes each part from the first toolkit that has it, of CUDA 12 up to `newest_major`: under $CUDA_HOME or $CUDA_PATH,
 /// around an nvcc on PATH, in /usr/local/cuda, or where the toolkit was at build time.
 [[nodiscard]] Toolkit find_toolkit(int newest_major = INT_MAX);

@@ -10,12 +10,15 @@ std::string_view library_pattern(Option option) {
         case Option::arg: return "args = { {} = \"NAME\" } under [[passes]]";
         case Option::backend: return "Backend::{}";
         case Option::block: return "block = [X, Y] under [[passes]]";
+        case Option::call: return "call = \"{}\" under [[passes]]";
         case Option::format: return "the setting format = \"{}\"";
         case Option::fps: return "the frame rate";
         case Option::include: return "PluginOptions::include_folders";
+        case Option::init: return "a pass with call = \"{}\" and once = true";
         case Option::input: return "PluginOptions::inputs[\"{}\"]";
         case Option::input_setting: return "the setting {}";
         case Option::kernel: return "PluginOptions::kernel";
+        case Option::library: return "link = [\"{}\"]";
         case Option::listen: return "ViewerOptions::listen";
         case Option::param: return "Plugin::set(\"{}\", VALUE)";
         case Option::port: return "ViewerOptions::port";

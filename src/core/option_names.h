@@ -11,12 +11,15 @@ enum class Option : std::uint8_t {
     arg,      ///< Takes the argument's name.
     backend,  ///< Takes the back end's.
     block,
+    call,    ///< Takes the function's name, as `init` does.
     format,  ///< Takes the screen's.
     fps,
     include,
+    init,
     input,          ///< Takes the input's name.
     input_setting,  ///< Takes NAME.KEY=VALUE.
     kernel,
+    library,  ///< Takes its name.
     listen,
     param,  ///< Takes the parameter's name.
     port,

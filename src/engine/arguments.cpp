@@ -14,7 +14,7 @@ Arguments::Arguments(const plugin::Plan& plan, const plugin::Step& step, const b
         all_.push_back(&argument);
         sizes.push_back(argument.type.size_bytes);
     }
-    if (program.argument_sizes(step.entry).value_or(sizes) != sizes) {
+    if (!step.function.is_call && program.argument_sizes(step.entry).value_or(sizes) != sizes) {
         plugin::fail_at(step.function.where,
                         "the arguments of \"{}\" as compiled differ in number or size from its debug information; "
                         "a kernel cannot take references or a parameter pack",
@@ -35,7 +35,9 @@ void Arguments::fill(const plugin::Argument& argument, std::byte* bytes, std::sp
     for (const plugin::Reference& reference : argument.references) {
         const Sampling sampling = plan_->resources[reference.resource].settings.sampling;
         const std::uint64_t handle =
-            stores[reference.resource]->handle(reference.member.kind, is_swapped_out(reference), sampling);
+            reference.on_host
+                ? reinterpret_cast<std::uintptr_t>(stores[reference.resource]->host_copy())
+                : stores[reference.resource]->handle(reference.member.kind, is_swapped_out(reference), sampling);
         std::memcpy(bytes + reference.member.offset, &handle, sizeof handle);
     }
 }
@@ -44,6 +46,12 @@ void Arguments::launch(backend::Program& program, const plugin::Launch& shape, s
                        const Stores& stores) {
     for (const int resource : step_->swaps) stores[resource]->swap();
     for (std::size_t i = 0; i < all_.size(); ++i) fill(*all_[i], static_cast<std::byte*>(pointers_[i]), slots, stores);
+    for (std::size_t i = 0; i < step_->arguments.size() && step_->function.is_call; ++i) {
+        const plugin::LaunchPart part = all_[i]->launch_part;
+        if (part == plugin::LaunchPart::grid) std::memcpy(pointers_[i], &shape.grid, sizeof shape.grid);
+        if (part == plugin::LaunchPart::block) std::memcpy(pointers_[i], &shape.block, sizeof shape.block);
+        if (part == plugin::LaunchPart::stream) *static_cast<void**>(pointers_[i]) = program.stream();
+    }
     for (std::size_t i = 0; i < step_->constants.size(); ++i) {
         const auto& [index, constant] = step_->constants[i];
         program.set_constant(
@@ -52,6 +60,7 @@ void Arguments::launch(backend::Program& program, const plugin::Launch& shape, s
     program.launch(*step_, shape, pointers_.data());
     for (const plugin::Argument* argument : all_) {
         for (const plugin::Reference& reference : argument->references) {
+            if (reference.member.writable && reference.on_host) stores[reference.resource]->take_host_copy();
             if (reference.member.writable)
                 stores[reference.resource]->note_write(reference.member.kind, is_swapped_out(reference));
         }

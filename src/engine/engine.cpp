@@ -19,6 +19,10 @@ template <class Action>
 auto Engine::guarded(Action action) {
     try {
         return action();
+    } catch (const backend::Stopped& stopped) {
+        // A program that checks its calls exits because of a kernel's fault.
+        throw_any_fault();
+        throw Fault(describe_fault(stopped.what()));
     } catch (const Error&) {
         throw_any_fault();
         throw;
@@ -32,7 +36,7 @@ void Engine::while_loading(const CompiledPlugin& plugin, Action action) {
         loading_ = nullptr;
     };
     loading_ = &plugin;
-    set_busy(device_.kind() == backend::Kind::cpu);
+    set_busy(device_.kind() == backend::Kind::cpu || plugin.binary.has_host_code);
     try {
         action();
     } catch (...) {
@@ -55,16 +59,17 @@ double Engine::busy_ms() const {
 
 std::string Engine::describe_fault(std::string_view cause, const std::optional<plugin::Where>& site) const {
     if (const CompiledPlugin* plugin = loading_) {
-        return fmt::format("{}: {} by {}. The CPU back end runs the constructors of the host code's global variables",
-                           site.value_or(plugin->plan.resources[0].settings.where).text(), loading_fault, cause);
+        return fmt::format("{}: {} by {}. {} the constructors of the host code's global variables",
+                           site.value_or(plugin->plan.resources[0].settings.where).text(), loading_fault, cause,
+                           plugin->binary.has_host_code ? "A plugin with a call runs" : "The CPU back end runs");
     }
     const auto [pass, step] = schedule().running();
     const bool strayed =
         contains(cause, "address") || contains(cause, "outside a buffer") || contains(cause, "out of range");
     const bool was_slowed = plugin()->is_quick && contains(cause, "time limit");
-    return fmt::format("{}: the pass \"{}\" was stopped by {}{}{}",
+    return fmt::format("{}: the {} \"{}\" was stopped by {}{}{}",
                        site.value_or(step != nullptr ? step->function.where : pass->where).text(),
-                       step != nullptr ? step->function.name : pass->name, cause,
+                       pass->is_call() ? "call" : "pass", step != nullptr ? step->function.name : pass->name, cause,
                        strayed ? ". Check its indices, and the format and size of its buffers" : "",
                        was_slowed ? ". That was the quick build of a save; the optimized one is faster" : "");
 }
@@ -198,22 +203,32 @@ void Engine::choose_build(const FrameInput& input) {
     schedule().choose_build(wants_special(input), storage().slots());
 }
 
+bool Engine::follows_window() const {
+    return !plan().resources[0].settings.size && (!loaded_->sized || !schedule().state().keeps_resolution);
+}
+
 void Engine::run(const FrameInput& input, Run what) {
     guarded([&] {
         if (take_controls(*loaded_, input)) restart_samples();
         take_clock_and_pointer(input);
         resize(*loaded_);
         take_bindings();
+        if (schedule().take_restart()) {
+            while_loading(*plugin(), [&] { schedule().restart_variables(); });
+            restart_samples();
+        }
         if (storage().follow_feeds(input.time)) history_.sample = 0;
         // The view may depend on the screen's shape, so it comes after the sizes.
         if (storage().set(slot::view, shown_view(plan().settings, input.view, layout(0).extent))) restart_samples();
-        storage().set(slot::sample, static_cast<double>(history_.sample));
+        // A redraw is the last frame again, unless something has changed.
+        const bool repeats = what == Run::redraw && history_.sample > 0;
+        storage().set(slot::sample, static_cast<double>(history_.sample - (repeats ? 1 : 0)));
         choose_build(input);
 
         set_busy(true);
         if (timing_ != Timing::none) device_.stamp(0);
-        schedule().run(storage(), what, timing_ == Timing::passes);
-        if (what != Run::redraw || history_.sample == 0) ++history_.sample;
+        schedule().run(storage(), what, history_.sample == 0, timing_ == Timing::passes);
+        if (!repeats) ++history_.sample;
         if (timing_ != Timing::none) device_.stamp(1);
         // A screen that was written as a surface is copied now, so that front ends find it ready.
         std::ignore = storage()[0].memory();

@@ -46,6 +46,9 @@ public:
     /// A warning, if specializing has been tried and cannot be done; or else empty.
     [[nodiscard]] std::string specializing_failure() const;
 
+    /// Whether another size of window would change the next frame.
+    [[nodiscard]] bool follows_window() const;
+
     /// Queues one frame.
     void run(const FrameInput& input, Run what = Run::frame);
     /// If the last frame was unseen, draws it now, from the buffers as it left them. Blocks.

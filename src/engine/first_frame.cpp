@@ -150,7 +150,7 @@ private:
     /// A pixel function writes all of its target, and a swapped buffer is not where a trial would mark it.
     [[nodiscard]] bool is_covered_by_kernels(int resource) const {
         const auto rules_it_out = [&](const plugin::Pass& pass, const plugin::Step& step) {
-            return (pass.target == resource && !step.function.is_kernel) ||
+            return (pass.target == resource && step.function.is_pixel()) ||
                    std::ranges::count(step.swaps, resource) > 0;
         };
         return (resource == 0 || is_a_target(resource)) && !plan_.any_step(rules_it_out);

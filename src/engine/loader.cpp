@@ -6,9 +6,12 @@
 #include <future>
 
 #include "compile/dependencies.h"
+#include "compile/diagnostics.h"
 #include "core/files.h"
 #include "core/hash.h"
 #include "core/stopwatch.h"
+#include "core/text.h"
+#include "engine/entry_points.h"
 
 namespace easel::engine {
 
@@ -32,8 +35,7 @@ bool is_editable(const compile::SourceFile& file) {
 
 /// What a quick build put in such variables would be lost to the final one.
 bool has_variables(const plugin::Plan& plan) {
-    return plan.any_step(
-        [](const plugin::Pass&, const plugin::Step& step) { return !step.function.blank_variables.empty(); });
+    return plan.any_step([](const plugin::Pass&, const plugin::Step& step) { return step.function.keeps_values(); });
 }
 
 compile::Sources also_abandoned_if(compile::IsAbandoned is_unwanted, compile::Sources sources) {
@@ -207,10 +209,49 @@ Loader::Reloaded Loader::load(Builds builds) {
     // An input that is gone must not keep its memory, or its decoder.
     std::erase_if(inputs_, [&](const auto& entry) { return !layouts.contains(entry.first); });
 
+    const auto build_as = [&](const plugin::Settings& chosen, const Notes& notes) {
+        sources.code.calls = chosen.code.calls;
+        return plan_and_build(chosen, sources, layouts, notes, builds);
+    };
+    if (settings.code.language == plugin::Language::opencl) return build_as(settings, {});
+
+    const compile::HostOutline outline(sources);
+    resolve_calls(settings, outline);
+    const compile::OutlinedFunction* launcher = guess_call(settings, outline);
+    const auto build_with_launcher = [&] {
+        plugin::Settings guessed = settings;
+        const std::string guess = take_guess(guessed, *launcher);
+        Reloaded loaded = build_as(guessed, {{guess}, doubt_set_up(guessed, outline)});
+        guessed_call_ = launcher->name;
+        return loaded;
+    };
+    // Trying the kernels again at each save would double the wait.
+    if (launcher != nullptr && launcher->name == guessed_call_) return build_with_launcher();
+    try {
+        return build_as(settings, {{}, doubt_set_up(settings, outline)});
+    } catch (const Error& error) {
+        const bool is_usage = dynamic_cast<const UsageError*>(&error) != nullptr;
+        std::string message = error.what() + advice_on_calls(settings, outline);
+        try {
+            if (launcher != nullptr) return build_with_launcher();
+        } catch (const Error& second) {
+            const std::vector<std::string> errors = compile::error_lines(second.what());
+            if (errors.empty() || !contains(message, errors[0]))
+                message += fmt::format("\nNor can the launcher \"{}\" be called:\n{}", launcher->name, second.what());
+        }
+        if (is_usage) throw UsageError(message);
+        throw Error(message);
+    }
+}
+
+Loader::Reloaded Loader::plan_and_build(plugin::Settings settings, const compile::Sources& sources,
+                                        const plugin::FileLayouts& layouts, const Notes& notes, Builds builds) {
     // Most edits leave the signatures alone, so the build starts while they are read, on that assumption.
     const bool prefers_quick = builds == Builds::quick_first && is_quick_build_worth_it();
     const std::vector<std::string> names = plugin::named_functions(settings);
     std::optional<EarlyBuild> early;
+    // Where there are only calls, the build that gives their signatures is the one that runs.
+    if (std::exchange(last_calls_, sources.code.calls) != sources.code.calls || names.empty()) last_exports_.reset();
     if (last_exports_) {
         early.emplace(sources, [this, exports = *last_exports_, quick = prefers_quick && !last_had_variables_,
                                 probed = names == last_names_ ? names : std::vector<std::string>{}](
@@ -234,6 +275,8 @@ Loader::Reloaded Loader::load(Builds builds) {
         }
         throw Error(message);
     }
+    loaded->plan.guesses.insert(loaded->plan.guesses.begin(), notes.guesses.begin(), notes.guesses.end());
+    std::ranges::copy(notes.warnings, std::back_inserter(loaded->plan.warnings));
     for (const plugin::Resource& resource : loaded->plan.resources) {
         const std::string& name = resource.settings.name;
         if (resource.settings.file.empty()) continue;

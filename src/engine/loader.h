@@ -89,9 +89,15 @@ private:
         compile::Binary binary;
         bool is_quick = false;
     };
+    struct Notes {
+        std::vector<std::string> guesses;
+        std::vector<std::string> warnings;
+    };
     class EarlyBuild;
 
     [[nodiscard]] Reloaded load(Builds builds);
+    [[nodiscard]] Reloaded plan_and_build(plugin::Settings settings, const compile::Sources& sources,
+                                          const plugin::FileLayouts& layouts, const Notes& notes, Builds builds);
     [[nodiscard]] bool is_quick_build_worth_it() const;
     [[nodiscard]] Built build(const compile::Sources& sources, const plugin::Exports& exports, bool may_be_quick,
                               const compile::Probe& probe);
@@ -114,6 +120,8 @@ private:
     std::map<std::string, Input> inputs_;
     std::optional<plugin::Exports> last_exports_;
     std::vector<std::string> last_names_;
+    std::vector<std::string> last_calls_;
+    std::string guessed_call_;
     bool last_had_variables_ = false;
     std::optional<compile::Sources> editable_sources_;  ///< The last ones, if they are.
     /// How long the last final build took that was not in the cache. It starts as a middling plugin's.

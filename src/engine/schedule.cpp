@@ -1,4 +1,5 @@
 #include "engine/schedule.h"
+#include "plugin/calls.h"
 
 #include <algorithm>
 
@@ -18,19 +19,21 @@ Schedule::Schedule(backend::Device& device, const CompiledPlugin& plugin, const 
       plan_(&plugin.plan),
       binary_(&plugin.binary),
       state_(plugin::analyze_state(*plan_)),
+      set_up_params_(plugin::set_up_params(*plan_)),
       program_(device.load(plugin.binary)) {
     for (const plugin::Pass& planned : plan_->passes) {
         const std::string& identity = state_.passes[passes_.size()].identity;
         PassState& pass = passes_.emplace_back();
         for (const plugin::Step& step : planned.steps) {
             pass.steps.push_back({{*plan_, step, *program_},
-                                  program_->limits(step.entry),
+                                  step.function.is_call ? plugin::LaunchLimits{} : program_->limits(step.entry),
                                   TunedBlock::recall(device, *plan_, planned, step)});
         }
         for (int old = 0; earlier != nullptr && old < std::ssize(earlier->passes_); ++old)
             pass.due = pass.due && (earlier->is_due(old) || earlier->state_.passes[old].identity != identity);
         // What it put in variables went with the earlier code.
-        for (const plugin::Step& step : planned.steps) pass.due = pass.due || !step.function.blank_variables.empty();
+        for (const plugin::Step& step : planned.steps)
+            pass.due = pass.due || step.function.is_call || step.function.keeps_values();
     }
 }
 
@@ -39,6 +42,18 @@ void Schedule::restart_variables() {
         return;
     device_->wait();
     program_ = device_->load(*binary_);
+    has_called_ = false;
+}
+
+bool Schedule::take_restart() {
+    if (!std::exchange(is_restart_due_, false) || !has_called_) return false;
+    for (int i = 0; i < std::ssize(passes_); ++i) {
+        const auto is_affected = [](const plugin::Step& step) {
+            return step.function.is_call || step.function.keeps_values();
+        };
+        passes_[i].due = passes_[i].due || std::ranges::any_of(plan_->passes[i].steps, is_affected);
+    }
+    return true;
 }
 
 void Schedule::take_special(SpecialBuild build) {
@@ -87,11 +102,17 @@ void Schedule::make_all_due() {
 }
 
 void Schedule::make_due_after_param(int param) {
+    is_restart_due_ = is_restart_due_ || std::ranges::count(set_up_params_, param) > 0;
     for (int i = 0; i < std::ssize(passes_); ++i)
         passes_[i].due = passes_[i].due || std::ranges::count(plan_->passes[i].when, param) > 0;
 }
 
 void Schedule::make_due_after_resource(int resource) {
+    // Host code may have kept the resource's address or its size.
+    for (int i = 0; i < std::ssize(passes_); ++i) {
+        const plugin::Pass& pass = plan_->passes[i];
+        is_restart_due_ = is_restart_due_ || (pass.is_call() && (pass.target == resource || touches(i, resource)));
+    }
     screen_is_new_ = screen_is_new_ || resource == 0;
     for (int i = 0; i < std::ssize(passes_); ++i)
         passes_[i].due = passes_[i].due || plan_->passes[i].target == resource || touches(i, resource);
@@ -131,6 +152,7 @@ void Schedule::reshape(const Storage& storage) {
 }
 
 std::optional<backend::KernelUsage> Schedule::usage(int pass, int step) const {
+    if (plan_->passes[pass].is_call()) return std::nullopt;
     return program_for(pass).usage(plan_->passes[pass].steps[step].entry, launch(pass, step));
 }
 
@@ -139,8 +161,7 @@ void Schedule::set_block(int pass, int step, const std::optional<plugin::Dim3>& 
     reshape(pass, step, storage);
 }
 
-void Schedule::run(Storage& storage, Run what, bool stamps_passes) {
-    const bool is_first_sample = storage.slots()[plugin::slot::sample] == 0;
+void Schedule::run(Storage& storage, Run what, bool is_first_sample, bool stamps_passes) {
     const bool keeps_screen = !std::exchange(screen_is_new_, false) && screen_carries_state_;
     const auto runs = [&](int i) {
         if (plan_->passes[i].once) return passes_[i].due;
@@ -182,7 +203,7 @@ void Schedule::run_pass(int pass, Storage& storage) {
                         most_repeats);
     }
     const bool is_loop = repeats * static_cast<double>(planned.steps.size()) >= least_loop_launches && !planned.once &&
-                         !plan_->settings.code.debug;
+                         !planned.is_call() && !plan_->settings.code.debug;
     backend::Program& program = program_for(pass);
     // A loop's first round goes launch by launch: it starts the device, and tells which kernel of a list is at fault.
     int iteration = 0;
@@ -209,19 +230,29 @@ void Schedule::run_steps(int pass, backend::Program& program, Storage& storage, 
         StepState& step = passes_[pass].steps[s];
         if (planned.shape_reads(plugin::slot::iteration)) reshape(pass, s, storage);
         if (marks_steps) device_->mark_progress(pass * marks_per_pass + s);
+        const plugin::Function& function = planned.steps[s].function;
+        has_called_ = has_called_ || function.is_call;
+        if (function.is_call) *calling_ = pass * marks_per_pass + s;
         try {
             step.arguments.launch(program, step.shape, storage.slots(), storage.stores());
+        } catch (const backend::Stopped&) {
+            throw;
         } catch (const Error& error) {
-            const plugin::Function& function = planned.steps[s].function;
-            plugin::fail_at(function.where, "\"{}\" could not be launched: {}", function.name, error.what());
+            *calling_ = -1;
+            plugin::fail_at(function.where, "{}: {}",
+                            function.is_call ? fmt::format("the call of \"{}\" failed", function.name)
+                                             : fmt::format("\"{}\" could not be launched", function.name),
+                            error.what());
         }
+        if (function.is_call) *calling_ = -1;
     }
 }
 
 bool Schedule::skipped_any() const { return std::ranges::any_of(passes_, &PassState::skipped); }
 
 std::pair<const plugin::Pass*, const plugin::Step*> Schedule::running() const {
-    const unsigned mark = device_->progress();
+    const std::int64_t call = *calling_;
+    const unsigned mark = call >= 0 ? static_cast<unsigned>(call) : device_->progress();
     const plugin::Pass& pass = plan_->passes[std::min<std::size_t>(mark / marks_per_pass, plan_->passes.size() - 1)];
     const std::size_t step = pass.steps.size() == 1 ? 0 : mark % marks_per_pass;
     return {&pass, step < pass.steps.size() ? &pass.steps[step] : nullptr};

@@ -25,6 +25,9 @@ public:
 
     /// Puts the code's variables back as they started, if it has any. Throws Error.
     void restart_variables();
+    /// Whether the host code must start over, as something that it was set up with has changed. If so, its `once`
+    /// passes are now due.
+    [[nodiscard]] bool take_restart();
     /// Loads a build of this version in place of the last. Throws Error.
     void take_special(SpecialBuild build);
     /// Whether there is a build for these slots, or a reason why there can be none.
@@ -54,7 +57,7 @@ public:
     void set_block(int pass, int step, const std::optional<plugin::Dim3>& block, const Storage& storage);
 
     /// Queues a frame's passes, and with `stamps_passes` the device's stamp `pass + 2` after each.
-    void run(Storage& storage, Run what, bool stamps_passes);
+    void run(Storage& storage, Run what, bool is_first_sample, bool stamps_passes);
     void run_pass(int pass, Storage& storage);
     /// Whether the last frame was unseen, and left a pass out.
     [[nodiscard]] bool is_undrawn() const { return is_undrawn_; }
@@ -92,7 +95,12 @@ private:
     const plugin::Plan* plan_;
     const compile::Binary* binary_;
     plugin::State state_;
+    std::vector<int> set_up_params_;
     std::unique_ptr<backend::Program> program_;
+    bool has_called_ = false;  ///< Since the program was loaded.
+    bool is_restart_due_ = false;
+    /// The mark of the host function that is running, or has been stopped; otherwise -1. A GPU's own mark lags.
+    std::unique_ptr<std::atomic<std::int64_t>> calling_ = std::make_unique<std::atomic<std::int64_t>>(-1);
     std::optional<SpecialBuild> special_;
     std::unique_ptr<backend::Program> special_program_;
     bool runs_special_ = false;

@@ -22,6 +22,8 @@ SpecialBuild build_special(const CompiledPlugin& plugin, plugin::Special special
     const plugin::Code& code = plugin.plan.settings.code;
     if (code.language == plugin::Language::opencl) {
         build.failure = "OpenCL C is always compiled as it is";
+    } else if (code.is_linked()) {
+        build.failure = "a plugin with calls or linked files is compiled as it is";
     } else if (code.debug) {
         build.failure = "this is a build for debugging";
     } else if (std::ranges::count(build.special.passes, true) == 0) {

@@ -139,6 +139,12 @@ backend::Memory& Store::up_to_date_memory(Side& side) {
     return *side.memory;
 }
 
+std::byte* Store::host_copy() {
+    host_copy_.resize(layout_.size_bytes());
+    memory().read(0, host_copy_);
+    return host_copy_.data();
+}
+
 HostArray Store::read_back() {
     HostArray array(layout_);
     memory().read(0, array.bytes());

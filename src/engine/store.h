@@ -35,6 +35,11 @@ public:
     /// Call after every handle of a launch has been taken, for those that it may write through.
     void note_write(plugin::MemberKind as, bool previous);
 
+    /// Brings a copy in host memory up to date. It stays where it is for as long as the store does. Blocks.
+    [[nodiscard]] std::byte* host_copy();
+    /// Makes that copy the contents. Blocks.
+    void take_host_copy() { memory().write(host_copy_); }
+
     /// The current contents.
     [[nodiscard]] backend::Memory& memory() { return up_to_date_memory(sides_[0]); }
     /// Blocks.
@@ -62,6 +67,7 @@ private:
     Layout layout_;
     std::shared_ptr<const HostArray> initial_;
     std::array<Side, 2> sides_;
+    std::vector<std::byte> host_copy_;
     std::optional<Array> bound_;
     bool uses_bound_in_place_ = false;
     bool bound_is_uncopied_ = false;

@@ -48,7 +48,7 @@ bool settle_redraws(Engine& engine, const FrameInput& input) {
     const bool may_add = plan.any_step([&](const plugin::Pass& pass, const plugin::Step& step) {
         const plugin::Effects& effects = engine.schedule().state().passes[&pass - plan.passes.data()];
         const bool sees_the_past =
-            step.function.uses.variables || (step.function.is_kernel && !plan.resources[0].settings.clear);
+            step.function.uses.variables || (!step.function.is_pixel() && !plan.resources[0].settings.clear);
         return sees_the_past && !pass.once && !effects.advances && effects.writes.contains(0);
     });
     if (!may_add) return true;

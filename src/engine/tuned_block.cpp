@@ -23,6 +23,7 @@ std::string key_of(const backend::Device& device, const plugin::Plan& plan, cons
 // fatal.
 std::string_view why_block_is_fixed(const plugin::Pass& pass, const plugin::Step& step) {
     const plugin::Uses& uses = step.function.uses;
+    if (pass.is_call()) return "it is a host function, which makes its own launches";
     if (pass.once) return "it runs once";
     if (!pass.block.empty() || !pass.grid.empty()) return "its launch is given; remove `block` and `grid` to tune it";
     if (uses.shared_memory || uses.cooperation) return "its threads work together, so its block is part of its design";

@@ -6,6 +6,7 @@
 #include "core/numbers.h"
 #include "core/text.h"
 #include "plugin/builtins.h"
+#include "plugin/calls.h"
 
 namespace easel::plugin {
 namespace {
@@ -16,6 +17,11 @@ Value name_value(const std::string& key, const std::string& name, const Where& w
 
 const Member* only_member(const Type& type) {
     return type.members.size() == 1 && type.members[0].path.empty() ? type.members.data() : nullptr;
+}
+
+/// As a host function's `float** out` does, or a pointer to its state.
+bool holds_pointers(const Member& pointer) {
+    return pointer.pointee && std::ranges::any_of(pointer.pointee->members, &Member::is_resource);
 }
 
 /// The name of the field that holds `member`, within the struct whose own path ends at `path_start`.
@@ -56,10 +62,13 @@ const Value* find_arg(const std::vector<Value>& args, std::string_view name) {
 
 Step Binder::bind(const std::vector<Variable>& constants) {
     Step step{.function = function_, .entry = static_cast<int>(plan_.exports.entries.size())};
-    Entry entry{.function = function_.name,
-                .parameters = function_.parameters,
-                .cooperative = function_.uses.cooperation,
-                .is_pixel = !function_.is_kernel};
+    Entry entry{
+        .function = function_.name,
+        .parameters = function_.parameters,
+        // What other files' functions use is not known.
+        .cooperative = function_.uses.cooperation || (function_.is_kernel && !plan_.settings.code.linked_files.empty()),
+        .is_pixel = function_.is_pixel(),
+        .is_call = function_.is_call};
     if (entry.is_pixel) step.arguments = pixel_arguments();
 
     std::vector<std::size_t> leftovers;
@@ -132,14 +141,15 @@ bool Binder::bind_by_name(Argument& argument) {
         argument.binding = argument.builtin == "size" ? "" : toml_quote(argument.builtin);
         argument.reason = "built-in " + argument.builtin;
     } else {
-        return false;
+        return function_.is_call && bind_host_type(argument, target());
     }
     return true;
 }
 
 void Binder::bind_leftover(Argument& argument, bool& target_is_bound) {
     const Member* only = only_member(argument.type);
-    if (only != nullptr && only->is_resource() && only->writable && !target_is_bound) {
+    if (only != nullptr && only->is_resource() && only->writable && !target_is_bound &&
+        !(function_.is_call && holds_pointers(*only))) {
         target_is_bound = true;
         taken_as_target_ = argument.name;
         argument.references.push_back({*only, target_});
@@ -161,6 +171,12 @@ void Binder::bind_leftover(Argument& argument, bool& target_is_bound) {
         bind_numbers(argument, argument.type.members, scope_.use(*plan_.find_param(argument.name)), function_.where);
         argument.binding = toml_quote(argument.name);
         argument.reason = "a control, guessed";
+    } else if (only != nullptr && function_.is_call && holds_pointers(*only)) {
+        fail_at(function_.where,
+                "nothing binds the argument \"{0}\" ({1}) of \"{2}\"; to give it host memory that is kept between "
+                "calls, add [buffers.{0}] with "
+                "element_bytes = {3} and size = [1], and args = {{ {0} = \"{0}.host\" }} to its pass",
+                argument.name, argument.type.name, function_.name, only->pointee->size_bytes);
     } else if (only != nullptr && only->is_resource()) {
         const std::string doubt = only->writable && !taken_as_target_.empty()
                                       ? fmt::format(
@@ -225,6 +241,7 @@ void Binder::bind_value(Argument& argument, std::span<const Member> members, std
         Formulas numbers = scope_.compile(value, target());
         // Many kernels keep only the top three rows of the camera's matrix.
         if (value.text == "camera.to_world" && members.size() == 12) numbers.resize(12);
+        if (argument.type.name.ends_with("cudaExtent") && numbers.size() == 2) numbers.emplace_back(1);
         bind_numbers(argument, members, std::move(numbers), value.where);
     }
 }
@@ -256,7 +273,10 @@ void Binder::bind_resource(Argument& argument, const Member& member, const Value
     if (member.kind == MemberKind::pointer && value.kind == Value::Kind::integer && value.number == 0) return;
     constexpr std::string_view suffix = ".previous";
     const bool previous = value.text.ends_with(suffix);
-    const std::string name = value.text.substr(0, value.text.size() - (previous ? suffix.size() : 0));
+    const bool on_host = value.text.ends_with(".host");
+    const std::string name = value.text.substr(0, previous || on_host ? value.text.rfind('.') : std::string::npos);
+    if (on_host && (!function_.is_call || member.kind != MemberKind::pointer))
+        fail_at(value.where, "only a pointer of a host function can take {}", value.toml());
     const std::optional<int> resource = plan_.find_resource(name);
     if (!resource) {
         std::vector<std::string> names = plan_.resource_names();
@@ -267,7 +287,7 @@ void Binder::bind_resource(Argument& argument, const Member& member, const Value
     if (previous && plan_.resources[*resource].settings.role == Role::input) {
         fail_at(value.where, "the input \"{}\" has no .previous; make it a buffer with a file", name);
     }
-    argument.references.push_back({member, *resource, previous});
+    argument.references.push_back({member, *resource, previous, on_host});
 }
 
 void Binder::bind_numbers(Argument& argument, std::span<const Member> members, Formulas numbers,

@@ -83,7 +83,7 @@ std::string idle_setter(const Plan& plan, const Signatures& signatures, std::str
     return setters.host_sets_it || (is_blank && setters.host_names_it) ? "host code, which is not run," : "";
 }
 
-/// A program's host code, which is never run, is what usually fills these.
+/// A program's host code, which only a call runs, is what usually fills these.
 void warn_of_unset_variables(Plan& plan, const Signatures& signatures) {
     std::set<std::string> settled(plan.exports.constants.begin(), plan.exports.constants.end());
     plan.for_each_step([&](const Pass&, const Step& step) {
@@ -122,7 +122,7 @@ void doubt_contents(Plan& plan) {
         }
         if (writer == state.passes.end()) continue;
         const Pass& pass = plan.passes[writer - state.passes.begin()];
-        const bool is_pixel_function = !pass.steps[0].function.is_kernel && pass.target == index;
+        const bool is_pixel_function = pass.steps[0].function.is_pixel() && pass.target == index;
         const bool replaces = is_pixel_function && std::ranges::none_of(state.passes.begin(), writer + 1, reads);
         const bool never_runs = !pass.repeat.reads(0, plan.slot_count) && pass.repeat({}) == 0;
         if (never_runs || (!replaces && (!pass.once || is_pixel_function))) continue;
@@ -166,7 +166,7 @@ void report_doubts(Plan& plan, const Signatures& signatures) {
         doubt_builtins(plan, pass, step);
         doubt_coordinates(plan, step);
     });
-    warn_of_unset_variables(plan, signatures);
+    if (plan.settings.code.calls.empty()) warn_of_unset_variables(plan, signatures);
     doubt_contents(plan);
 }
 

@@ -243,8 +243,7 @@ bool can_store_display_format(const Plan& plan, const std::vector<Use>& uses) {
     const Resource& screen = plan.resources[0];
     const auto keeps_state = [](const Pass& pass, const Step& step) {
         const auto writes_buffer = [](const Use& use) { return use.member().writable && !use.is_result(); };
-        return !step.function.blank_variables.empty() ||
-               (pass.target == 0 && std::ranges::any_of(uses_in(step), writes_buffer));
+        return step.function.keeps_values() || (pass.target == 0 && std::ranges::any_of(uses_in(step), writes_buffer));
     };
     if (plan.reads(slot::sample) || plan.any_step(keeps_state)) return false;
     return !screen.settings.format && screen.format.scalar == Scalar::f32 && screen.format.channels != 2 &&

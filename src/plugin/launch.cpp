@@ -76,7 +76,7 @@ Dim3 within(const Span3& shape, const Dim3& limit, std::string_view what, const 
 Span3 default_block(const Pass& pass, const Step& step, const Span3& domain, const LaunchLimits& limits) {
     const Uses& uses = step.function.uses;
     const std::uint64_t most = std::min<std::uint64_t>(preferred_threads, limits.block_threads);
-    if (!step.function.is_kernel) return domain[1] == 1 || most < 32 ? Span3{most, 1, 1} : Span3{32, most / 32, 1};
+    if (step.function.is_pixel()) return domain[1] == 1 || most < 32 ? Span3{most, 1, 1} : Span3{32, most / 32, 1};
     // Along an axis where the kernel looks only at the block's index, more threads would all do the same element.
     Span3 divisible = pass.grid.empty() ? domain : Span3{256, step.index == Index::one_d ? 1U : 256U, 1};
     for (unsigned axis = 0; axis < 2; ++axis) {
@@ -89,8 +89,9 @@ Span3 default_block(const Pass& pass, const Step& step, const Span3& domain, con
 
 Launch shape_launch(const Plan& plan, const Pass& pass, const Step& step, std::span<const double> slots,
                     const LaunchLimits& limits) {
+    if (!step.takes_launch()) return {};
     const Resource& target = plan.resources[pass.target];
-    const bool is_kernel = step.function.is_kernel;
+    const bool is_kernel = !step.function.is_pixel();
     Span3 domain{};
     for (int axis = 0; axis < 3; ++axis) domain[axis] = static_cast<std::uint64_t>(slots[target.slot + axis]);
     if (is_kernel && step.index == Index::one_d) domain = {domain[0] * domain[1] * domain[2], 1, 1};

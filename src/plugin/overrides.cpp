@@ -1,6 +1,7 @@
 #include "plugin/overrides.h"
 
 #include <algorithm>
+#include <ranges>
 
 #include "core/files.h"
 
@@ -25,19 +26,36 @@ void set_input(const Overrides::Input& input, Settings& settings) {
     resource.bound->format = resource.format.value_or(resource.bound->format);
 }
 
+void set_entry_points(const Overrides& overrides, Settings& settings) {
+    std::vector<PassSettings>& passes = settings.passes;
+    if (overrides.kernel || !overrides.calls.empty()) {
+        const Where& where = overrides.kernel ? overrides.kernel->where : overrides.calls[0].where;
+        if (overrides.kernel && !overrides.calls.empty()) fail_at(where, "give a kernel or a call, and not both");
+        if (passes.size() > 1) {
+            fail_at(where, "this plugin has {} passes, and one {} can only stand for one", passes.size(),
+                    overrides.kernel ? "kernel" : "call");
+        }
+        passes[0].kernels_where = where;
+        passes[0].kernels.clear();
+        passes[0].calls.clear();
+        if (overrides.kernel) passes[0].kernels = {overrides.kernel->text};
+        if (!overrides.kernel) passes.assign(overrides.calls.size(), PassSettings(passes[0]));
+        for (std::size_t i = 0; i < overrides.calls.size(); ++i) passes[i].calls = {overrides.calls[i].text};
+    }
+    for (const Value& init : std::views::reverse(overrides.inits)) {
+        passes.insert(
+            passes.begin(),
+            {.where = settings.resources[0].where, .calls = {init.text}, .kernels_where = init.where, .once = true});
+    }
+    list_calls(settings);
+}
+
 }  // namespace
 
 void apply(const Overrides& overrides, Settings& settings) {
     if (overrides.size) settings.resources[0].size = overrides.size;
     if (overrides.format) settings.resources[0].format = overrides.format;
-    if (overrides.kernel) {
-        if (settings.passes.size() > 1) {
-            fail_at(overrides.kernel->where, "this plugin has {} passes, and one kernel can only stand for one",
-                    settings.passes.size());
-        }
-        settings.passes[0].kernels = {overrides.kernel->text};
-        settings.passes[0].kernels_where = overrides.kernel->where;
-    }
+    set_entry_points(overrides, settings);
     for (PassSettings& pass : settings.passes) {
         if (pass.target != "screen") continue;
         if (overrides.block) pass.block = overrides.block;
@@ -61,6 +79,7 @@ void apply(const Overrides& overrides, Settings& settings) {
         std::erase_if(code.defines, [&](const std::string& earlier) { return name_of(earlier) == name_of(define); });
         code.defines.push_back(define);
     }
+    for (const Value& link : overrides.links) add_link(code, link.text, ".", link.where);
     code.debug = overrides.debug;
     settings.specialize = settings.specialize || overrides.specialize;
     settings.display.flip = settings.display.flip || overrides.flip;

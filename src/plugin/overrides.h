@@ -16,6 +16,9 @@ struct Overrides {
 
     std::optional<Value> size;
     std::optional<Value> kernel;
+    std::vector<Value> inits;  ///< Host functions to call once, before the passes.
+    std::vector<Value> calls;  ///< Host functions in place of the kernel.
+    std::vector<Value> links;  ///< As the setting `link` has them, relative to the working folder.
     std::optional<Format> format;
     std::optional<Value> block;
     std::optional<Value> grid;

@@ -8,6 +8,7 @@
 #include "core/text.h"
 #include "plugin/binder.h"
 #include "plugin/builtins.h"
+#include "plugin/calls.h"
 #include "plugin/doubts.h"
 #include "plugin/draws.h"
 #include "plugin/formats.h"
@@ -89,9 +90,19 @@ const Function& default_entry_point(Plan& plan, const Signatures& signatures, co
 }
 
 std::vector<const Function*> functions_of(Plan& plan, const PassSettings& pass, const Signatures& signatures) {
-    if (pass.kernels.empty()) return {&default_entry_point(plan, signatures, pass.where)};
+    if (pass.names_nothing()) return {&default_entry_point(plan, signatures, pass.where)};
     const Where where = pass.kernels_where.value_or(pass.where);
     std::vector<const Function*> functions;
+    for (const std::string& name : pass.calls) {
+        const auto found = std::ranges::find(signatures.calls, name, &Function::name);
+        if (found == signatures.calls.end()) {
+            fail_at(where,
+                    "\"{}\" does not name one host function (an overloaded one cannot be named, and a template needs "
+                    "its arguments)",
+                    name);
+        }
+        functions.push_back(&*found);
+    }
     for (const std::string& name : pass.kernels) {
         const Function* found = &function_named(name, signatures, where);
         if (!found->is_kernel && found->result.size_bytes == 0) {
@@ -178,6 +189,17 @@ Index default_index(const Uses& uses) {
 
 void settle_launch(Plan& plan, const PassSettings& settings, Step& step) {
     const Function& function = step.function;
+    if (function.is_call) {
+        const bool is_volume = plan.resources[*plan.find_resource(settings.target)].size.size() == 3;
+        step.index = settings.index != Index::automatic ? settings.index : (is_volume ? Index::three_d : Index::two_d);
+        plan.rounds_size_down = true;
+        if (!step.takes_launch() && !settings.once && (settings.block || settings.grid)) {
+            plan.warnings.push_back(fmt::format(
+                "{}: \"{}\" takes no dim3 for its launch, so the block and grid that are given have no effect",
+                function.where.text(), function.name));
+        }
+        return;
+    }
     if (!function.is_kernel) {
         if (function.uses.cooperation) {
             fail_at(function.where, "the pixel function \"{}\" uses barriers or warp operations; those need a kernel",
@@ -328,12 +350,8 @@ bool Plan::reads(int first, int count) const {
 std::vector<std::string> named_functions(const Settings& settings) {
     std::vector<std::string> names;
     for (const PassSettings& pass : settings.passes) {
-        for (const std::string& name : pass.kernels.empty() ? std::vector<std::string>{"pixel"} : pass.kernels) {
-            // The name is pasted into generated code, where it must stay one expression.
-            if (name.empty() ||
-                !std::ranges::all_of(name, [](char c) { return is_word_char(c) || contains(":<>, -*", {&c, 1}); })) {
-                fail_at(pass.where, "\"{}\" cannot be the name of a kernel", name);
-            }
+        for (const std::string& name : pass.names_nothing() ? std::vector<std::string>{"pixel"} : pass.kernels) {
+            check_function_name(name, pass.where);
             if (std::ranges::count(names, name) == 0) names.push_back(name);
         }
     }
@@ -361,6 +379,7 @@ Plan make_plan(Settings settings, const Signatures& signatures, const FileLayout
     settle_formats(plan, files, storage);
     settle_draws(plan);
     report_doubts(plan, signatures);
+    doubt_calls(plan);
 
     const Format shown = plan.resources[0].format;
     const bool counts = !plan.settings.range_given && shown.encoding == Encoding::plain && !is_float(shown.scalar);

@@ -49,7 +49,10 @@ struct Reference {
     Member member;
     int resource = 0;
     bool previous = false;
+    bool on_host = false;  ///< A host function gets a copy, which goes back if it is writable.
 };
+
+enum class LaunchPart : std::uint8_t { none, grid, block, stream };
 
 /// A kernel argument, or a `__constant__` variable, and where its value comes from.
 struct Argument {
@@ -57,9 +60,10 @@ struct Argument {
     Type type;
     std::vector<Field> fields;
     std::vector<Reference> references;
-    std::string binding;  ///< As `args` would have it, in TOML; empty if `args` cannot say it.
-    std::string reason;   ///< The rule that bound it.
-    std::string builtin;  ///< The one that took it by its name, if any.
+    std::string binding;                        ///< As `args` would have it, in TOML; empty if `args` cannot say it.
+    std::string reason;                         ///< The rule that bound it.
+    std::string builtin;                        ///< The one that took it by its name, if any.
+    LaunchPart launch_part = LaunchPart::none;  ///< For a host function's `dim3` or stream.
 };
 
 /// How a pixel function's argument gets its value.
@@ -81,6 +85,7 @@ struct Entry {
     std::string parameters;
     bool cooperative = false;
     bool is_pixel = false;
+    bool is_call = false;
     // The rest is for pixel functions.
     std::vector<Supply> supplies;
     Format target;
@@ -106,7 +111,7 @@ struct Exports {
     friend bool operator==(const Exports&, const Exports&) = default;
 };
 
-/// One launch.
+/// One launch, or one call of a host function.
 struct Step {
     Function function;
     int entry = 0;
@@ -125,7 +130,13 @@ struct Step {
         for (const auto& constant : constants) visit(constant.second);
     }
     [[nodiscard]] bool is_result(const Argument& argument) const {
-        return !function.is_kernel && &argument == arguments.data();
+        return function.is_pixel() && &argument == arguments.data();
+    }
+    /// Whether the shape of a launch matters to it. A host function may choose its own.
+    [[nodiscard]] bool takes_launch() const {
+        return !function.is_call || std::ranges::any_of(arguments, [](const Argument& argument) {
+            return argument.launch_part == LaunchPart::grid || argument.launch_part == LaunchPart::block;
+        });
     }
 };
 
@@ -143,6 +154,9 @@ struct Pass {
 
     /// Whether the shape of its launches depends on a slot.
     [[nodiscard]] bool shape_reads(int slot) const;
+    [[nodiscard]] bool is_call() const { return steps[0].function.is_call; }
+    /// Whether it runs once each time that the host code starts over, and at no other time.
+    [[nodiscard]] bool is_set_up() const { return is_call() && once && when.empty(); }
 };
 
 struct Draw {
@@ -213,7 +227,7 @@ struct FileLayout {
 };
 using FileLayouts = std::map<std::string, FileLayout>;
 
-/// The functions that the settings name, for the compiler to describe.
+/// The kernels and pixel functions that the settings name, for the compiler to describe.
 [[nodiscard]] std::vector<std::string> named_functions(const Settings& settings);
 
 /// Binds the settings to the code. A file's resource may get another format, which its pointers ask for.

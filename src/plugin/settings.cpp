@@ -103,14 +103,17 @@ Code read_code(const Table& table, const fs::path& file) {
     }
     if (const Value* defines = table.find("defines")) code.defines = read_defines(*defines);
     table.read("fast_math", code.fast_math);
+    if (const Value* link = table.find("link")) {
+        for (const std::string& entry : as_texts(*link)) add_link(code, entry, folder, link->where);
+    }
     return code;
 }
 
 std::vector<std::string> top_level_keys() {
-    return {"version", "title",  "description",   "source", "include",   "defines", "fast_math",
-            "size",    "format", "clear",         "flip",   "alpha",     "tonemap", "colormap",
-            "range",   "view",   "square_pixels", "camera", "params",    "buffers", "inputs",
-            "passes",  "draws",  "partial",       "rate",   "specialize"};
+    return {"version", "title",  "description",   "source", "include",    "defines", "fast_math",
+            "size",    "format", "clear",         "flip",   "alpha",      "tonemap", "colormap",
+            "range",   "view",   "square_pixels", "camera", "params",     "buffers", "inputs",
+            "passes",  "draws",  "partial",       "rate",   "specialize", "link"};
 }
 
 void read_display(const Table& table, Settings& settings) {
@@ -164,10 +167,16 @@ ResourceSettings read_resource(const Value& value, Role role, const fs::path& fo
 }
 
 PassSettings read_pass(const Value& value) {
-    const Table table(value,
-                      {"kernel", "args", "target", "repeat", "once", "when", "block", "grid", "index", "shared_bytes"});
+    const Table table(value, {"kernel", "call", "args", "target", "repeat", "once", "when", "block", "grid", "index",
+                              "shared_bytes"});
     PassSettings pass{.where = value.where};
     table.read("kernel", pass.kernels);
+    table.read("call", pass.calls);
+    for (const char* key : {"kernel", "shared_bytes"}) {
+        if (table.find("call") != nullptr && table.find(key) != nullptr)
+            fail_at(table.find(key)->where, "a pass with a call has no \"{}\"; its host function launches the kernels",
+                    key);
+    }
     if (const Value* args = table.find("args")) pass.args = as_table(*args);
     table.read("target", pass.target);
     table.read("repeat", pass.repeat);
@@ -227,6 +236,47 @@ Value& entry_of(Value& table, const std::string& key, const Where& where) {
 }
 
 }  // namespace
+
+void add_link(Code& code, const std::string& entry, const fs::path& folder, const Where& where) {
+    if (code.language == Language::opencl) fail_at(where, "OpenCL C cannot be linked with \"{}\"", entry);
+    const fs::path path = fs::absolute(folder / entry).lexically_normal();
+    const std::string extension = lowercase(path.extension().string());
+    const bool is_source = is_one_of(extension, {".cu", ".cpp", ".cc", ".cxx", ".c"});
+    const bool is_built = is_one_of(extension, {".a", ".so", ".o"}) || contains(path.filename().string(), ".so.");
+    if (!is_source && !is_built) {
+        const auto fits_a_name = [](char c) { return is_word_char(c) || contains("+-.", {&c, 1}); };
+        if (entry.empty() || entry[0] == '-' || !std::ranges::all_of(entry, fits_a_name) || fs::is_regular_file(path)) {
+            fail_at(
+                where,
+                "\"{}\" cannot be linked; give a .cu, .cpp, .c, .o, .a or .so file, or a library's name, such as cufft",
+                entry);
+        }
+        return code.libraries.push_back(entry);
+    }
+    if (!fs::is_regular_file(path)) fail_at(where, "the file {} does not exist", shown_path(path));
+    if (is_built) return code.libraries.push_back(path);
+    if (std::ranges::count(code.files, path) + std::ranges::count(code.linked_files, path) == 0)
+        code.linked_files.push_back(path);
+}
+
+void check_function_name(const std::string& name, const Where& where) {
+    if (name.empty() ||
+        !std::ranges::all_of(name, [](char c) { return is_word_char(c) || contains(":<>, -*", {&c, 1}); }))
+        fail_at(where, "\"{}\" cannot be the name of a kernel or function", name);
+}
+
+void list_calls(Settings& settings) {
+    std::vector<std::string>& all = settings.code.calls;
+    all.clear();
+    for (const PassSettings& pass : settings.passes) {
+        for (const std::string& name : pass.calls) {
+            const Where where = pass.kernels_where.value_or(pass.where);
+            if (settings.code.language == Language::opencl) fail_at(where, "OpenCL C has no host functions to call");
+            check_function_name(name, where);
+            if (std::ranges::count(all, name) == 0) all.push_back(name);
+        }
+    }
+}
 
 void change_display(Settings& settings, const std::vector<Value>& keys) {
     for (const Value& key : keys) entry_of(settings.document, key.key, key.where) = key;
@@ -318,10 +368,12 @@ Settings read_settings(const fs::path& file) {
 
     if (const Value* passes = table.find("passes")) {
         if (passes->kind != Kind::list) fail_at(passes->where, "write each pass under [[passes]], with two brackets");
-        for (const Value& item : passes->items) settings.passes.push_back(read_pass(item));
+        for (const Value& item : passes->items)
+            settings.passes.emplace_back(read_pass(item)).position = &item - passes->items.data();
     }
     if (settings.passes.empty()) settings.passes.push_back({.where = top});
     if (const Value* draws = table.find("draws")) settings.draws = read_draws(*draws);
+    list_calls(settings);
     return settings;
 }
 

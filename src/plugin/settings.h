@@ -29,6 +29,12 @@ struct Code {
     std::vector<std::string> defines;  ///< NAME or NAME=VALUE.
     bool fast_math = false;
     bool debug = false;
+    std::vector<std::filesystem::path> linked_files;  ///< Absolute; each is compiled on its own.
+    std::vector<std::string> libraries;               ///< Names as for `-l`, or absolute paths.
+    std::vector<std::string> calls;                   ///< The host functions that the passes name.
+
+    /// Whether it is built into a shared library, with its host code.
+    [[nodiscard]] bool is_linked() const { return !calls.empty() || !linked_files.empty(); }
 };
 
 /// The screen, a buffer or an input.
@@ -53,8 +59,10 @@ struct ResourceSettings {
 
 struct PassSettings {
     Where where;
-    std::vector<std::string> kernels;    ///< Empty: the function `pixel`, or the only kernel.
-    std::optional<Where> kernels_where;  ///< If they were not named with the rest of the pass.
+    std::optional<std::size_t> position;  ///< Among the document's passes, if it is one of them.
+    std::vector<std::string> kernels;     ///< Empty: the function `pixel`, or the only kernel.
+    std::vector<std::string> calls;       ///< Host functions, in place of kernels.
+    std::optional<Where> kernels_where;   ///< If they were not named with the rest of the pass.
     std::vector<Value> args;
     std::string target = "screen";
     std::optional<Value> repeat;
@@ -64,6 +72,8 @@ struct PassSettings {
     std::optional<Value> grid;
     Index index = Index::automatic;
     std::optional<Value> shared_bytes;
+
+    [[nodiscard]] bool names_nothing() const { return kernels.empty() && calls.empty(); }
 };
 
 struct DrawSettings {
@@ -107,6 +117,13 @@ inline constexpr int settings_version = 1;
 
 /// Reads a `.toml` file, or the `/* easel` comment of a kernel file. Throws Error with the file and line.
 [[nodiscard]] Settings read_settings(const std::filesystem::path& file);
+
+/// Adds an entry of `link` to the code: a file, relative to `folder`, or the name of a library. Throws Error.
+void add_link(Code& code, const std::string& entry, const std::filesystem::path& folder, const Where& where);
+/// Fills in Code::calls. Throws Error.
+void list_calls(Settings& settings);
+/// Throws Error unless the name can be pasted into generated code, as one expression.
+void check_function_name(const std::string& name, const Where& where);
 
 /// Lays keys over the document's, as if they had been written there. Both throw Error, with the key's own place.
 void change_display(Settings& settings, const std::vector<Value>& keys);

@@ -76,6 +76,7 @@ struct Function {
     std::string parameters;  ///< Their types, which tell it from overloads.
     Where where;
     bool is_kernel = false;
+    bool is_call = false;  ///< It is a host function. Of its uses only `variables` and `printing` are given.
     Type result;
     std::vector<Variable> arguments;
     Uses uses;
@@ -86,8 +87,15 @@ struct Function {
     std::vector<std::string> blank_variables;
     /// Those that it uses of either kind, and that the source gives a value.
     std::vector<std::string> initialized_variables;
+    bool changes_initialized_variables = false;
     /// Changes when its code, or code that it calls, does; not when it merely moves.
     std::string code_hash;
+
+    [[nodiscard]] bool is_pixel() const { return !is_kernel && !is_call; }
+    /// Whether it may hold values that are lost when its code is loaded again.
+    [[nodiscard]] bool keeps_values() const {
+        return is_call ? uses.variables : !blank_variables.empty() || changes_initialized_variables;
+    }
 };
 
 /// What the source shows of who sets a `__device__`, `__managed__` or `__constant__` variable.
@@ -101,6 +109,8 @@ struct Setters {
 struct Signatures {
     /// Every kernel, and each function that was asked for by name.
     std::vector<Function> functions;
+    /// Those of Code::calls that exist.
+    std::vector<Function> calls;
     /// The `__constant__` variables that can be set, by qualified name.
     std::vector<Variable> constants;
     /// By unqualified name.

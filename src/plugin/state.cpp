@@ -1,4 +1,5 @@
 #include "plugin/state.h"
+#include "plugin/calls.h"
 
 #include <algorithm>
 
@@ -39,7 +40,8 @@ bool restarts_anything(const Plan& plan, const Param& param) {
             return side.reads(param.slot, static_cast<int>(param.initial.size()));
         });
     };
-    return std::ranges::any_of(plan.passes, reruns) || std::ranges::any_of(plan.resources, resized);
+    return std::ranges::any_of(plan.passes, reruns) || std::ranges::any_of(plan.resources, resized) ||
+           std::ranges::count(set_up_params(plan), &param - plan.params.data()) > 0;
 }
 
 class StateAnalysis {
@@ -57,9 +59,10 @@ public:
         for (const Pass& pass : plan_.passes) {
             const Effects& effects = state_.passes.emplace_back(effects_of(plan_, pass));
             for (const Step& step : pass.steps)
-                state_.keeps_resolution = state_.keeps_resolution || !step.swaps.empty();
+                state_.keeps_resolution =
+                    state_.keeps_resolution || !step.swaps.empty() || (pass.is_call() && step.function.keeps_values());
             if (pass.once) continue;
-            const auto has_variables = [](const Step& step) { return !step.function.blank_variables.empty(); };
+            const auto has_variables = [](const Step& step) { return step.function.keeps_values(); };
             if (effects.writes.empty() || std::ranges::any_of(pass.steps, has_variables))
                 note(fmt::format("\"{}\" may keep values of its own", pass.name));
             stale_.insert(effects.writes.begin(), effects.writes.end());
@@ -68,9 +71,13 @@ public:
         for (const Pass& pass : plan_.passes) {
             for (const Step& step : pass.steps) follow(pass, step);
         }
-        for (Effects& effects : state_.passes)
+        for (std::size_t i = 0; i < plan_.passes.size(); ++i) {
+            const Pass& pass = plan_.passes[i];
+            Effects& effects = state_.passes[i];
             effects.advances =
+                (pass.is_call() && pass.steps[0].function.keeps_values()) ||
                 std::ranges::any_of(effects.writes, [&](int written) { return read_.contains(written); });
+        }
         if (is_screen_only_drawn()) mark_drawing_passes();
         return state_;
     }
@@ -119,11 +126,11 @@ private:
                     read_.insert(resource);
             }
         });
-        if (carried == 0 && step.function.is_kernel && step.swaps.empty())
+        if (carried == 0 && !step.function.is_pixel() && step.swaps.empty())
             note(fmt::format("\"{}\" may build on the last picture (if it does not, set clear = true)",
                              step.function.name));
         if (carried) note(fmt::format("\"{}\" carries state", plan_.resources[*carried].settings.name));
-        if (!step.function.is_kernel) stale_.erase(pass.target);
+        if (step.function.is_pixel()) stale_.erase(pass.target);
         written_.merge(written);
     }
 

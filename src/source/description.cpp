@@ -31,7 +31,10 @@ Description describe(const plugin::Plan& plan) {
                             .camera = plan.settings.camera,
                             .specialize = plan.settings.specialize,
                             .follows_window = !plan.settings.resources[0].size,
-                            .has_buffers = plan.resources.size() > 1};
+                            .has_buffers = plan.resources.size() > 1 ||
+                                           plan.any_step([](const plugin::Pass& pass, const plugin::Step& step) {
+                                               return pass.is_call() && step.function.keeps_values();
+                                           })};
     description.code_hash = plan.settings.code_hash;
     for (const plugin::Resource& resource : plan.resources) {
         if (resource.format.channels <= 4) description.pictures.push_back(resource.settings.name);

@@ -145,7 +145,8 @@ bool PluginSource::wants_frame() const {
     return was_edited || steps_due > 0 || (controls.playing && status.frame_error.empty());
 }
 
-bool PluginSource::has_current_frame() const {
+bool PluginSource::has_current_frame() {
+    if (has_run_input_ && !engine_.follows_window()) running_.window = controls.input.window;
     const bool is_asked_for_more = reset_due_ || status.tuning || controls.profiling;
     return has_run_input_ && !is_asked_for_more && engine_.bindings().empty() && controls.input == running_;
 }
@@ -198,7 +199,7 @@ void PluginSource::profile() {
         pass.name = passes[i].name;
         pass.once = passes[i].once;
         if (!schedule.was_skipped(i)) pass.elapsed_ms = engine_.pass_ms(i);
-        pass.steps.resize(passes[i].steps.size());
+        pass.steps.resize(passes[i].is_call() ? 0 : passes[i].steps.size());
         for (int s = 0; s < std::ssize(pass.steps); ++s) pass.steps[s] = {schedule.launch(i, s), schedule.usage(i, s)};
     }
 }

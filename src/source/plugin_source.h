@@ -126,7 +126,7 @@ private:
     [[nodiscard]] std::int64_t frames_allowed() const;
     void pause_if_due();
     /// Whether a redraw would only repeat what the engine has. Needs the engine and the lock.
-    [[nodiscard]] bool has_current_frame() const;
+    [[nodiscard]] bool has_current_frame();
     /// To the next frame, 1 / fps later.
     void advance(engine::FrameInput& input) const;
     [[nodiscard]] Turn next_turn(bool advances, bool by_wall_clock);

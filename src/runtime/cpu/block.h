@@ -20,6 +20,13 @@ extern "C" void easel_uses_cooperation(), easel_uses_dynamic_shared(), easel_use
 #define EASEL_ANY_TYPE
 #endif
 
+// The files of a program with host code share these variables.
+#ifdef EASEL_HOST_CODE
+#define EASEL_PER_THREAD inline thread_local
+#else
+#define EASEL_PER_THREAD static thread_local
+#endif
+
 namespace easel_cpu {
 
 struct Warp {
@@ -52,7 +59,7 @@ struct Block {
     Warp warps[32];
 };
 
-static thread_local Block block;
+EASEL_PER_THREAD Block block;
 
 [[noreturn]] inline void trap(const char* reason) {
     block.launch->host->trap(reason);
@@ -126,9 +133,9 @@ namespace easel_cpu::launch_shape {
 #ifdef EASEL_SIGNATURES
 extern thread_local dim3 blockDim;  // So that a read of it shows in the assembly.
 #else
-static thread_local dim3 blockDim;
+EASEL_PER_THREAD dim3 blockDim;
 #endif
-static thread_local dim3 gridDim;
+EASEL_PER_THREAD dim3 gridDim;
 }  // namespace easel_cpu::launch_shape
 using namespace easel_cpu::launch_shape;
 inline constexpr int warpSize = 32;
@@ -140,4 +147,4 @@ inline int __syncthreads_and(int vote) { return easel_cpu::barrier(vote == 0) ==
 inline void __threadfence() { __atomic_thread_fence(__ATOMIC_SEQ_CST); }
 inline void __threadfence_system() { __threadfence(); }
 inline void __threadfence_block() { __atomic_signal_fence(__ATOMIC_SEQ_CST); }
-[[noreturn]] inline void __trap() { easel_cpu::trap("it called __trap()"); }
+[[noreturn]] inline void __trap() { easel_cpu::trap("a call to __trap()"); }

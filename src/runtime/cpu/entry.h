@@ -68,21 +68,36 @@ void run_in_turn(Thread& thread) {
     }
 }
 
-template <class Thread>
-void run_on_fibers(Thread& thread) {
-    const unsigned count = blockDim.x * blockDim.y * blockDim.z;
+inline void enter(const Launch& launch) {
+    block.launch = &launch;
+    blockDim = {launch.block[0], launch.block[1], launch.block[2]};
+    gridDim = {launch.grid[0], launch.grid[1], launch.grid[2]};
+}
+
+// Barriers and warp operations wait for the threads between these two.
+inline void start_threads(unsigned count) {
     block.live = count;
     for (unsigned first = 0; first < count; first += 32)
         block.warps[first / 32].live = count - first >= 32 ? ~0U : (1U << (count - first)) - 1;
+}
+
+inline void end_thread(unsigned rank) {
+    --block.live;
+    block.warps[rank / 32].live &= ~(1U << rank % 32);
+    block.idle_turns = 0;
+}
+
+template <class Thread>
+void run_on_fibers(Thread& thread) {
+    const unsigned count = blockDim.x * blockDim.y * blockDim.z;
+    start_threads(count);
     const auto body = [](void* context, unsigned rank) {
         block.rank = rank;
         block.thread_index = unflatten(rank, blockDim);
         (*static_cast<Thread*>(context))();
-        --block.live;
-        block.warps[rank / 32].live &= ~(1U << rank % 32);
-        block.idle_turns = 0;
+        end_thread(rank);
     };
-    block.launch->host->run_fibers(count, body, &thread);
+    block.launch->host->run_fibers(count, body, &thread, &count);
 }
 
 template <auto Kernel, bool Cooperative, class... Arguments>
@@ -92,9 +107,7 @@ struct Runner {
     template <class Number, Number... Index>
     struct Unpacker {
         static void run(const Launch& launch, size_t first, size_t last) {
-            block.launch = &launch;
-            blockDim = {launch.block[0], launch.block[1], launch.block[2]};
-            gridDim = {launch.grid[0], launch.grid[1], launch.grid[2]};
+            enter(launch);
             // Local copies, which the compiler knows that no store changes.
             auto thread = [... values = *static_cast<const Arguments*>(launch.arguments[Index])] { Kernel(values...); };
             for (size_t rank = first; rank < last; ++rank) {
@@ -102,6 +115,7 @@ struct Runner {
                 if constexpr (Cooperative) run_on_fibers(thread);
                 if constexpr (!Cooperative) run_in_turn(thread);
             }
+            block.launch = nullptr;
         }
     };
 

@@ -1,7 +1,7 @@
 #pragma once
 
-// Enough of the CUDA runtime for the host code beside a kernel to compile. That code never runs; a call that is made
-// all the same, by a static initializer, fails.
+// Enough of the CUDA runtime for the host code beside a kernel to compile. With no `call`, it never runs; a call that
+// is made all the same, by a static initializer, fails.
 
 enum cudaError {
     cudaSuccess,
@@ -76,4 +76,4 @@ EASEL_HOST_CALL(cudaGraphicsResourceGetMappedPointer)
 #undef EASEL_HOST_CALL
 
 inline const char* cudaGetErrorName(cudaError_t) { return "cudaErrorNoDevice"; }
-inline const char* cudaGetErrorString(cudaError_t) { return "host code does not run in a plugin"; }
+inline const char* cudaGetErrorString(cudaError_t) { return "host code runs only in a plugin that has a call"; }

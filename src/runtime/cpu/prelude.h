@@ -41,7 +41,11 @@
 #include "block.h"
 
 #include "atomics.h"
+#ifdef EASEL_HOST_CODE
+#include "host/runtime_api.h"
+#else
 #include "host_api.h"
+#endif
 #include "intrinsics.h"
 #include "textures.h"
 #include "warp.h"

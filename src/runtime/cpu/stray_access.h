@@ -15,7 +15,7 @@ __attribute__((no_sanitize("kernel-address"))) inline void check_access(const vo
 
 }  // namespace easel_cpu
 
-#define EASEL_HOOK extern "C" __attribute__((used, no_sanitize("kernel-address"))) void
+#define EASEL_HOOK extern "C" __attribute__((used, weak, no_sanitize("kernel-address"))) void
 #define EASEL_HOOKS(suffix, bytes, ...)                                      \
     EASEL_HOOK __asan_store##suffix##_noabort(void* address __VA_ARGS__) {   \
         easel_cpu::check_access(address, bytes, "a write outside a buffer"); \

@@ -35,6 +35,8 @@ template <class Channel>
 Channel load_channel(const Image& image, size_t index) {
     const auto stored = [&]<class T>(T) { return static_cast<const T*>(image.data)[index]; };
     const auto integer = [&]<class Signed, class Unsigned>(Signed s, Unsigned u) {
+        if (image.normalized && image.is_signed)
+            return static_cast<Channel>(fmaxf(-1, stored(s) / static_cast<float>(static_cast<Unsigned>(-1) / 2)));
         if (image.normalized) return static_cast<Channel>(stored(u) / static_cast<float>(static_cast<Unsigned>(-1)));
         return image.is_signed ? static_cast<Channel>(stored(s)) : static_cast<Channel>(stored(u));
     };
@@ -107,7 +109,7 @@ __attribute__((noinline)) T sample_anywhere(cudaTextureObject_t texture, const f
         weights[axis][1] = image.linear ? floorf((x - whole) * 256.0f + 0.5f) / 256.0f : 0.0f;
         weights[axis][0] = 1.0f - weights[axis][1];
         for (int side = 0; side < 2; ++side)
-            texels[axis][side] = wrapped(static_cast<int>(whole) + side, size, image.wrap);
+            texels[axis][side] = wrapped(static_cast<int>(whole) + side, size, image.wrap[axis]);
     }
 
     Channel sum[channels] = {};
@@ -161,11 +163,16 @@ void* surface_element(cudaSurfaceObject_t surface, int x_bytes, int y, int z, cu
 
 }  // namespace easel_cpu
 
-/// Compiles, so that the plan can refuse a kernel that uses it, and run the file's others.
+/// Only host code can make a texture for this.
 template <class T>
-T tex1Dfetch(cudaTextureObject_t /*texture*/, int /*index*/) {
+T tex1Dfetch(cudaTextureObject_t texture, int index) {
     EASEL_USES(dimensions_0);
-    easel_cpu::trap("plugins have no textures for tex1Dfetch");
+    using Channel = typename easel_cpu::ChannelOf<T>::Type;
+    const easel_cpu::Image& image = easel_cpu::image_of(texture);
+    Channel texel[easel_cpu::channel_count<T>] = {};
+    for (int c = 0; index >= 0 && index < image.extent[0] && c < min(easel_cpu::channel_count<T>, image.channels); ++c)
+        texel[c] = easel_cpu::load_channel<Channel>(image, static_cast<size_t>(index) * image.channels + c);
+    return __builtin_bit_cast(T, texel);
 }
 template <class T>
 T tex1D(cudaTextureObject_t texture, float x) {

@@ -7,21 +7,8 @@
 #define M_PI 3.14159265358979323846
 #define INFINITY __int_as_float(0x7f800000)
 #define NAN __int_as_float(0x7fc00000)
-#elif __CUDACC_VER_MAJOR__ >= 13
-// Host code only has to compile, as it never runs. These calls were removed in CUDA 13.
-#define cudaThreadSynchronize cudaDeviceSynchronize
-#define cudaThreadExit cudaDeviceReset
-#define cudaThreadSetLimit cudaDeviceSetLimit
-#define cudaThreadGetLimit cudaDeviceGetLimit
-#define cudaThreadSetCacheConfig cudaDeviceSetCacheConfig
-#define cudaThreadGetCacheConfig cudaDeviceGetCacheConfig
-
-// So were these fields.
-struct EaselDeviceProp : cudaDeviceProp {
-    int clockRate, memoryClockRate, deviceOverlap, kernelExecTimeoutEnabled, computeMode, maxTexture1DLinear,
-        singleToDoublePrecisionPerfRatio, cooperativeMultiDeviceLaunch;
-};
-#define cudaDeviceProp EaselDeviceProp
+#else
+#include "dropped.h"
 #endif
 
 namespace easel_runtime {
