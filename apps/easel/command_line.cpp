@@ -259,7 +259,9 @@ void add_commands(CLI::App& app, CommandLine& line) {
 
     CLI::App& create = add_command(app, "new", "Start a plugin from a template", Action::create, line);
     create.add_option("NAME", line.new_name, "The file to make; .cu is added if need be")->required();
-    create.add_option("--from", line.new_from, "pixel (the default), kernel, simulation, opencl, or a gallery name")
+    create
+        .add_option("--from", line.new_from,
+                    "pixel (the default), kernel, launcher, simulation, opencl, or a gallery name")
         ->option_text("TEMPLATE");
 
     add_command(app, "list", "List the gallery", Action::list, line);

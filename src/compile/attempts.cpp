@@ -44,6 +44,18 @@ void leave_out_the_unneeded(Attempt& attempt) {
     attempt.route = {};
 }
 
+/// Whether the line that an error names has been kept, so that it would only come again.
+bool is_still_there(const Attempt& attempt, std::string_view error) {
+    const std::vector<std::string_view> parts = split(error, ':');
+    const auto line = static_cast<std::size_t>(parts.size() > 1 ? parse_number(parts[1]).value_or(0) : 0);
+    const std::string path = fs::absolute(parts[0]).lexically_normal();
+    return std::ranges::any_of(attempt.sources().files, [&](const SourceFile& copy) {
+        // A copy starts with a `#line`.
+        const std::vector<std::string_view> lines = split(copy.text, '\n');
+        return copy.path.string().ends_with(path) && line > 0 && line < lines.size() && !trim(lines[line]).empty();
+    });
+}
+
 struct Row {
     std::string_view name;
     bool (*applies)(const Attempt&, const Failure&);
@@ -84,6 +96,8 @@ constexpr std::array<Row, 7> retries{{
      },
      [](Attempt& attempt, const Failure& failure) {
          leave_out_the_unneeded(attempt);
+         if (attempt.purpose == Purpose::object && is_still_there(attempt, failure.first_error()))
+             fail("{}{}", failure.message, advice_for(failure.message));
          attempt.program_error = failure.first_error();
      }},
     // Device code that compiles without a header did not need it, unless it asks whether a macro is defined.

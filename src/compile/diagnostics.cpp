@@ -19,7 +19,8 @@ bool is_noise(std::string_view line) {
     return trim(line).empty() || line.starts_with("In file included from") || trim(line).starts_with("from ") ||
            contains(line, "detected in the compilation of") || line.starts_with("compilation terminated") ||
            line.starts_with("Compilation terminated") || line.starts_with("Remark:") ||
-           contains(line, ": In function ") || contains(line, ": At global scope");
+           contains(line, ": In function ") || line.ends_with(": In lambda function:") ||
+           contains(line, ": At global scope");
 }
 
 /// NVIDIA's compilers write `file(12): error`.

@@ -88,7 +88,7 @@ bool is_state(Elf* elf, const GElf_Sym& symbol, std::string_view name) {
         return false;
     // The compilers' own have two underscores, or a dot.
     const std::string own_name = last_name(std::string(name));
-    return !contains(name, "easel") && !own_name.starts_with("__") && !name.starts_with("DW.ref.") &&
+    return !contains(name, "easel_") && !own_name.starts_with("__") && !name.starts_with("DW.ref.") &&
            !name.starts_with("completed.") && !name.starts_with("_ZGV");
 }
 

@@ -14,9 +14,18 @@
 #define blockDim easel_curand_block_dim
 #define threadIdx easel_curand_thread_idx
 
-#ifndef THRUST_DEVICE_SYSTEM
+#ifndef EASEL_LIBRARY_SETTINGS
+#define EASEL_LIBRARY_SETTINGS
+#undef THRUST_DEVICE_SYSTEM
 #define THRUST_DEVICE_SYSTEM THRUST_DEVICE_SYSTEM_CPP
-#endif
-#ifndef QUALIFIERS
+// Their headers would bring the toolkit's own vector types.
+#define CCCL_DISABLE_FP16_SUPPORT
+#define CCCL_DISABLE_BF16_SUPPORT
+#define CCCL_DISABLE_NVFP8_SUPPORT
+#define CCCL_DISABLE_NVFP6_SUPPORT
+#define CCCL_DISABLE_NVFP4_SUPPORT
 #define QUALIFIERS static inline
+#define __NV_SILENCE_DEPRECATION_BEGIN
+#define __NV_SILENCE_DEPRECATION_END
+enum libraryPropertyType { MAJOR_VERSION, MINOR_VERSION, PATCH_LEVEL };
 #endif
