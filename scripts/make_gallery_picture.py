@@ -12,13 +12,14 @@ from PIL import Image, ImageDraw, ImageFont, ImageOps  # type: ignore[import-unt
 ROOT = Path(__file__).resolve().parent.parent
 TILE = (384, 216)
 THUMBNAIL = (272, 153)
-COLUMNS, GAP, LABEL = 6, 12, 34
+COLUMNS, GAP, LABEL = 5, 12, 34
 # The sheet's order, and the flags that show each plugin well. Any other plugin follows these.
 FLAGS = {
     "fluid": "--frames 100",
     "pathtracer": "--samples 200",
     "mandelbrot": "--samples 8",
     "nbody": "--frames 120",
+    "flock": "--frames 60",
     "ocean": "",
     "bloom": "",
     "volume": "--samples 8",

@@ -48,9 +48,11 @@ def preprocessor_options(command: list[str]) -> list[str]:
 
 def options_for(file: Path, commands: dict[Path, list[str]]) -> list[str] | None:
     """None for a file that this build leaves out."""
-    if file.name == "curand.cu":
-        # It needs the toolkit's headers, as the suite's own kernels do.
+    if file.name in ("curand.cu", "flock.cu", "launcher.cu"):
+        # These need the toolkit, as the suite's own kernels do.
         file = ROOT / "apps/bench/launches.cu"
+    if file.is_relative_to(ROOT / "src/runtime"):
+        return []
     if file not in commands:
         if "plugins" in file.parts or "assets" in file.parts:
             # A plugin is read as the CPU back end reads it, which checks that runtime too.

@@ -7,7 +7,8 @@ set_source_files_properties(browser.cpp report.cpp PROPERTIES COMPILE_OPTIONS -O
 set_source_files_properties(allocations.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 if(EASEL_HAS_CUDA)
-  target_sources(easel-bench PRIVATE browser.cpp floors.cpp frames.cpp launches.cu rate.cpp specialize.cpp watching.cpp)
+  target_sources(easel-bench PRIVATE browser.cpp calls.cpp floors.cpp frames.cpp launches.cu rate.cpp specialize.cpp
+    watching.cpp)
   target_link_libraries(easel-bench PRIVATE Boost::headers)
   # allocations.cpp counts these.
   foreach(function Malloc MallocHost Malloc3DArray HostAlloc HostRegister GraphicsGLRegisterBuffer GraphicsGLRegisterImage)

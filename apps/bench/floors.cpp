@@ -47,6 +47,15 @@ Measured measure_jacobi_loop_us() {
     return {figure, check_jacobi(before, after, (frames - 1) * frame_seconds)};
 }
 
+Figure measure_launcher_us(Extent size) {
+    DeviceBuffer<float3> pixels(size.count());
+    const auto frame = [&] {
+        launch_ramp(pixels.data(), size);
+        check_cuda(cudaStreamSynchronize(nullptr), "cudaStreamSynchronize");
+    };
+    return measure_us(frame, [] {});
+}
+
 void make_cuda_context(int device) { check_cuda(cudaSetDevice(device), "cudaSetDevice"); }
 
 int multiprocessor_count() { return cu::attribute(cudaDevAttrMultiProcessorCount); }

@@ -13,6 +13,8 @@ namespace easel::bench {
 [[nodiscard]] Figure measure_download_us(Extent size);
 /// A loop of launches for each frame, waited for at its end.
 [[nodiscard]] Measured measure_jacobi_loop_us();
+/// The launcher of launcher.cu, called and waited for.
+[[nodiscard]] Figure measure_launcher_us(Extent size);
 
 /// Makes a device's context, and nothing else.
 void make_cuda_context(int device);

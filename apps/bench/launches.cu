@@ -10,6 +10,7 @@ namespace {
 // The very files that the framework's side runs.
 #include "../../assets/bench/grid_stride.cu"
 #include "../../assets/bench/jacobi.cu"
+#include "../../assets/bench/launcher.cu"
 #include "../../assets/bench/ordinary.cu"
 
 __global__ void classic_wave(uchar4* pixels, int width, int height, float time) {
@@ -68,6 +69,8 @@ void launch_ordinary(std::string_view name, float* out, const float* cells, Exte
     kernels.at(name)<<<grid, dim3(16, 16), 0, stream>>>(out, cells, size.width, size.height, number, time);
     check_cuda(cudaGetLastError(), "launching an ordinary kernel");
 }
+
+void launch_ramp(float3* out, Extent size) { draw_ramp(out, size.width, size.height, 0); }
 
 void launch_classic_wave(void* pixels, Extent size, float time, cudaStream_t stream) {
     const dim3 grid((size.width + 15) / 16, (size.height + 15) / 16);

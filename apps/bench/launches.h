@@ -8,6 +8,9 @@
 
 namespace easel::bench {
 
+/// The launcher of assets/bench/launcher.cu.
+void launch_ramp(float3* out, Extent size);
+
 /// The wave as it is usually written: one pixel a thread, in 16x16 blocks.
 void launch_classic_wave(void* pixels, Extent size, float time, cudaStream_t stream);
 /// The kernel of assets/bench/grid_stride.cu, with its launch.

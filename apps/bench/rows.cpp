@@ -50,6 +50,14 @@ std::vector<Row> all_rows() {
         {"specialize.julia", "a Julia set, specialized, 4K", nvcc, "us", {}},
         {"specialize.mean", "the geometric mean of those six", nvcc, "us", {speedup, 1.3}},
         {"specialize.tuned", "the same with the tuner's blocks", nvcc, "us", {speedup, 1.3}},
+        {"calls.frame", "a frame that calls a launcher, waited for", "the same call by hand", "us", {margin, 10}},
+        {"calls.save", "a fresh edit of that file, save to new pixels", "nvcc -shared of it", "ms", {within, 1.2}},
+        {"calls.linked",
+         "the same with a second, slower file linked",
+         "nvcc -shared of the edited one",
+         "ms",
+         {within, 1.2}},
+
         {"memory.host_allocations", "host allocations in 500 steady frames", "", "calls", {limit, 0}},
         {"memory.device_allocations", "device allocations in 500 steady frames", "", "calls", {limit, 0}},
         // Less than a byte a frame.

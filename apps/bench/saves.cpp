@@ -18,15 +18,6 @@
 namespace easel::bench {
 namespace {
 
-constexpr Extent window_size{1280, 720};
-
-/// Paints the picture's left edge with LEVEL, and leaves all of the plugin's work in place.
-struct Edit {
-    std::string_view plugin;
-    std::string_view place;  ///< The statement goes after the next `{` or `;`.
-    std::string_view statement;
-};
-
 constexpr std::string_view paint_by_at = "if (at.x < 8) return {LEVEL, LEVEL, LEVEL};";
 constexpr std::string_view paint_by_uv = "if (uv.x < 0.01f) return {LEVEL, LEVEL, LEVEL};";
 constexpr Edit fluid_edit{"fluid", "float3 show(", "if (at % 1280 < 8) return {LEVEL, LEVEL, LEVEL};"};
@@ -91,7 +82,7 @@ public:
         : plugin_(plugin), presenter_(present::Path::automatic, plugin->device().cuda_ordinal()) {
         session_.add(plugin);
         session_.refresh();
-        session_.set_window(window_size);
+        session_.set_window(saves_window);
     }
 
     /// Draws the next picture, if one comes soon.
@@ -111,7 +102,7 @@ public:
 
     /// Tone maps and colour maps all take green to the ends of its range. Geometry may cover most of the edge.
     [[nodiscard]] Check check(Edge edge) const {
-        const int rows = std::min(session_.status().size.height, window_size.height);
+        const int rows = std::min(session_.status().size.height, saves_window.height);
         const HostArray column = gl::read_framebuffer({1, std::max(rows, 1)});
         Tally tally(4, 0.875);
         for (int y = 0; y < rows; ++y) tally.add(column.at(0, y, 0, 1), edge == Edge::dark ? 0 : 255, 0, y);
@@ -166,7 +157,21 @@ Measured time_plain_loads(Flags options, const fs::path& original, const Edit& e
     return {summarize(times_ms)};
 }
 
-Result time_saves(Group& group, Flags options, const Edit& edit, int saves = 3) {
+Flags options_for_item(const Group& group, const engine::GalleryItem& item) {
+    Flags options = group.options_for(item.file);
+    if (item.file.extension() != ".cl") return options;
+    options.backend = backend::Kind::opencl;
+    try {
+        std::ignore = backend::open_device(options.backend, plugin::Language::opencl, options.device);
+    } catch (const Error& error) {
+        fail<Unavailable>("{}", error.what());
+    }
+    return options;
+}
+
+}  // namespace
+
+Result time_saves(Group& group, Flags options, const Edit& edit, int saves, Measured (*own_baseline)()) {
     const fs::path original = options.plugin;
     const EditedCopy copy(original, edit);
     options.plugin = copy.file();
@@ -192,26 +197,14 @@ Result time_saves(Group& group, Flags options, const Edit& edit, int saves = 3) 
     if (times_ms.empty()) fail("its first picture lacks the edit: {}", check.detail);
 
     // The plugin goes on playing, as on the CPU it takes cores from the compiler.
-    auto baseline = std::async(std::launch::async, [&] { return time_plain_loads(options, original, edit, saves); });
+    auto baseline = std::async(std::launch::async, [&] {
+        return own_baseline != nullptr ? own_baseline() : time_plain_loads(options, original, edit, saves);
+    });
     while (baseline.wait_for(std::chrono::seconds(0)) != std::future_status::ready) shown.show();
     return {{summarize(times_ms), check},
             baseline.get(),
             fmt::format("{} of {} saves were shown in a quick build", quick_builds, times_ms.size())};
 }
-
-Flags options_for_item(const Group& group, const engine::GalleryItem& item) {
-    Flags options = group.options_for(item.file);
-    if (item.file.extension() != ".cl") return options;
-    options.backend = backend::Kind::opencl;
-    try {
-        std::ignore = backend::open_device(options.backend, plugin::Language::opencl, options.device);
-    } catch (const Error& error) {
-        fail<Unavailable>("{}", error.what());
-    }
-    return options;
-}
-
-}  // namespace
 
 std::vector<Row> save_rows() {
     using enum Target::Rule;
@@ -233,10 +226,13 @@ void measure_saves(Group& group) {
     const backend::Opened opened = backend::open_device(wave.backend, plugin::Language::cuda, wave.device);
     const std::optional<int> gpu = opened.device->cuda_ordinal();
     const gl::HeadlessContext context(gpu);
-    const gl::Framebuffer target(window_size);
+    const gl::Framebuffer target(saves_window);
     if (!gpu) group.waive_targets("the target is for CUDA");
 
-    const std::vector<engine::GalleryItem> gallery = engine::gallery();
+    std::vector<engine::GalleryItem> gallery = engine::gallery();
+    // nvcc builds those, and the group `calls` times that.
+    std::erase_if(gallery,
+                  [](const engine::GalleryItem& item) { return plugin::read_settings(item.file).code.is_linked(); });
     std::vector<Result> results;
     std::size_t skipped = 0;
     for (const Edit& edit : gallery_edits) {

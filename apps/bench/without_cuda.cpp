@@ -12,6 +12,7 @@ namespace {
 
 void measure_frames(Group& group) { group.require_gpu(); }
 void measure_specialize(Group& group) { group.require_gpu(); }
+void measure_calls(Group& group) { group.require_gpu(); }
 void measure_rate_window(Group& group) { group.require_gpu(); }
 void measure_rate_browser(Group& group) { group.require_gpu(); }
 void measure_watch_window(Group& group) { group.require_gpu(); }

@@ -24,7 +24,7 @@ std::atomic_flag reporting;
 
 std::string_view cause_of(int signal) {
     if (stated_crash_cause() != nullptr) return stated_crash_cause();
-    if (signal == SIGABRT) return "a failed assert";
+    if (signal == SIGABRT) return "a failed assert, or a call to abort";
     if (signal == SIGFPE) return "an integer division by zero";
     return signal == SIGILL || signal == SIGTRAP ? "a trap, or an index outside an array" : "a bad address";
 }

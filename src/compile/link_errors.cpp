@@ -39,9 +39,12 @@ struct Mention {
 /// ld writes ``a.cu:3: undefined reference to `f(int)'``, and nvlink `Undefined reference to '_Z1fi' in 'a.o'`.
 std::vector<Mention> mentions_of(std::string_view log, std::string_view phrase) {
     std::vector<Mention> found;
+    bool is_clean_up = false;
     for (const std::string_view line : split(log, '\n')) {
+        // The runtime would free what a missing function makes, with another that is missing.
+        if (contains(line, "in function `")) is_clean_up = contains(line, "in function `easel_cu");
         const std::size_t at = lowercase(line).find(phrase);
-        if (at == std::string::npos) continue;
+        if (at == std::string::npos || is_clean_up) continue;
         const std::string_view quoted = line.substr(std::min(line.size(), at + phrase.size() + 2));
         std::string symbol = replace_all(quoted.substr(0, quoted.find('\'')), "__wrap_", "");
         if (symbol.starts_with("_Z")) symbol = source_name(symbol);

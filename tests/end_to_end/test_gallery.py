@@ -233,6 +233,17 @@ def test_reaction_diffusion_follows_the_gray_scott_equations(easel):
     assert_allclose(last, np.stack([u, v], axis=-1), atol=1e-4)
 
 
+def test_a_lone_bird_flies_straight_at_its_cruising_speed(easel):
+    def centre(frames):
+        picture = render(easel, "flock", f"--size 640x360 --fps 10 --frames {frames}", birds=1).sum(axis=-1)
+        y, x = np.nonzero(picture > 0.5)
+        return complex(x.mean(), y.mean())
+
+    first, second, third = map(centre, (1, 6, 11))
+    # Four cells a second, and ten pixels a cell.
+    assert abs(second - first) == pytest.approx(20, abs=1) and abs(third - 2 * second + first) < 2
+
+
 def test_volume_follows_the_beer_lambert_law(easel):
     block = np.full((9, 15, 15), 700, np.float32)
     block[0, 0, 0] = 100

@@ -9,7 +9,7 @@ from driver import ROOT, USER_CACHE, cached, write_script
 
 # The oldest and the newest GPU that each knows.
 RELEASES = {"12.0": ("sm_50", "sm_90"), "12.6": ("sm_50", "sm_90"), "13.5": ("sm_75", "sm_121")}
-GALLERY = sorted(path.stem for path in (ROOT / "assets/gallery").glob("*.cu"))
+GALLERY = sorted(path.stem for path in (ROOT / "assets/gallery").glob("*.cu") if "\ncall = " not in path.read_text())
 FLAT = "__device__ float pixel(float level) { return level; }"
 
 
