@@ -7,6 +7,8 @@ import subprocess
 import numpy as np
 import pytest
 from driver import ROOT, cached, wrapped
+from serve_client import Viewer
+from test_serve import pixels, until_grey
 
 FILL = """
     __global__ void fill(int* out, int count, int value) {
@@ -252,3 +254,29 @@ def test_the_template_leaves_a_trail(easel):
     picture = easel.render("mine.cu", "--size 65x65 --frames 2 --fps 1 --set fade=0.5")
     glow = 0.5 * np.exp(-300 * 0.5 / 65**2)
     assert picture[32, 32].tolist() == [int(255 * glow**0.5), int(255 * glow), 40, 255]
+
+
+def test_in_a_viewer_a_call_keeps_its_size_reloads_and_is_profiled(easel, serve):
+    code = """
+    float level();
+    static float* own;
+    __global__ void fill(float* out, float value) { out[blockIdx.x] = value; }
+    void set_up(int count) { cudaMalloc(&own, count * sizeof(float)); }
+    void draw(float* out, int count, float gain) {
+        fill<<<count, 1>>>(own, gain * level());
+        cudaMemcpy(out, own, count * sizeof(float), cudaMemcpyDeviceToDevice);
+    }"""
+    easel.write("b.cpp", "float level() { return 0.2f; }")
+    server = serve(easel, easel.write("a.cu", code), "b.cpp", "--init", "set_up", "--call", "draw")
+    viewer = Viewer(server, size=(64, 48))
+    viewer.send("watch", profile=True)
+    until_grey(viewer, 51)
+    viewer.send("size", width=160, height=96)
+    viewer.send("set", name="gain", value=[2])
+    until_grey(viewer, 102)
+    assert pixels(viewer).shape[:2] == (48, 64)
+    viewer.send("reset")
+    viewer.until(lambda: pixels(viewer).shape[:2] == (96, 160))
+    easel.write("b.cpp", "float level() { return 0.4f; }")
+    until_grey(viewer, 204)
+    viewer.until(lambda: viewer.latest["profile"]["passes"][1]["ms"] > 0)

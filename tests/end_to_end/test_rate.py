@@ -39,6 +39,34 @@ def until_paused_after(viewer, frames):
     viewer.until(lambda: not viewer.latest["state"]["playing"] and viewer.latest["state"]["frame"] == frames - 1)
 
 
+def test_a_viewer_that_comes_after_the_pause_sees_that_very_frame(cpu, serve):
+    code = """
+    __device__ float show(int at, const float* sum) { return sum[at] / 5; }
+    __device__ float add(int at, const float* sum) { return sum[at] + 1; }"""
+    settings = 'size = [8, 8]\nbuffers.sum = {}\npasses = [{ kernel = "show" }, { kernel = "add", target = "sum" }]'
+    server = serve(cpu, cpu.write("a.cu", code, settings), "--rate", "max", "--until", "4")
+    viewer = Viewer(server)
+    until_paused_after(viewer, 4)
+    late = Viewer(server, size=(333, 222))
+    late.until(late.is_lossless)
+    assert (pixels(late)[..., 0] == 153).all()
+
+
+def test_a_redraw_has_the_sample_of_the_last_frame(cpu, serve):
+    code = """
+    __device__ float add(int at, const float* sum, int sample) { return (sample ? sum[at] : 0) + 0.6f; }
+    __device__ float show(int at, const float* sum, int sample) { return sum[at] / (sample + 1); }"""
+    settings = 'size = [1, 1]\nbuffers.sum = {}\npasses = [{ kernel = "add", target = "sum" }, { kernel = "show" }]'
+    viewer = Viewer(serve(cpu, cpu.write("a.cu", code, settings), "--until", "4"))
+    until_paused_after(viewer, 4)
+    viewer.until(viewer.is_lossless)
+    seen = viewer.pictures
+    # The profiler needs the frame to be drawn again.
+    viewer.send("watch", profile=True)
+    viewer.until(lambda: viewer.latest["profile"]["passes"] and viewer.pictures > seen and viewer.is_lossless())
+    assert (pixels(viewer)[..., 0] == 153).all()
+
+
 @pytest.mark.parametrize("passes", [STIR + SHOW, SHOW + STIR], ids=["draws last", "draws first"])
 def test_the_frames_are_those_of_a_render_at_any_rate(easel, serve, passes):
     plugin = easel.write("a.cu", STIRRED, CELLS + passes)

@@ -29,8 +29,9 @@ def test_a_shard_replays_the_frames_that_variables_count(cpu):
     assert cpu.render("a.cu", "--size 1x1 --frames 4 --shard 1/2 -o f_%d.npy").item() == 4
 
 
-def test_a_reload_fills_variables_again(easel, serve):
-    code = """__device__ float table;
+@pytest.mark.parametrize("start", ["", " = 1"])
+def test_a_reload_fills_variables_again(easel, serve, start):
+    code = f"__device__ float table{start};" + """
         __global__ void fill() { table = 0.2f; }
         __device__ float show() { return %d * table; }"""
     settings = 'passes = [{ kernel = "fill", once = true }, { kernel = "show" }]'
