@@ -37,7 +37,7 @@ public:
 
     void launch(const plugin::Step& step, const plugin::Launch& shape, void** arguments) override {
         if (step.function.is_call)
-            return library_.call(reinterpret_cast<easel_host::Thunk*>(entries_[step.entry]), step.function, arguments);
+            return library_.call(reinterpret_cast<easel_host::Thunk*>(entries_[step.entry]), step, arguments);
         plugin::Dim3 grid = shape.grid;
         plugin::Dim3 block = shape.block;
         if (!step.function.is_kernel) {

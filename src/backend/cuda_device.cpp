@@ -53,6 +53,7 @@ public:
         : array_(layout), sampling_(sampling), queue_(queue) {}
 
     [[nodiscard]] std::uint64_t handle(plugin::MemberKind as) override {
+        if (as == plugin::MemberKind::array) return reinterpret_cast<std::uintptr_t>(array_.ref().array);
         if (as == plugin::MemberKind::texture && !texture_) texture_ = array_.ref().make_texture(sampling_);
         if (as == plugin::MemberKind::surface && !surface_) surface_ = array_.ref().make_surface();
         return as == plugin::MemberKind::texture ? texture_.get() : surface_.get();
@@ -147,7 +148,7 @@ public:
         // Generated kernels are numbered, so profilers get the function's name from this range.
         const ProfilerRange range(step.function.name);
         if (step.function.is_call && library_)
-            return library_->call(thunks_[step.entry], step.function, arguments, queue_.stream());
+            return library_->call(thunks_[step.entry], step, arguments, queue_.stream());
         queue_.launch(kernels_[step.entry], dim(shape.grid), dim(shape.block), shape.shared_bytes, arguments,
                       argument_sizes_[step.entry]);
     }

@@ -46,11 +46,10 @@ void CudaLibrary::order(cudaStream_t first, cudaStream_t then) const {
 }
 
 // The default stream waits for each of the code's streams, and they wait for it.
-void CudaLibrary::call(easel_host::Thunk* thunk, const plugin::Function& function, void** arguments,
-                       cudaStream_t queue) const {
+void CudaLibrary::call(easel_host::Thunk* thunk, const plugin::Step& step, void** arguments, cudaStream_t queue) const {
     order(queue, cudaStreamLegacy);
     try {
-        library_->call(thunk, function, arguments);
+        library_->call(thunk, step, arguments);
     } catch (const Error&) {
         order(cudaStreamLegacy, queue);
         throw;

@@ -21,7 +21,7 @@ public:
 
     /// The function's work comes after all that is in `queue`, and before all that follows. Throws as PluginLibrary
     /// does.
-    void call(easel_host::Thunk* thunk, const plugin::Function& function, void** arguments, cudaStream_t queue) const;
+    void call(easel_host::Thunk* thunk, const plugin::Step& step, void** arguments, cudaStream_t queue) const;
 
 private:
     void order(cudaStream_t first, cudaStream_t then) const;

@@ -42,6 +42,7 @@ PluginLibrary::PluginLibrary(std::string_view image, bool has_host_code)
     }
     if (!has_host_code) return;
     run_call_ = get<easel_host::RunCall>("easel_run_call");
+    lend_ = get<easel_host::Lend>("easel_lend");
     unload_ = get<easel_host::Unload>("easel_unload");
     keep_dependencies(reinterpret_cast<const void*>(unload_));
 }
@@ -53,10 +54,19 @@ PluginLibrary::~PluginLibrary() {
     if (dlopen(path_.c_str(), RTLD_LAZY | RTLD_NOLOAD) == nullptr) close(file_);
 }
 
-void PluginLibrary::call(easel_host::Thunk* thunk, const plugin::Function& function, void** arguments) const {
+void PluginLibrary::call(easel_host::Thunk* thunk, const plugin::Step& step, void** arguments) const {
     prepare_thread_for_crash();
+    for (std::size_t i = 0; i < step.arguments.size(); ++i) {
+        for (const plugin::Reference& reference : step.arguments[i].references) {
+            if (!reference.on_host || step.arguments[i].is_host_copy) continue;
+            void* memory = nullptr;
+            std::memcpy(static_cast<void*>(&memory), static_cast<char*>(arguments[i]) + reference.member.offset,
+                        sizeof memory);
+            lend_(memory);
+        }
+    }
     easel_host::Ending ending;
-    run_call_(thunk, arguments, is_one_of(function.result.name, {"cudaError_t", "cudaError"}), &ending);
+    run_call_(thunk, arguments, is_one_of(step.function.result.name, {"cudaError_t", "cudaError"}), &ending);
     if (ending.kind == easel_host::Ending::stopped) throw Stopped(ending.text);
     if (ending.kind == easel_host::Ending::failed) throw Error(ending.text);
 }

@@ -25,13 +25,14 @@ public:
     }
 
     /// Calls a host function through its thunk. Throws Stopped, or Error for a CUDA error.
-    void call(easel_host::Thunk* thunk, const plugin::Function& function, void** arguments) const;
+    void call(easel_host::Thunk* thunk, const plugin::Step& step, void** arguments) const;
 
 private:
     int file_;
     std::string path_;
     std::optional<SharedLibrary> library_;
     easel_host::RunCall* run_call_ = nullptr;
+    easel_host::Lend* lend_ = nullptr;
     easel_host::Unload* unload_ = nullptr;
 };
 

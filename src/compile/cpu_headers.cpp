@@ -72,8 +72,10 @@ void write_cpu_headers(const fs::path& folder, const Sources& sources, const fs:
             const std::string quoted = directive_of(line) == "include" ? header_name(line.subspan(2)) : "";
             const std::string name = quoted.empty() ? "" : quoted.substr(1, quoted.size() - 2);
             if (!is_library_header(name, sources)) continue;
+            // Code relies on Thrust's CUDA back end for <iostream>.
             fs::create_directories((folder / name).parent_path());
-            write_file(folder / name, include("library_begin.h") + fmt::format("#include_next <{}>\n", name) +
+            write_file(folder / name, (name.starts_with("thrust/") ? "#include <iostream>\n" : "") +
+                                          include("library_begin.h") + fmt::format("#include_next <{}>\n", name) +
                                           include("library_end.h"));
         }
     }

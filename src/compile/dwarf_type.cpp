@@ -99,6 +99,8 @@ public:
         if (name == "__half") return emit({.scalar = Scalar::f16});
         const OptionalDie inner = referenced(*type, DW_AT_type);
         if (is_transparent(tag)) return add(inner, path, offset);
+        if (tag == DW_TAG_pointer_type && pointer_depth_ == 0 && name_of(underlying(inner)) == "cudaArray")
+            return emit({.kind = MemberKind::array, .writable = !is_const(*type)});
         if (tag == DW_TAG_pointer_type) {
             // A list node points to its own type, so only the first level is described.
             auto pointee = std::make_shared<const Type>(pointer_depth_ == 0 ? describe(inner, 1) : Type{});

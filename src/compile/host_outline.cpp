@@ -119,6 +119,7 @@ void HostOutline::read_declarations(const fs::path& file, Tokens& tokens) {
                 std::ranges::count(all, "(", &Token::text) + std::ranges::count(all, "{", &Token::text) == 0;
             if (is_variable && !has("const") && !has("constexpr") && !has("typedef") && !has("using"))
                 variables_.insert(declaration.names.begin(), declaration.names.end());
+            if (has("__constant__")) constants_.insert(declaration.names.begin(), declaration.names.end());
             if (is_variable && has("extern") && (has("__device__") || has("__constant__") || has("__managed__")))
                 shares_variables_ = true;
             continue;

@@ -47,6 +47,7 @@ public:
     /// Whether the last part of the name is anywhere in the code.
     [[nodiscard]] bool mentions(std::string_view name) const;
     [[nodiscard]] bool is_variable(const std::string& name) const { return variables_.contains(name); }
+    [[nodiscard]] bool is_constant(const std::string& name) const { return constants_.contains(name); }
     /// Whether a file uses a `__device__`, `__constant__` or `__managed__` variable of another.
     [[nodiscard]] bool shares_variables() const { return shares_variables_; }
 
@@ -61,6 +62,7 @@ private:
     std::map<std::string, Words> mentions_;  ///< By declared name.
     Words namespaces_;
     Words variables_;
+    Words constants_;  ///< Those that are `__constant__`.
     Words all_words_;
     bool shares_variables_ = false;
 };

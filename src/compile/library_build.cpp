@@ -59,7 +59,8 @@ std::vector<Attempt> users_units(const Sources& sources, const plugin::Exports& 
     for (std::size_t i = 0; i < code.calls.size(); ++i)
         units[unit_for(code.calls[i], units, outlines)].names[i] = code.calls[i];
     // Without kernels to launch, it is the very object that gave the signatures.
-    if (!std::ranges::all_of(exports.entries, &plugin::Entry::is_call)) units[0].exports = exports;
+    if (!exports.constants.empty() || !std::ranges::all_of(exports.entries, &plugin::Entry::is_call))
+        units[0].exports = exports;
     return units;
 }
 
@@ -151,7 +152,8 @@ Outcome CppCompiler::link_cached(const Sources& sources, const std::vector<Outpu
     }
     // Whatever no call reaches is dropped, with its need of OpenGL.
     write_file(folder / "symbols",
-               "{ global: easel_run_call; easel_unload; easel_call_*; easel_named_*; easel_entry_*; easel_constant_*; "
+               "{ global: easel_run_call; easel_lend; easel_unload; easel_call_*; easel_named_*; easel_entry_*; "
+               "easel_constant_*; "
                "local: *; };");
     write_file(folder / "options", "-Wl,--gc-sections,--no-undefined,--version-script=symbols," +
                                        join(wrap_options(objects.back().image), ","));
@@ -188,8 +190,11 @@ Output CppCompiler::build_library(const Sources& sources, const plugin::Exports&
         };
         if (missing.empty() || !std::ranges::all_of(missing, is_unreached)) throw Error(failure);
         first_failure = failure;
-        for (Attempt& one : std::span(units).first(users_count))
+        for (Attempt& one : std::span(units).first(users_count)) {
             one.program_error = fmt::format("nothing defines {}", missing[0]);
+            one.unusable_headers = {"GL/gl.h"};
+            one.header_error = failure;
+        }
     }
 }
 

@@ -21,8 +21,12 @@ Arguments::Arguments(const plugin::Plan& plan, const plugin::Step& step, const b
                         step.function.name);
     }
     for (const auto& constant : step.constants) all_.push_back(&constant.second);
-    for (const plugin::Argument* argument : all_)
-        pointers_.push_back(storage_.emplace_back(argument->type.size_bytes / sizeof(Chunk) + 1).data());
+    static_assert(sizeof(Chunk) == plugin::numbers_offset);
+    for (const plugin::Argument* argument : all_) {
+        const std::size_t size_bytes =
+            argument->pointee_bytes > 0 ? sizeof(Chunk) + argument->pointee_bytes : argument->type.size_bytes;
+        pointers_.push_back(storage_.emplace_back(size_bytes / sizeof(Chunk) + 1).data());
+    }
 }
 
 bool Arguments::is_swapped_out(const plugin::Reference& reference) const {
@@ -42,16 +46,26 @@ void Arguments::fill(const plugin::Argument& argument, std::byte* bytes, std::sp
     }
 }
 
+void Arguments::fill_for_host(const backend::Program& program, const plugin::Launch& shape) {
+    for (std::size_t i = 0; i < step_->arguments.size(); ++i) {
+        const plugin::Argument& argument = *all_[i];
+        std::byte* const bytes = storage_[i][0].bytes.data();
+        const auto store = [&](const auto& value) {
+            std::memcpy(bytes, static_cast<const void*>(&value), sizeof value);
+        };
+        if (argument.launch_part == plugin::LaunchPart::grid) store(shape.grid);
+        if (argument.launch_part == plugin::LaunchPart::block) store(shape.block);
+        if (argument.launch_part == plugin::LaunchPart::stream) store(program.stream());
+        if (argument.pointee_bytes > 0) store(&storage_[i][1]);
+        if (argument.is_host_copy) std::memcpy(static_cast<void*>(&pointers_[i]), bytes, sizeof(void*));
+    }
+}
+
 void Arguments::launch(backend::Program& program, const plugin::Launch& shape, std::span<const double> slots,
                        const Stores& stores) {
     for (const int resource : step_->swaps) stores[resource]->swap();
-    for (std::size_t i = 0; i < all_.size(); ++i) fill(*all_[i], static_cast<std::byte*>(pointers_[i]), slots, stores);
-    for (std::size_t i = 0; i < step_->arguments.size() && step_->function.is_call; ++i) {
-        const plugin::LaunchPart part = all_[i]->launch_part;
-        if (part == plugin::LaunchPart::grid) std::memcpy(pointers_[i], &shape.grid, sizeof shape.grid);
-        if (part == plugin::LaunchPart::block) std::memcpy(pointers_[i], &shape.block, sizeof shape.block);
-        if (part == plugin::LaunchPart::stream) *static_cast<void**>(pointers_[i]) = program.stream();
-    }
+    for (std::size_t i = 0; i < all_.size(); ++i) fill(*all_[i], storage_[i][0].bytes.data(), slots, stores);
+    if (step_->function.is_call) fill_for_host(program, shape);
     for (std::size_t i = 0; i < step_->constants.size(); ++i) {
         const auto& [index, constant] = step_->constants[i];
         program.set_constant(

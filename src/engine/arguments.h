@@ -24,6 +24,8 @@ private:
 
     void fill(const plugin::Argument& argument, std::byte* bytes, std::span<const double> slots,
               const Stores& stores) const;
+    /// What only a host function's arguments can be.
+    void fill_for_host(const backend::Program& program, const plugin::Launch& shape);
     [[nodiscard]] bool is_swapped_out(const plugin::Reference& reference) const;
 
     const plugin::Plan* plan_;

@@ -31,12 +31,14 @@ std::string beneath(const OutlinedFunction& function, const HostOutline& outline
     std::erase_if(found, [&](const OutlinedFunction* one) { return one == &function || !is_reached(*one, reached); });
     if (!found.empty())
         return fmt::format("call the function beneath it, with {}", option_text(Option::call, found[0]->name));
+    std::vector<std::string> kernels;
     for (const std::string& word : reached) {
         const Functions named = outline.named(word);
-        if (!named.empty() && named[0]->kind == OutlinedFunction::Kind::kernel)
-            return fmt::format("run the kernel beneath it, \"{}\", with {}", named[0]->name,
-                               option_text(Option::kernel));
+        if (!named.empty() && named[0]->kind == OutlinedFunction::Kind::kernel) kernels.push_back(named[0]->name);
     }
+    if (!kernels.empty())
+        return fmt::format("name what it launches ({}) with {}, or as [[passes]]", join(kernels),
+                           option_text(Option::kernel));
     return "call the function beneath it, which takes the device pointer";
 }
 
@@ -117,6 +119,17 @@ std::string take_guess(plugin::Settings& settings, const OutlinedFunction& launc
         "\"{}\" is called for each frame, as the only host function that launches kernels and takes a pointer; {} "
         "chooses another",
         launcher.name, option_text(Option::call, "NAME"));
+}
+
+bool sets_constants(const plugin::Settings& settings, const HostOutline& outline) {
+    const auto is_constant = [&](const std::string& name) {
+        return outline.is_constant(std::string(plugin::unqualified(name)));
+    };
+    const auto names_one = [&](const std::vector<plugin::Value>& args) {
+        return std::ranges::any_of(args, is_constant, &plugin::Value::key);
+    };
+    return std::ranges::any_of(settings.params, is_constant, &plugin::Param::name) || names_one(settings.shared_args) ||
+           std::ranges::any_of(settings.passes, names_one, &plugin::PassSettings::args);
 }
 
 std::string advice_on_calls(const plugin::Settings& settings, const HostOutline& outline) {

@@ -16,6 +16,9 @@ void resolve_calls(plugin::Settings& settings, const compile::HostOutline& outli
 /// Has that pass call it. Returns the note that says so.
 std::string take_guess(plugin::Settings& settings, const compile::OutlinedFunction& launcher);
 
+/// Whether a parameter or a key of `args` has the name of a `__constant__` variable.
+[[nodiscard]] bool sets_constants(const plugin::Settings& settings, const compile::HostOutline& outline);
+
 /// A line to add to the error of a plugin that names nothing and has several launchers; or else empty.
 [[nodiscard]] std::string advice_on_calls(const plugin::Settings& settings, const compile::HostOutline& outline);
 

@@ -221,14 +221,15 @@ Loader::Reloaded Loader::load(Builds builds) {
     const auto build_with_launcher = [&] {
         plugin::Settings guessed = settings;
         const std::string guess = take_guess(guessed, *launcher);
-        Reloaded loaded = build_as(guessed, {{guess}, doubt_set_up(guessed, outline)});
+        Reloaded loaded =
+            build_as(guessed, {{guess}, doubt_set_up(guessed, outline), sets_constants(guessed, outline)});
         guessed_call_ = launcher->name;
         return loaded;
     };
     // Trying the kernels again at each save would double the wait.
     if (launcher != nullptr && launcher->name == guessed_call_) return build_with_launcher();
     try {
-        return build_as(settings, {{}, doubt_set_up(settings, outline)});
+        return build_as(settings, {{}, doubt_set_up(settings, outline), sets_constants(settings, outline)});
     } catch (const Error& error) {
         const bool is_usage = dynamic_cast<const UsageError*>(&error) != nullptr;
         std::string message = error.what() + advice_on_calls(settings, outline);
@@ -248,7 +249,9 @@ Loader::Reloaded Loader::plan_and_build(plugin::Settings settings, const compile
                                         const plugin::FileLayouts& layouts, const Notes& notes, Builds builds) {
     // Most edits leave the signatures alone, so the build starts while they are read, on that assumption.
     const bool prefers_quick = builds == Builds::quick_first && is_quick_build_worth_it();
-    const std::vector<std::string> names = plugin::named_functions(settings);
+    std::vector<std::string> names = plugin::named_functions(settings);
+    // The constants are described with the kernels, and this name is never an error.
+    if (names.empty() && notes.sets_constants) names = {"pixel"};
     std::optional<EarlyBuild> early;
     // Where there are only calls, the build that gives their signatures is the one that runs.
     if (std::exchange(last_calls_, sources.code.calls) != sources.code.calls || names.empty()) last_exports_.reset();

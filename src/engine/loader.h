@@ -89,9 +89,11 @@ private:
         compile::Binary binary;
         bool is_quick = false;
     };
+    /// What the text of the code shows.
     struct Notes {
         std::vector<std::string> guesses;
         std::vector<std::string> warnings;
+        bool sets_constants = false;
     };
     class EarlyBuild;
 

@@ -124,7 +124,7 @@ bool Binder::bind_by_name(Argument& argument) {
     const std::string name(unqualified(argument.name));
     const Param* param = plan_.find_param(name);
     if (const Value* arg = find_arg(args_, argument.name)) {
-        bind_value(argument, argument.type.members, 0, *arg);
+        if (!function_.is_call || !bind_on_host(argument, *arg)) bind_value(argument, argument.type.members, 0, *arg);
         argument.binding = arg->toml();
         argument.reason = "args";
     } else if (const std::optional<int> resource = plan_.find_resource(name);
@@ -189,14 +189,20 @@ void Binder::bind_leftover(Argument& argument, bool& target_is_bound) {
                 "its pass{4}",
                 argument.name, argument.type.name, function_.name, only->writable ? "buffers" : "inputs", doubt);
     } else {
+        const std::string shared = function_.is_call
+                                       ? fmt::format(
+                                             ". For a struct that the calls share by reference, add [buffers.{0}] with "
+                                             "element_bytes = {1} and size = [1], and bind \"{0}.host\"",
+                                             argument.name, argument.type.size_bytes)
+                                       : "";
         std::vector<std::string> fields;
         for (const Member& member : argument.type.members) {
             const std::string field = field_name(member, 0) + " = ...";
             if (fields.empty() || fields.back() != field) fields.push_back(field);
         }
         fail_at(function_.where,
-                "nothing binds the argument \"{0}\" ({1}) of \"{2}\"; add args = {{ {0} = {{ {3} }} }} to its pass",
-                argument.name, argument.type.name, function_.name, join(fields));
+                "nothing binds the argument \"{0}\" ({1}) of \"{2}\"; add args = {{ {0} = {{ {3} }} }} to its pass{4}",
+                argument.name, argument.type.name, function_.name, join(fields), shared);
     }
 }
 
@@ -223,6 +229,9 @@ void Binder::bind_value(Argument& argument, std::span<const Member> members, std
         bind_fields(argument, members, path_start, value);
     } else if (members.size() == 1 && members[0].is_resource()) {
         bind_resource(argument, members[0], value);
+    } else if (value.kind == Value::Kind::list && members[0].path.substr(path_start).starts_with('[') &&
+               !std::ranges::all_of(members, &Member::is_numeric)) {
+        bind_elements(argument, members, path_start, value);
     } else if (members[0].kind == MemberKind::sampler || members[0].kind == MemberKind::local_memory) {
         fail_at(value.where, "\"{}\" cannot be bound: {}", argument.name,
                 members[0].kind == MemberKind::sampler ? "a sampler takes the settings of the image before it"
@@ -243,6 +252,46 @@ void Binder::bind_value(Argument& argument, std::span<const Member> members, std
         if (value.text == "camera.to_world" && members.size() == 12) numbers.resize(12);
         if (argument.type.name.ends_with("cudaExtent") && numbers.size() == 2) numbers.emplace_back(1);
         bind_numbers(argument, members, std::move(numbers), value.where);
+    }
+}
+
+bool Binder::bind_on_host(Argument& argument, const Value& value) {
+    const Member* only = only_member(argument.type);
+    if (value.text.ends_with(".host") && (only == nullptr || !only->is_resource())) {
+        bind_resource(argument,
+                      {.kind = MemberKind::pointer, .pointee = std::make_shared<Type>(argument.type), .writable = true},
+                      value);
+        return argument.is_host_copy = true;
+    }
+    if (only == nullptr || only->kind != MemberKind::pointer || only->pointee->members.empty()) return false;
+    const bool is_numbers = value.kind == Value::Kind::list || value.text.starts_with("camera.");
+    if (value.kind != Value::Kind::table && !is_numbers) return false;
+    const Type& pointee = *only->pointee;
+    const std::size_t count =
+        is_numbers ? std::max<std::size_t>(1, scope_.compile(value, target()).size() / pointee.members.size()) : 1;
+    std::vector<Member> members;
+    for (std::size_t i = 0; i < count; ++i) {
+        for (const Member& member : pointee.members)
+            members.emplace_back(member).offset += numbers_offset + i * pointee.size_bytes;
+    }
+    argument.pointee_bytes = count * pointee.size_bytes;
+    bind_value(argument, members, 0, value);
+    return true;
+}
+
+void Binder::bind_elements(Argument& argument, std::span<const Member> members, std::size_t path_start,
+                           const Value& list) {
+    const auto path_end = [&](const Member& member) { return member.path.find(']', path_start) + 1; };
+    const auto count =
+        static_cast<std::size_t>(
+            parse_number(members.back().path.substr(path_start + 1, path_end(members.back()) - path_start - 2))
+                .value_or(0)) +
+        1;
+    if (list.items.size() != count)
+        fail_at(list.where, "\"{}\" has {} elements, but is given {}", list.key, count, list.items.size());
+    for (std::size_t i = 0; i < count; ++i) {
+        const std::span<const Member> element = members.subspan(i * members.size() / count, members.size() / count);
+        bind_value(argument, element, path_end(element[0]), list.items[i]);
     }
 }
 
@@ -287,7 +336,10 @@ void Binder::bind_resource(Argument& argument, const Member& member, const Value
     if (previous && plan_.resources[*resource].settings.role == Role::input) {
         fail_at(value.where, "the input \"{}\" has no .previous; make it a buffer with a file", name);
     }
-    argument.references.push_back({member, *resource, previous, on_host});
+    Reference& reference = argument.references.emplace_back(Reference{member, *resource, previous, on_host});
+    // Few programs write `const cudaArray*`.
+    if (member.kind == MemberKind::array && plan_.resources[*resource].settings.role == Role::input)
+        reference.member.writable = false;
 }
 
 void Binder::bind_numbers(Argument& argument, std::span<const Member> members, Formulas numbers,

@@ -27,6 +27,9 @@ private:
     void bind_leftover(Argument& argument, bool& target_is_bound);
     void bind_constants(const std::vector<Variable>& constants, Step& step);
     void bind_value(Argument& argument, std::span<const Member> members, std::size_t path_start, const Value& value);
+    /// For the forms that only a host function's argument can take. False for any other.
+    bool bind_on_host(Argument& argument, const Value& value);
+    void bind_elements(Argument& argument, std::span<const Member> members, std::size_t path_start, const Value& list);
     void bind_fields(Argument& argument, std::span<const Member> members, std::size_t path_start, const Value& table);
     void bind_resource(Argument& argument, const Member& member, const Value& value);
     void bind_numbers(Argument& argument, std::span<const Member> members, Formulas numbers, const Where& where) const;

@@ -125,7 +125,7 @@ void doubt_contents(Plan& plan) {
         const bool is_pixel_function = pass.steps[0].function.is_pixel() && pass.target == index;
         const bool replaces = is_pixel_function && std::ranges::none_of(state.passes.begin(), writer + 1, reads);
         const bool never_runs = !pass.repeat.reads(0, plan.slot_count) && pass.repeat({}) == 0;
-        if (never_runs || (!replaces && (!pass.once || is_pixel_function))) continue;
+        if (never_runs || pass.is_call() || (!replaces && (!pass.once || is_pixel_function))) continue;
         plan.warnings.push_back(fmt::format(
             "{}: the pass \"{}\" {} over what \"{}\" has from {}; to keep that, remove the pass, or give it repeat = 0",
             pass.where.text(), pass.name, replaces ? "writes" : "runs first, and may write", resource.name,

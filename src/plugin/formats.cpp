@@ -181,7 +181,7 @@ void check_image(const Use& use, const Resource& resource) {
     const Format format = resource.format;
     const ResourceSettings& settings = resource.settings;
     if (format.channels > 4 || size_bytes(format.scalar) > 4 ||
-        (format.channels == 3 && use.member().kind == MemberKind::surface)) {
+        (format.channels == 3 && use.member().kind != MemberKind::texture && use.member().writable)) {
         fail_at(use.where(), "{} cannot take \"{}\", which is {}; use 1, 2 or 4 channels of up to 32 bits", use.text(),
                 settings.name, format.name());
     }

@@ -97,8 +97,8 @@ std::vector<const Function*> functions_of(Plan& plan, const PassSettings& pass, 
         const auto found = std::ranges::find(signatures.calls, name, &Function::name);
         if (found == signatures.calls.end()) {
             fail_at(where,
-                    "\"{}\" does not name one host function (an overloaded one cannot be named, and a template needs "
-                    "its arguments)",
+                    "\"{}\" does not name one host function (an overloaded one cannot be named, nor a member that "
+                    "needs an object; a template needs its arguments)",
                     name);
         }
         functions.push_back(&*found);

@@ -54,15 +54,21 @@ struct Reference {
 
 enum class LaunchPart : std::uint8_t { none, grid, block, stream };
 
+inline constexpr std::size_t numbers_offset = 64;
+
 /// A kernel argument, or a `__constant__` variable, and where its value comes from.
 struct Argument {
     std::string name;
     Type type;
     std::vector<Field> fields;
     std::vector<Reference> references;
-    std::string binding;                        ///< As `args` would have it, in TOML; empty if `args` cannot say it.
-    std::string reason;                         ///< The rule that bound it.
-    std::string builtin;                        ///< The one that took it by its name, if any.
+    std::string binding;  ///< As `args` would have it, in TOML; empty if `args` cannot say it.
+    std::string reason;   ///< The rule that bound it.
+    std::string builtin;  ///< The one that took it by its name, if any.
+    /// For a host function's pointer that is given numbers: their size. They lie in host memory, `numbers_offset` after
+    /// it.
+    std::size_t pointee_bytes = 0;
+    bool is_host_copy = false;                  ///< The host function's struct is itself the copy of its one reference.
     LaunchPart launch_part = LaunchPart::none;  ///< For a host function's `dim3` or stream.
 };
 

@@ -20,6 +20,7 @@ enum class MemberKind : std::uint8_t {
     pointer,
     texture,  ///< Also a read-only OpenCL image.
     surface,  ///< Also a writable OpenCL image.
+    array,    ///< A host function's `cudaArray_t`.
     sampler,
     local_memory,
 };
@@ -36,7 +37,8 @@ struct Member {
 
     [[nodiscard]] bool is_numeric() const { return kind == MemberKind::number || kind == MemberKind::boolean; }
     [[nodiscard]] bool is_resource() const {
-        return kind == MemberKind::pointer || kind == MemberKind::texture || kind == MemberKind::surface;
+        return kind == MemberKind::pointer || kind == MemberKind::texture || kind == MemberKind::surface ||
+               kind == MemberKind::array;
     }
 };
 

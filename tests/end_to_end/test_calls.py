@@ -243,7 +243,8 @@ def test_a_file_with_one_kernel_still_runs_that_kernel(cpu):
 
 
 def test_a_global_that_needs_a_window_is_left_out(cpu):
-    cpu.write("b.cpp", 'extern "C" int glfwInit();\nstatic int started = glfwInit();\nint value() { return 4; }')
+    cpu.write("helper_gl.h", 'extern "C" int glfwInit();\nint started = glfwInit();')
+    cpu.write("b.cpp", '#include "helper_gl.h"\nint again = glfwInit();\nint value() { return 4; }')
     code = FILL + "\nint value();\nvoid draw(int* out, int count) { fill<<<1, 1>>>(out, count, value()); }"
     assert cpu.render(cpu.write("a.cu", code), "b.cpp --call draw --size 1x1").item() == 4
     assert "nothing defines glfwInit" in cpu.stderr
@@ -280,3 +281,45 @@ def test_in_a_viewer_a_call_keeps_its_size_reloads_and_is_profiled(easel, serve)
     easel.write("b.cpp", "float level() { return 0.4f; }")
     until_grey(viewer, 204)
     viewer.until(lambda: viewer.latest["profile"]["passes"][1]["ms"] > 0)
+
+
+def test_the_shapes_of_real_set_up_functions(easel):
+    code = """#include <stdlib.h>
+    struct Params { float gain; int2 place; };
+    struct Fields { float* layers[2]; };
+    struct State { int calls; };
+    __constant__ Params params;
+    __constant__ float weights[3];
+    __constant__ float offset;
+    __global__ void mix(cudaSurfaceObject_t out, Fields fields, int calls) {
+        const float value = params.gain * fields.layers[1][0] + params.place.y * weights[2] + offset + 1000 * calls;
+        surf2Dwrite(value, out, 0, 0);
+    }
+    void upload(float* data, Params* given, const float* list) {
+        cudaMemcpyToSymbol(params, given, sizeof(Params));
+        cudaMemcpyToSymbol(weights, list, sizeof weights);
+        free(data);
+    }
+    void draw(cudaArray_t out, Fields fields, State& state) {
+        cudaResourceDesc resource{};
+        resource.res.array.array = out;
+        cudaSurfaceObject_t surface;
+        cudaCreateSurfaceObject(&surface, &resource);
+        mix<<<1, 1>>>(surface, fields, ++state.calls);
+    }"""
+    settings = """
+    size = [1, 1]
+    format = "r32f"
+    params.offset = 0.5
+    inputs.data.file = "data.npy"
+    buffers.state = { element_bytes = 4, size = [1] }
+    [[passes]]
+    call = "upload"
+    once = true
+    args = { data = "data.host", given = { gain = 2, place = [0, 10] }, list = [1, 2, 3] }
+    [[passes]]
+    call = "draw"
+    args = { fields = { layers = [0, "data"] }, state = "state.host" }"""
+    np.save(easel.folder / "data.npy", np.float32([4]))
+    assert easel.render(easel.write("a.cu", code, settings), "--frames 2").item() == 2038.5
+    assert "warning" not in easel.stderr

@@ -20,6 +20,8 @@ struct Ending {
 
 /// `easel_run_call`. With `returns_status`, the thunk's result is a cudaError_t.
 using RunCall = void(Thunk* thunk, void* const* arguments, bool returns_status, Ending* ending);
+/// `easel_lend`: from now on, the code's `free` and `delete` of this memory do nothing.
+using Lend = void(void* memory);
 /// `easel_unload`: runs the static destructors, then frees what they have left.
 using Unload = void();
 

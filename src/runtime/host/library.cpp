@@ -62,6 +62,11 @@ public:
         held_.erase({release, handle});
     }
 
+    [[nodiscard]] bool has(Release* release, Handle handle) {
+        const std::lock_guard lock(mutex_);
+        return held_.contains({release, handle});
+    }
+
     /// The newest first, as a texture must go before its array.
     void release_all() {
         Map<std::uint64_t, Held, std::greater<>> newest_first;
@@ -84,6 +89,9 @@ Ledger& ledger() {
     static Ledger& instance = *new (memory) Ledger;
     return instance;
 }
+
+/// The release of what is Easel's.
+void leave_alone(Handle /*memory*/) {}
 
 struct Extent {
     std::size_t width, height, depth;
@@ -141,6 +149,8 @@ extern "C" void easel_run_call(easel_host::Thunk* thunk, void* const* arguments,
     }
     call_start = nullptr;
 }
+
+extern "C" void easel_lend(void* memory) { ledger().note(easel_host::leave_alone, reinterpret_cast<Handle>(memory)); }
 
 extern "C" void easel_unload() {
     abi::__cxa_finalize(&__dso_handle);
@@ -276,8 +286,10 @@ void* __wrap_realloc(void* memory, size_t size) {
 }
 void* __wrap__Znam(size_t size) { return easel_listed(easel_delete_array, __real__Znam(size), size); }
 
-// Programs mix up `free`, `delete` and `delete[]`, and get away with it.
+// Programs mix up `free`, `delete` and `delete[]`, and get away with it. A set-up function may also free the data that
+// it was given.
 static void* easel_unlisted(void* memory) {
+    if (ledger().has(easel_host::leave_alone, reinterpret_cast<Handle>(memory))) return nullptr;
     for (easel_host::Release* release : {easel_free, easel_delete_array})
         ledger().forget(release, reinterpret_cast<Handle>(memory));
     return memory;

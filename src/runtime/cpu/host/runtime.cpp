@@ -14,14 +14,13 @@ struct CUevent_st {
     double time_ms = -1;
 };
 
-struct cudaArray {
-    cudaChannelFormatDesc format;
-    cudaExtent extent;  ///< No side is 0.
-    char* data;
-
-    [[nodiscard]] size_t element_bytes() const { return (format.x + format.y + format.z + format.w) / 8; }
-    [[nodiscard]] size_t row_bytes() const { return extent.width * element_bytes(); }
-    [[nodiscard]] size_t size_bytes() const { return row_bytes() * extent.height * extent.depth; }
+/// Easel's own images are arrays too.
+struct cudaArray : easel_cpu::Image {
+    [[nodiscard]] char* bytes() const { return static_cast<char*>(data); }
+    [[nodiscard]] size_t side(int axis) const { return extent[axis]; }
+    [[nodiscard]] size_t element_bytes() const { return size_t{1} * channels * channel_bytes; }
+    [[nodiscard]] size_t row_bytes() const { return side(0) * element_bytes(); }
+    [[nodiscard]] size_t size_bytes() const { return row_bytes() * side(1) * side(2); }
 };
 
 namespace easel_cpu {
@@ -44,28 +43,33 @@ bool is_valid(const cudaChannelFormatDesc& format) {
     return has_channels && (format.x == 8 || format.x == 16 || format.x == 32) && format.f != cudaChannelFormatKindNone;
 }
 
-cudaError_t image_of(const cudaResourceDesc& resource, Image& image) {
-    cudaArray view{};
+cudaError_t describe(cudaArray& array, const cudaChannelFormatDesc& format, cudaExtent extent, void* data) {
+    if (!is_valid(format)) return easel_fail(cudaErrorInvalidChannelDescriptor);
+    const auto side = [](size_t length) { return std::max(1, static_cast<int>(length)); };
+    array = {{.data = data,
+              .extent = {side(extent.width), side(extent.height), side(extent.depth)},
+              .channels = (format.x + format.y + format.z + format.w) / format.x,
+              .channel_bytes = format.x / 8,
+              .is_float = format.f == cudaChannelFormatKindFloat,
+              .is_signed = format.f == cudaChannelFormatKindSigned}};
+    return cudaSuccess;
+}
+
+cudaError_t describe(cudaArray& array, const cudaResourceDesc& resource) {
     if (resource.resType == cudaResourceTypeArray) {
         if (resource.res.array.array == nullptr) return easel_fail(cudaErrorInvalidResourceHandle);
-        view = *resource.res.array.array;
+        array = *resource.res.array.array;
     } else if (resource.resType == cudaResourceTypeLinear) {
-        view = {resource.res.linear.desc, {1, 1, 1}, static_cast<char*>(resource.res.linear.devPtr)};
-        if (is_valid(view.format)) view.extent.width = resource.res.linear.sizeInBytes / view.element_bytes();
+        const auto& linear = resource.res.linear;
+        if (const cudaError_t error = describe(array, linear.desc, {}, linear.devPtr)) return error;
+        array.extent[0] = static_cast<int>(linear.sizeInBytes / array.element_bytes());
     } else {
-        const auto& pitched = resource.res.pitch2D;
-        view = {pitched.desc, {pitched.width, pitched.height, 1}, static_cast<char*>(pitched.devPtr)};
-        if (view.row_bytes() != pitched.pitchInBytes) return easel_fail(cudaErrorNotSupported);
+        const auto& rows = resource.res.pitch2D;
+        if (const cudaError_t error = describe(array, rows.desc, {rows.width, rows.height, 1}, rows.devPtr))
+            return error;
+        if (array.row_bytes() != rows.pitchInBytes) return easel_fail(cudaErrorNotSupported);
     }
-    if (!is_valid(view.format)) return easel_fail(cudaErrorInvalidChannelDescriptor);
-    image = {.data = view.data,
-             .extent = {static_cast<int>(view.extent.width), static_cast<int>(view.extent.height),
-                        static_cast<int>(view.extent.depth)},
-             .channels = static_cast<int>(8 * view.element_bytes()) / view.format.x,
-             .channel_bytes = view.format.x / 8,
-             .is_float = view.format.f == cudaChannelFormatKindFloat,
-             .is_signed = view.format.f == cudaChannelFormatKindSigned};
-    return require(view.data != nullptr);
+    return require(array.data != nullptr);
 }
 
 /// As Image::wrap has it. In texels, a GPU clamps where it is asked to wrap or mirror.
@@ -84,12 +88,12 @@ struct Box {
 
 /// Without data if the bytes do not fit. Here `at.x` and `size.width` are in bytes.
 Box box_of(cudaArray_const_t array, cudaPos at, cudaExtent size) {
-    if (array == nullptr || at.x + size.width > array->row_bytes() || at.y + size.height > array->extent.height ||
-        at.z + size.depth > array->extent.depth)
+    if (array == nullptr || at.x + size.width > array->row_bytes() || at.y + size.height > array->side(1) ||
+        at.z + size.depth > array->side(2))
         return {};
     const size_t pitch = array->row_bytes();
-    const size_t slice_bytes = pitch * array->extent.height;
-    return {array->data + at.z * slice_bytes + at.y * pitch + at.x, pitch, slice_bytes};
+    const size_t slice_bytes = pitch * array->side(1);
+    return {array->bytes() + at.z * slice_bytes + at.y * pitch + at.x, pitch, slice_bytes};
 }
 
 Box box_of(cudaArray_const_t array, cudaPitchedPtr memory, cudaPos at, cudaExtent size) {
@@ -103,7 +107,7 @@ Box box_of(cudaArray_const_t array, cudaPitchedPtr memory, cudaPos at, cudaExten
 char* bytes_of(cudaArray_const_t array, size_t x_bytes, size_t y, size_t size) {
     if (array == nullptr) return nullptr;
     const size_t offset = y * array->row_bytes() + x_bytes;
-    return offset + size <= array->size_bytes() ? array->data + offset : nullptr;
+    return offset + size <= array->size_bytes() ? array->bytes() + offset : nullptr;
 }
 
 }  // namespace
@@ -243,7 +247,7 @@ cudaError_t cudaMemcpy2D(void* to, size_t to_pitch, const void* from, size_t fro
     if (row_bytes == 0 || rows == 0) return cudaSuccess;
     if (!easel_reaches(to, to_pitch, row_bytes, rows) || !easel_reaches(from, from_pitch, row_bytes, rows))
         return easel_fail(cudaErrorInvalidValue);
-    if (row_bytes > std::min(to_pitch, from_pitch)) return easel_fail(cudaErrorInvalidPitchValue);
+    if (rows > 1 && row_bytes > std::min(to_pitch, from_pitch)) return easel_fail(cudaErrorInvalidPitchValue);
     for (size_t y = 0; y < rows; ++y)
         std::memmove(static_cast<char*>(to) + y * to_pitch, static_cast<const char*>(from) + y * from_pitch, row_bytes);
     return cudaSuccess;
@@ -259,10 +263,9 @@ cudaError_t cudaMemset2D(void* memory, size_t pitch, int value, size_t row_bytes
 cudaError_t cudaMalloc3DArray(cudaArray_t* array, const cudaChannelFormatDesc* format, cudaExtent extent,
                               unsigned flags) {
     if ((flags & (cudaArrayLayered | cudaArrayCubemap)) != 0) return easel_fail(cudaErrorNotSupported);
-    if (!is_valid(*format)) return easel_fail(cudaErrorInvalidChannelDescriptor);
     if (extent.width == 0) return easel_fail(cudaErrorInvalidValue);
-    cudaArray made{
-        *format, {extent.width, std::max<size_t>(extent.height, 1), std::max<size_t>(extent.depth, 1)}, nullptr};
+    cudaArray made{};
+    if (const cudaError_t error = describe(made, *format, extent, nullptr)) return error;
     if (const cudaError_t error = cudaMalloc(&made.data, made.size_bytes())) return error;
     return give(array, new cudaArray(made));
 }
@@ -276,7 +279,10 @@ cudaError_t cudaFreeArray(cudaArray_t array) {
     return status;
 }
 cudaError_t cudaGetChannelDesc(cudaChannelFormatDesc* format, cudaArray_const_t array) {
-    return give(format, array->format);
+    const auto bits = [&](int channel) { return channel < array->channels ? 8 * array->channel_bytes : 0; };
+    const cudaChannelFormatKind whole = array->is_signed ? cudaChannelFormatKindSigned : cudaChannelFormatKindUnsigned;
+    return give(format, cudaChannelFormatDesc{bits(0), bits(1), bits(2), bits(3),
+                                              array->is_float ? cudaChannelFormatKindFloat : whole});
 }
 
 cudaError_t cudaMemcpy3D(const cudaMemcpy3DParms* copy) {
@@ -314,8 +320,8 @@ cudaError_t cudaMemcpyFromArray(void* to, cudaArray_const_t from, size_t x_bytes
 
 cudaError_t cudaCreateTextureObject(cudaTextureObject_t* texture, const cudaResourceDesc* resource,
                                     const cudaTextureDesc* sampling, const cudaResourceViewDesc* /*view*/) {
-    Image image{};
-    if (const cudaError_t error = image_of(*resource, image)) return error;
+    cudaArray image{};
+    if (const cudaError_t error = describe(image, *resource)) return error;
     image.normalized = sampling->readMode == cudaReadModeNormalizedFloat && !image.is_float;
     image.linear = sampling->filterMode == cudaFilterModeLinear && resource->resType != cudaResourceTypeLinear;
     image.unit_coordinates = sampling->normalizedCoords != 0 && resource->resType != cudaResourceTypeLinear;

@@ -5,31 +5,7 @@
 #include <stddef.h>
 
 #include "../vectors.h"
-
-#define EASEL_ERRORS(X)                                                                                     \
-    X(cudaSuccess, 0, "no error")                                                                           \
-    X(cudaErrorInvalidValue, 1, "invalid argument")                                                         \
-    X(cudaErrorMemoryAllocation, 2, "out of memory")                                                        \
-    X(cudaErrorInitializationError, 3, "initialization error")                                              \
-    X(cudaErrorInvalidConfiguration, 9, "invalid configuration argument")                                   \
-    X(cudaErrorInvalidPitchValue, 12, "invalid pitch argument")                                             \
-    X(cudaErrorInvalidSymbol, 13, "invalid device symbol")                                                  \
-    X(cudaErrorInvalidChannelDescriptor, 20, "invalid channel descriptor")                                  \
-    X(cudaErrorInvalidFilterSetting, 26, "linear filtering not supported for non-float type")               \
-    X(cudaErrorInsufficientDriver, 35, "the driver is too old")                                             \
-    X(cudaErrorNoDevice, 100, "no CUDA-capable device is detected")                                         \
-    X(cudaErrorInvalidDevice, 101, "invalid device ordinal")                                                \
-    X(cudaErrorInvalidResourceHandle, 400, "invalid resource handle")                                       \
-    X(cudaErrorNotReady, 600, "device not ready")                                                           \
-    X(cudaErrorIllegalAddress, 700, "an illegal memory access was encountered")                             \
-    X(cudaErrorLaunchFailure, 719, "unspecified launch failure")                                            \
-    X(cudaErrorNotSupported, 801, "the CPU back end has no layered or cube arrays, and no padded textures") \
-    X(cudaErrorUnknown, 999, "unknown error")
-
-#define EASEL_ENUMERATOR(name, number, text) name = (number),
-enum cudaError { EASEL_ERRORS(EASEL_ENUMERATOR) };
-#undef EASEL_ENUMERATOR
-using cudaError_t = cudaError;
+#include "errors.h"
 
 using cudaStream_t = struct CUstream_st*;
 using cudaEvent_t = struct CUevent_st*;
