@@ -8,9 +8,15 @@ namespace easel::compile {
 
 std::vector<std::string> linker_environment(const std::vector<fs::path>& folders) {
     std::vector<std::string> paths(folders.begin(), folders.end());
-    if (const char* users = std::getenv("LIBRARY_PATH")) paths.emplace_back(users);
+    const char* users = std::getenv("LIBRARY_PATH");
+    for (const std::string_view folder : split(users != nullptr ? users : "", ':')) {
+        if (!folder.empty()) paths.push_back(fs::absolute(folder));
+    }
     if (paths.empty()) return {"LC_ALL=C"};
-    return {"LC_ALL=C", "LIBRARY_PATH=" + join(paths, ":"), "LD_RUN_PATH=" + join(paths, ":")};
+    const std::string to_link = join(paths, ":");
+    // The toolkit's stubs can be linked, but not run.
+    std::erase_if(paths, [](const std::string& path) { return contains(path, "/stubs"); });
+    return {"LC_ALL=C", "LIBRARY_PATH=" + to_link, "LD_RUN_PATH=" + join(paths, ":")};
 }
 
 std::vector<std::string> object_options(Dialect dialect) {

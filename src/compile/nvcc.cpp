@@ -1,5 +1,6 @@
 #include "compile/nvcc.h"
 
+#include <algorithm>
 #include "compile/dependencies.h"
 #include "compile/diagnostics.h"
 #include "core/text.h"
@@ -9,6 +10,14 @@ namespace {
 
 std::string target_option(int architecture, bool needs_ptx) {
     return fmt::format("-gencode=arch=compute_{0},code={1}_{0}", architecture, needs_ptx ? "compute" : "sm");
+}
+
+/// The option for these adds a half to the time of a small file.
+bool seems_to_have_device_lambdas(const Sources& sources) {
+    return std::ranges::any_of(sources.files, [](const SourceFile& file) {
+        return std::ranges::any_of(std::array{"] __device__", "]__device__", "] __host__", "]__host__"},
+                                   [&](const char* mark) { return contains(file.text, mark); });
+    });
 }
 
 }  // namespace
@@ -34,9 +43,14 @@ Outcome Nvcc::run(std::vector<std::string> options, const Attempt& attempt, cons
         if (contains(include.string(), ":"))
             fail("nvcc cannot take the include folder {}, as its name has a colon", shown_path(include));
     }
-    Outcome outcome =
-        run_unless(attempt.program.is_abandoned,
-                   {arguments, {"LC_ALL=C", include_path(folders), "CPLUS_INCLUDE_PATH="}, folder.path()});
+    const auto start = [&](bool with_lambdas) {
+        Command command{arguments, {"LC_ALL=C", include_path(folders), "CPLUS_INCLUDE_PATH="}, folder.path()};
+        if (with_lambdas) command.arguments.emplace_back("--extended-lambda");
+        return run_unless(attempt.program.is_abandoned, std::move(command));
+    };
+    const bool has_lambdas = seems_to_have_device_lambdas(attempt.sources());
+    Outcome outcome = start(has_lambdas);
+    if (outcome.exit_code != 0 && !has_lambdas && contains(outcome.output, "extended-lambda")) outcome = start(true);
     const std::string own_headers = toolkit_.nvcc.parent_path() / "..";
     for (const fs::path& file : read_dependencies(folder / "unit.d", outcome.output)) {
         if (!file.string().starts_with(own_headers)) attempt.sources().on_dependency(file);
@@ -48,8 +62,7 @@ Output Nvcc::cubin(const std::string& unit, const Attempt& attempt, std::vector<
                    const std::string& note) const {
     const TemporaryFolder folder;
     write_file(folder / "unit.cu", unit);
-    options.insert(options.end(), {"-cubin", "--keep", "--expt-relaxed-constexpr", "--extended-lambda", "unit.cu", "-o",
-                                   "unit.cubin"});
+    options.insert(options.end(), {"-cubin", "--keep", "--expt-relaxed-constexpr", "unit.cu", "-o", "unit.cubin"});
     if (attempt.program.is_part) options.emplace_back("-rdc=true");
     const Outcome outcome = run(std::move(options), attempt, folder);
     if (outcome.exit_code != 0) fail("{}{}", tidy_log(outcome.output), note.empty() ? "" : "\nnote: " + note);
@@ -71,8 +84,7 @@ Output Nvcc::object(const std::string& unit, const Attempt& attempt) const {
                                      "-Xcompiler=" + join(object_options(attempt.dialect), ",")};
     if (attempt.dialect != Dialect::c) options.emplace_back("-std=c++20");
     if (attempt.dialect == Dialect::cuda)
-        options.insert(options.end(),
-                       {"--expt-relaxed-constexpr", "--extended-lambda", code.debug ? "-G" : "-lineinfo"});
+        options.insert(options.end(), {"--expt-relaxed-constexpr", code.debug ? "-G" : "-lineinfo"});
     if (code.fast_math) options.emplace_back("--use_fast_math");
     if (attempt.is_relocatable) options.emplace_back("-rdc=true");
     const Outcome outcome = run(std::move(options), attempt, folder);

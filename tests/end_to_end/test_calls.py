@@ -144,7 +144,9 @@ def test_device_code_and_variables_cross_files_and_only_a_changed_file_is_compil
 
 @needs_nvcc
 def test_separate_compilation_is_turned_on_for_a_gpu_when_it_is_needed(cpu):
-    code = "__device__ int other();\n__global__ void k(int* out) { *out = other(); }\nvoid draw(int* out) { k<<<1, 1>>>(out); }"
+    code = """__device__ int other();
+    template <class Get> __global__ void k(int* out, Get get) { *out = get(); }
+    void draw(int* out) { k<<<1, 1>>>(out, [] /* A comment hides it. */ __device__ { return other(); }); }"""
     cpu.write("b.cu", "__device__ int other() { return 1; }")
     arguments = ["info", cpu.write("a.cu", code), "--call", "draw", "--arch", "sm_80"]
     assert "call draw (a.cu:3)" in cpu.run(*arguments, "b.cu")
