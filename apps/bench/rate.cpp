@@ -66,9 +66,12 @@ private:
     std::optional<Browser> browser_;
 };
 
-SharedPlugin open_at_max(const Flags& options, ViewerKind kind) {
-    using plugin::ScreenStorage;
-    SharedPlugin opened = prepare(options, kind == ViewerKind::window ? ScreenStorage::display : ScreenStorage::exact);
+plugin::ScreenStorage storage_for(ViewerKind kind) {
+    return kind == ViewerKind::window ? plugin::ScreenStorage::display : plugin::ScreenStorage::exact;
+}
+
+SharedPlugin open_at_max(const Flags& options, plugin::ScreenStorage storage) {
+    SharedPlugin opened = prepare(options, storage);
     opened->edit([](source::Controls& controls) { controls.rate = {INFINITY}; });
     return opened;
 }
@@ -108,7 +111,7 @@ Check check_against(Subject& stepped, source::PluginSource& plugin) {
 }
 
 Result measure_plugin(const Flags& options, ViewerKind kind) {
-    const SharedPlugin opened = open_at_max(options, kind);
+    const SharedPlugin opened = open_at_max(options, storage_for(kind));
     const Figure alone_us = time_unwatched_us(*opened);
     Figure watched_us;
     double pictures_a_second = 0;
@@ -126,7 +129,7 @@ Result measure_plugin(const Flags& options, ViewerKind kind) {
         watched.session().run_to(checked_frames);
         watched.update_until_paused();
     }
-    Subject stepped(options);
+    Subject stepped(options, storage_for(kind));
     for (std::int64_t frame = 0; frame < checked_frames; ++frame) stepped.queue();
     Check check = check_against(stepped, *opened);
     if (pictures_a_second < 57) check = {false, fmt::format("{:.1f} pictures a second is not 60", pictures_a_second)};
@@ -151,7 +154,10 @@ Measured time_control_ms(WatchedPlugin& watched) {
         // Each change meets the pictures' timetable at another point.
         watched.update_for(100 + level / 7.0);
         const std::string before = watched.browser() ? watched.browser()->picture() : "";
-        const auto shown = [&] { return session.value_under(pointer).value().numbers.at(0); };
+        const auto shown = [&] {
+            const auto value = session.value_under(pointer);
+            return value ? value->numbers.at(0) : "";
+        };
         const Stopwatch clock;
         session.set_param(session.description().params.at(0), {1.0 * level});
         if (const std::optional<Browser>& browser = watched.browser()) {
@@ -189,7 +195,9 @@ void measure_rate(Group& group, ViewerKind kind) {
     for (const char* name : {"heat", "fluid", "nbody", "pathtracer"})
         group.row(name, [&] { return measure_plugin(group.options_for(name, size_1080p), kind); });
 
-    const SharedPlugin opened = open_at_max(group.options_for(suite_file("level.cu"), size_1080p), kind);
+    // Only then can the value under a pointer be read. The plugin returns bytes, so it costs nothing.
+    const SharedPlugin opened =
+        open_at_max(group.options_for(suite_file("level.cu"), size_1080p), plugin::ScreenStorage::exact);
     WatchedPlugin watched(opened, kind);
     watched.update_until([&] { return watched.pictures() > 10; });
     group.row("control", [&] { return Result{time_control_ms(watched)}; });

@@ -96,6 +96,7 @@ public:
         if (!status.load_error.empty() || !status.frame_error.empty())
             fail("{}{}", status.load_error, status.frame_error);
         if (!session_.take_picture({[&](const Picture& picture) { presenter_.accept(picture); }}, 20)) return false;
+        while (!presenter_.has_arrived()) std::this_thread::yield();
         draw_and_flush(presenter_);
         return true;
     }

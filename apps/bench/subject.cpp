@@ -6,11 +6,8 @@
 
 namespace easel::bench {
 
-Subject::Subject(const Flags& options)
-    : plugin_(prepare(options, plugin::ScreenStorage::display)),
-      lease_(plugin_->lease()),
-      engine_(*lease_),
-      input_(plugin_->input()) {
+Subject::Subject(const Flags& options, plugin::ScreenStorage storage)
+    : plugin_(prepare(options, storage)), lease_(plugin_->lease()), engine_(*lease_), input_(plugin_->input()) {
     engine_.specialize(input_);
 }
 

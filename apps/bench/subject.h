@@ -13,7 +13,7 @@ inline constexpr double frame_seconds = 1 / frames_a_second;
 /// A plugin on an Engine, with no GL.
 class Subject {
 public:
-    explicit Subject(const Flags& options);
+    explicit Subject(const Flags& options, plugin::ScreenStorage storage = plugin::ScreenStorage::display);
 
     /// Queues the next frame.
     void queue();

@@ -4,6 +4,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <cstring>
 
@@ -27,6 +28,20 @@ void keep_dependencies(const void* symbol) {
     }
 }
 
+/// All that the library with this symbol occupies.
+std::span<char> addresses_of(const void* symbol) {
+    Dl_info info{};
+    if (dladdr(symbol, &info) == 0) return {};
+    char* const start = static_cast<char*>(info.dli_fbase);
+    const auto* header = reinterpret_cast<const ElfW(Ehdr)*>(start);
+    std::size_t size = 0;
+    for (const ElfW(Phdr) & segment :
+         std::span(reinterpret_cast<const ElfW(Phdr)*>(start + header->e_phoff), header->e_phnum)) {
+        if (segment.p_type == PT_LOAD) size = std::max<std::size_t>(size, segment.p_vaddr + segment.p_memsz);
+    }
+    return {start, size};
+}
+
 }  // namespace
 
 PluginLibrary::PluginLibrary(std::string_view image, bool has_host_code)
@@ -48,8 +63,15 @@ PluginLibrary::PluginLibrary(std::string_view image, bool has_host_code)
 }
 
 PluginLibrary::~PluginLibrary() {
+    const std::span<char> addresses =
+        unload_ != nullptr ? addresses_of(reinterpret_cast<const void*>(unload_)) : std::span<char>();
     if (unload_ != nullptr) unload_();
     library_.reset();
+    // CUDA 13.0's runtime crashes on a variable that has the address of one that was unloaded. So no later library may
+    // have these; they take no memory.
+    if (!addresses.empty())
+        std::ignore = mmap(addresses.data(), addresses.size(), PROT_NONE,
+                           MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED_NOREPLACE, -1, 0);
     // The loader keeps some libraries for good, and would hand this one back to the next user of its path.
     if (dlopen(path_.c_str(), RTLD_LAZY | RTLD_NOLOAD) == nullptr) close(file_);
 }

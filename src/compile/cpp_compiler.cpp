@@ -204,6 +204,7 @@ plugin::Signatures CppCompiler::describe_kernels(const Sources& sources, const s
     for (plugin::Function& function : signatures.functions) {
         function.changes_initialized_variables =
             std::ranges::any_of(function.initialized_variables, [&](const std::string& name) {
+                if (std::ranges::count(signatures.constants, name, &plugin::Variable::name) > 0) return false;
                 const plugin::Setters& setters = signatures.setters[std::string(plugin::unqualified(name))];
                 const std::string_view own = function.name;
                 return setters.device_function ||

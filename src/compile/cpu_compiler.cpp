@@ -108,7 +108,7 @@ private:
         };
 
         const fs::path runtime = assets() / "src/runtime";
-        write_cpu_headers(folder / "cuda", attempt.sources(), runtime / "cpu");
+        const bool has_libraries = write_cpu_headers(folder / "cuda", attempt.sources(), runtime / "cpu");
         const bool is_c = attempt.dialect == Dialect::c;
         const std::string source = is_c ? "unit.c" : "unit.cpp";
         const std::string expanded = is_c ? "unit.i" : "unit.ii";
@@ -118,7 +118,8 @@ private:
             preprocess.insert(preprocess.end(),
                               {"-I", runtime / "cpu/host/include", "-idirafter", runtime / "host/include"});
         for (const fs::path& include : code.include_folders) preprocess.insert(preprocess.end(), {"-I", include});
-        for (const fs::path& include : toolkit_headers_) preprocess.insert(preprocess.end(), {"-idirafter", include});
+        for (const fs::path& include : has_libraries ? toolkit_headers_ : std::vector<fs::path>())
+            preprocess.insert(preprocess.end(), {"-idirafter", include});
         preprocess.insert(preprocess.end(), {"-I", assets() / "include", "-MMD", "-MF", "unit.d"});
         preprocess.insert(preprocess.end(), precompiled.begin(), precompiled.end());
         const Outcome outcome = invoke(options, preprocess);

@@ -58,13 +58,14 @@ bool is_library_header(std::string_view name, const Sources& sources) {
 
 }  // namespace
 
-void write_cpu_headers(const fs::path& folder, const Sources& sources, const fs::path& runtime) {
+bool write_cpu_headers(const fs::path& folder, const Sources& sources, const fs::path& runtime) {
     const auto include = [&](const char* header) {
         return fmt::format("#include \"{}\"\n", (runtime / header).string());
     };
     fs::create_directory(folder);
     for (const std::string_view header : covered_headers)
         write_file(folder / header, sources.is_part ? include("host/runtime_api.h") : "");
+    bool has_libraries = false;
     for (const SourceFile& file : sources.files) {
         if (!contains(file.text, "thrust/") && !contains(file.text, "curand")) continue;
         const Tokens tokens = tokenize(without_bom(file.text));
@@ -72,6 +73,7 @@ void write_cpu_headers(const fs::path& folder, const Sources& sources, const fs:
             const std::string quoted = directive_of(line) == "include" ? header_name(line.subspan(2)) : "";
             const std::string name = quoted.empty() ? "" : quoted.substr(1, quoted.size() - 2);
             if (!is_library_header(name, sources)) continue;
+            has_libraries = true;
             // Code relies on Thrust's CUDA back end for <iostream>.
             fs::create_directories((folder / name).parent_path());
             write_file(folder / name, (name.starts_with("thrust/") ? "#include <iostream>\n" : "") +
@@ -79,6 +81,7 @@ void write_cpu_headers(const fs::path& folder, const Sources& sources, const fs:
                                           include("library_end.h"));
         }
     }
+    return has_libraries;
 }
 
 void refuse_toolkit_headers(std::string_view preprocessed) {
@@ -110,9 +113,12 @@ void refuse_toolkit_headers(std::string_view preprocessed) {
 
 std::string cpu_limitation(const std::string& log) {
     for (const std::string& line : error_lines(log)) {
+        if (contains(line, "CUDA compiler and CUDA toolkit headers are incompatible"))
+            return "it cannot run CUB or libcu++";
         for (const char* header : {"curand_kernel.h", "thrust/"}) {
             if (contains(line, "No such file") && contains(line, fmt::format("error: {}", header)))
-                return "it takes Thrust and cuRAND from a CUDA Toolkit, and found none; CUDA_HOME names one";
+                return "it takes cuRAND, and Thrust for a plugin with a call, from a CUDA Toolkit, which CUDA_HOME may "
+                       "name";
         }
         for (const char* header :
              {"curand", "cub/", "cuda/", "mma.h", "cublas", "cufft", "cuda_", "cooperative_groups/"}) {

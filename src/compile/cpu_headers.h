@@ -7,8 +7,8 @@
 namespace easel::compile {
 
 /// Fills `folder`, which must come first on the include path, with headers that stand for the toolkit's. Thrust's and
-/// cuRAND's lead on to the real ones.
-void write_cpu_headers(const std::filesystem::path& folder, const Sources& sources,
+/// cuRAND's lead on to the real ones; it returns whether there are any such.
+bool write_cpu_headers(const std::filesystem::path& folder, const Sources& sources,
                        const std::filesystem::path& runtime);
 
 /// Where the toolkit is on the compiler's path, its other headers are found, and then clash with the runtime's. Throws

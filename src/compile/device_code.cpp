@@ -140,6 +140,8 @@ private:
     }
 
     [[nodiscard]] std::string undefined_macro(const Words& used) const {
+        const auto is_well_known = [&](const std::string& header) { return host_library(header, sources_) != nullptr; };
+        if (kept_ == Kept::calls && std::ranges::all_of(unusable_, is_well_known)) return "";
         for (const auto& [path, file] : files_) {
             if (std::string name = file.conditions.undefined_macro(file.code, used); !name.empty()) return name;
         }

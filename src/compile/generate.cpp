@@ -79,7 +79,7 @@ std::string pixel_kernel(const Entry& entry, const std::string& name) {
            fmt::format(
                "EASEL_PIXEL_KERNEL({}{}) {{ {}easel_runtime::fill<{}>(easel_out, easel_width, easel_height, "
                "easel_depth, "
-               "[&](easel_runtime::Place easel_place) {{ return {}::element(::{}({})); }}); }}\n",
+               "[&](easel_runtime::Place easel_place) EASEL_INLINED {{ return {}::element(::{}({})); }}); }}\n",
                name, parameters, fixes_text(entry, launched), plugin::pixel_run_length(entry.target), store_type(entry),
                entry.function, join(arguments));
 }

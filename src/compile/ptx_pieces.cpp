@@ -48,6 +48,24 @@ void append_renumbered(std::string& text, std::string_view line, std::map<std::s
     text.append(line).append("\n");
 }
 
+/// Labels for debuggers cut a function into blocks, and ptxas -O0 loses the bytes of a struct that one returns over
+/// several blocks.
+std::string without_unused_labels(std::string_view function) {
+    const std::vector<std::string_view> lines = split(function, '\n');
+    std::set<std::string_view> targets;
+    for (const std::string_view line : lines) {
+        if (line.ends_with(':') || !contains(line, "$local_")) continue;
+        for (const std::string_view word : words_of(line)) targets.insert(word);
+    }
+    std::string text;
+    for (const std::string_view line : lines) {
+        const bool is_unused =
+            line.starts_with("$local_") && line.ends_with(':') && !targets.contains(line.substr(0, line.size() - 1));
+        if (!is_unused && !line.empty()) text.append(line).append("\n");
+    }
+    return text;
+}
+
 bool is_for_debuggers(std::string_view line) {
     return line.starts_with(".loc\t") || line.starts_with(".loc ") || line.starts_with(".file");
 }
@@ -77,6 +95,7 @@ std::optional<PtxModule> parse_module(std::string_view ptx) {
         depth += std::ranges::count(line, '{') - std::ranges::count(line, '}');
         if (depth != 0 || (!line.ends_with(';') && !line.ends_with('}'))) continue;
         const bool is_prototype = open->is_function() && !open->is_external && line.ends_with(';');
+        if (open->is_function()) open->text = without_unused_labels(open->text);
         if (!is_prototype) parsed.definitions.push_back(std::move(*open));
         open.reset();
         numbers.clear();

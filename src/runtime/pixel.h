@@ -122,6 +122,13 @@ struct StoreConverted {
 
 }  // namespace easel_runtime
 
+// For a lambda that returns an element. With -G, CUDA 13.0 loses some of the bytes of a Pack that a call returns.
+#ifdef __CUDACC_DEBUG__
+#define EASEL_INLINED __attribute__((always_inline))
+#else
+#define EASEL_INLINED
+#endif
+
 #define EASEL_GLOBAL __global__
 #define EASEL_PIXEL_KERNEL(name, ...)                                                     \
     extern "C" EASEL_GLOBAL void name(void* easel_out, int easel_width, int easel_height, \

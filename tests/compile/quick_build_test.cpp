@@ -41,6 +41,13 @@ TEST(PtxPieces, ChangeOnlyWhereAFunctionDid) {
     EXPECT_THAT(changed, testing::ElementsAre(HasSubstr("brkpt")));
 }
 
+TEST(PtxPieces, KeepOnlyTheLabelsThatAreJumpedTo) {
+    const std::string piece =
+        cut_module(ptx_function(0, ".entry k", "st.param.b8 [r+0], %rs1;\n$L__tmp7:\nexit")).at(0);
+    EXPECT_EQ(std::ranges::count(piece, ':'), 1) << piece;
+    EXPECT_THAT(piece, HasSubstr("%rs1;\nexit"));
+}
+
 TEST(PtxPieces, AreNotCutFromCodeWhoseStackHasNoKnownDepth) {
     const auto with = [](const std::string& statement) {
         return cut_module(ptx_function(0, ".entry k", "call.uni f") + ptx_function(1, ".func f", statement));

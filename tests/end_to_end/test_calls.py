@@ -107,7 +107,8 @@ def test_device_code_and_variables_cross_files_and_only_a_changed_file_is_compil
     code = """
     extern __device__ int base;
     __device__ int neighbour(int value);
-    extern "C" int from_c(void), from_archive(void);
+    extern "C" int from_c(void);
+    extern "C" int from_archive(void);
     __global__ void paint(int* out, int add) { out[threadIdx.x] = neighbour(threadIdx.x) + base + add; }
     void draw(int* out) { paint<<<1, 4>>>(out, from_c() + from_archive()); }"""
     other = """
@@ -244,6 +245,17 @@ def test_a_file_with_one_kernel_still_runs_that_kernel(cpu):
     assert cpu.render(cpu.write("a.cu", code), "--size 1x1 --set value=9").item() == 9
 
 
+def test_a_missing_header_of_opengl_is_left_out_whatever_macros_are_tested(cpu):
+    code = f"""#include <GL/absent.h>
+    #ifndef LEVEL
+    #define LEVEL 6
+    #endif{FILL}
+    void draw(int* out, int count) {{ fill<<<1, 1>>>(out, count, LEVEL); }}
+    int main() {{ glutMainLoop(); }}"""
+    assert cpu.render(cpu.write("a.cu", code), "--call draw --size 1x1").item() == 6
+    assert "left out because of: a.cu:1:10: GL/absent.h" in cpu.stderr
+
+
 def test_a_global_that_needs_a_window_is_left_out(cpu):
     cpu.write("helper_gl.h", 'extern "C" int glfwInit();\nint started = glfwInit();')
     cpu.write("b.cpp", '#include "helper_gl.h"\nint again = glfwInit();\nint value() { return 4; }')
@@ -325,3 +337,17 @@ def test_the_shapes_of_real_set_up_functions(easel):
     np.save(easel.folder / "data.npy", np.float32([4]))
     assert easel.render(easel.write("a.cu", code, settings), "--frames 2").item() == 2038.5
     assert "warning" not in easel.stderr
+
+
+def test_each_start_has_its_variables_at_new_addresses(easel):
+    code = """
+    __constant__ int level;
+    __global__ void paint(long long* out, long long address) { out[0] = level, out[1] = address; }
+    void draw(long long* out, int frame) {
+        cudaMemcpyToSymbol(level, &frame, sizeof frame);
+        static int mark;
+        paint<<<1, 1>>>(out, (long long)&mark);
+    }"""
+    easel.render(easel.write("a.cu", code), "--call draw --size 2x1 --frames 6 --independent -o f_%d.npy")
+    levels, addresses = np.array([np.load(easel.folder / f"f_{frame}.npy")[0] for frame in range(6)]).T
+    assert levels.tolist() == list(range(6)) and len(set(addresses)) == 6

@@ -149,7 +149,7 @@ def test_the_kernel_header(easel):
 @pytest.mark.parametrize(
     ("code", "message"),
     [
-        ("#include <curand_kernel.h>\n__global__ void k(int* o) { curandState s; }", "curand_kernel.h"),
+        ("#include <mma.h>\n__global__ void k(int* o) { using namespace nvcuda; }", "mma.h"),
         ('__global__ void k(int* o) { asm("mov.u32 %0, %%laneid;" : "=r"(*o)); }', "inline PTX"),
         ("__global__ void k(int* o) { *o = __activemask(); }", "__activemask"),
     ],

@@ -336,7 +336,7 @@ def test_the_toolkits_device_libraries_work_on_cuda(cuda):
     assert np.all(first[..., 2] != second[..., 2])
 
 
-@pytest.mark.parametrize("header", ["curand_kernel.h", "cub/cub.cuh", "cooperative_groups/reduce.h"])
+@pytest.mark.parametrize("header", ["cub/cub.cuh", "cooperative_groups/reduce.h"])
 def test_the_toolkits_device_libraries_are_refused_by_name_on_the_cpu(cpu, header):
     message = cpu.refuses(cpu.write("a.cu", f"#include <{header}>\n__global__ void k(int* out) {{ from_there(); }}"))
     assert "--backend cuda" in message and header.split("/")[0] in message

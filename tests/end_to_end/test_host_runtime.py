@@ -127,6 +127,7 @@ def test_curand_draws_the_numbers_of_its_published_test_vector(easel):
     void run(unsigned* out) { draw<<<1, 4>>>(out); }"""
     # Philox 4x32-10 with a counter and a key of zero, from the Random123 library.
     assert results(easel, code, 4, "--format r32u") == [0x6627E8D5, 0xE169C58D, 0xBC57AC4C, 0x9B00DBD8]
+    assert easel.render("a.cu", "--size 4x1 --format r32u")[0, 3] == 0x9B00DBD8
 
 
 @pytest.mark.gpu

@@ -240,6 +240,13 @@ TEST(QuickCubin, BringsTheSignaturesThatAFirstLoadWouldRead) {
     EXPECT_EQ(signatures(), first);
 }
 
+TEST(QuickCubin, IsMadeOfCodeThatHandsAConstantTableAround) {
+    const auto compiler = compile::make_cuda_compiler(80);
+    const TemporaryFolder folder;
+    save_afresh(folder / "k.cu", read_file(find_plugin("pathtracer")));
+    EXPECT_TRUE(Loader({folder / "k.cu"}, *compiler).reload().plugin->is_quick);
+}
+
 TEST(GpuQuickBuild, OfEachGalleryPluginGivesTheFinalBuildsPicture) {
     EASEL_NEEDS_GPU();
     const auto device = backend::open_device(backend::Kind::cuda, plugin::Language::cuda, 0).device;
@@ -247,17 +254,19 @@ TEST(GpuQuickBuild, OfEachGalleryPluginGivesTheFinalBuildsPicture) {
         if (item.file.extension() != ".cu") continue;
         const TemporaryFolder folder;
         fs::create_directory_symlink(item.file.parent_path() / "data", folder / "data");
+        if (plugin::read_settings(item.file).code.is_linked()) continue;
         save_afresh(folder / "k.cu", read_file(item.file));
-        Loader loader({folder / "k.cu"}, device->compiler());
+        Loader loader({folder / "k.cu", {}, plugin::ScreenStorage::display}, device->compiler());
         const Loader::Reloaded edited = loader.reload();
         ASSERT_TRUE(edited.plugin->is_quick) << item.name;
         const HostArray quick = first_picture(*device, edited.plugin);
         const HostArray finished = first_picture(*device, edited.finish());
         // Rounding may send a few paths and orbits elsewhere.
+        const double tolerance = edited.plugin->plan.stores_display ? 5 : 0.02;
         int wrong = 0;
         for (int y = 0; y < quick.extent().height; ++y) {
             for (int x = 0; x < quick.extent().width; ++x)
-                wrong += std::abs(quick.at(x, y) - finished.at(x, y)) < 0.02 ? 0 : 1;
+                wrong += std::abs(quick.at(x, y) - finished.at(x, y)) < tolerance ? 0 : 1;
         }
         EXPECT_LT(wrong, quick.extent().width * quick.extent().height / 20) << item.name;
     }

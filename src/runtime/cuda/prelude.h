@@ -69,7 +69,7 @@ __device__ __forceinline__ void fill(void* out, int width, int height, int depth
         for (unsigned y = blockIdx.y * blockDim.y + threadIdx.y; y < height; y += gridDim.y * blockDim.y) {
             // A target has fewer than 2^31 elements, and 64-bit products would cost a dozen instructions a pixel.
             const unsigned first = (z * height + y) * width;
-            const auto at = [&](unsigned x) {
+            const auto at = [&](unsigned x) EASEL_INLINED {
                 return element(Place{static_cast<int>(x), static_cast<int>(y), static_cast<int>(z), width, height});
             };
 #pragma unroll 1
