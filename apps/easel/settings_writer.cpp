@@ -65,6 +65,7 @@ Entries top_level(const plugin::Settings& settings, const fs::path& folder) {
     top.set("source", paths_of(settings.code.files, folder));
     if (!settings.code.include_folders.empty()) top.set("include", paths_of(settings.code.include_folders, folder));
     std::vector<std::string> linked;
+    linked.reserve(settings.code.linked_files.size() + settings.code.libraries.size());
     for (const fs::path& file : settings.code.linked_files) linked.push_back(paths_of({file}, folder));
     for (const fs::path library : settings.code.libraries)
         linked.push_back(library.is_absolute() ? paths_of({library}, folder) : toml_quote(library.string()));

@@ -50,13 +50,13 @@ void Arguments::fill_for_host(const backend::Program& program, const plugin::Lau
     for (std::size_t i = 0; i < step_->arguments.size(); ++i) {
         const plugin::Argument& argument = *all_[i];
         std::byte* const bytes = storage_[i][0].bytes.data();
-        const auto store = [&](const auto& value) {
-            std::memcpy(bytes, static_cast<const void*>(&value), sizeof value);
+        const auto store_pointer = [&](const void* pointer) {
+            std::memcpy(bytes, static_cast<const void*>(&pointer), sizeof(void*));
         };
-        if (argument.launch_part == plugin::LaunchPart::grid) store(shape.grid);
-        if (argument.launch_part == plugin::LaunchPart::block) store(shape.block);
-        if (argument.launch_part == plugin::LaunchPart::stream) store(program.stream());
-        if (argument.pointee_bytes > 0) store(&storage_[i][1]);
+        if (argument.launch_part == plugin::LaunchPart::grid) std::memcpy(bytes, &shape.grid, sizeof shape.grid);
+        if (argument.launch_part == plugin::LaunchPart::block) std::memcpy(bytes, &shape.block, sizeof shape.block);
+        if (argument.launch_part == plugin::LaunchPart::stream) store_pointer(program.stream());
+        if (argument.pointee_bytes > 0) store_pointer(&storage_[i][1]);
         if (argument.is_host_copy) std::memcpy(static_cast<void*>(&pointers_[i]), bytes, sizeof(void*));
     }
 }

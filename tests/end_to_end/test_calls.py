@@ -220,7 +220,11 @@ WRONG = f"""{FILL}
         ("--call onw", 2, 'did you mean "one"'),
         ("--call one --kernel fill", 2, "not both"),
         ("--call twin", 2, "an overloaded one cannot be named"),
-        ("--call show", 1, "(cudaGraphicsResource), and a plugin has none; call the function beneath it, with --call two"),
+        (
+            "--call show",
+            1,
+            "(cudaGraphicsResource), and a plugin has none; call the function beneath it, with --call two",
+        ),
         ("--call flush", 1, "a.cu:13: error: nothing defines glFlush; a plugin cannot use OpenGL"),
         ("--call transform", 1, "nothing defines cufftPlan1d; the CPU back end lacks it"),
         ("--call one -l nowhere", 1, "there is no library named nowhere"),

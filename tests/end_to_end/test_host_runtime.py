@@ -164,7 +164,10 @@ def test_the_toolkits_libraries_work_on_a_gpu(cuda):
 
 @pytest.mark.parametrize(
     ("code", "name"),
-    [("#include <cufft.h>\nvoid run(int* out) { cufftHandle plan; }", "cufft.h"), ("void run(int* out) { cudaGraphLaunch(0, 0); }", "cudaGraphLaunch")],
+    [
+        ("#include <cufft.h>\nvoid run(int* out) { cufftHandle plan; }", "cufft.h"),
+        ("void run(int* out) { cudaGraphLaunch(0, 0); }", "cudaGraphLaunch"),
+    ],
 )
 def test_the_cpu_refuses_the_rest_by_name(cpu, code, name):
     message = cpu.refuses(cpu.write("a.cu", code), "--call run")

@@ -31,9 +31,12 @@ def test_a_shard_replays_the_frames_that_variables_count(cpu):
 
 @pytest.mark.parametrize("start", ["", " = 1"])
 def test_a_reload_fills_variables_again(easel, serve, start):
-    code = f"__device__ float table{start};" + """
+    code = (
+        f"__device__ float table{start};"
+        + """
         __global__ void fill() { table = 0.2f; }
         __device__ float show() { return %d * table; }"""
+    )
     settings = 'passes = [{ kernel = "fill", once = true }, { kernel = "show" }]'
     viewer = Viewer(serve(easel, easel.write("a.cu", code % 1, settings)))
     until_grey(viewer, 51)

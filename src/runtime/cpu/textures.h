@@ -36,7 +36,7 @@ Channel load_channel(const Image& image, size_t index) {
     const auto stored = [&]<class T>(T) { return static_cast<const T*>(image.data)[index]; };
     const auto integer = [&]<class Signed, class Unsigned>(Signed s, Unsigned u) {
         if (image.normalized && image.is_signed)
-            return static_cast<Channel>(fmaxf(-1, stored(s) / static_cast<float>(static_cast<Unsigned>(-1) / 2)));
+            return static_cast<Channel>(fmaxf(-1, stored(s) / static_cast<float>(static_cast<Unsigned>(-1) >> 1U)));
         if (image.normalized) return static_cast<Channel>(stored(u) / static_cast<float>(static_cast<Unsigned>(-1)));
         return image.is_signed ? static_cast<Channel>(stored(s)) : static_cast<Channel>(stored(u));
     };

@@ -10,7 +10,7 @@ namespace easel_host {
 using Thunk = int(void* const* arguments);
 
 struct Ending {
-    enum Kind : int {
+    enum Kind : unsigned char {
         returned,
         failed,   ///< With a CUDA error. The text is a whole clause.
         stopped,  ///< By `exit` or an exception. The text says which.
