@@ -153,6 +153,7 @@ private:
             "-fno-gnu-unique", "-fmax-errors=8"};
         if (attempt.program.is_part) options.emplace_back("-DEASEL_HOST_CODE");
         if (attempt.purpose == Purpose::object) return options_for_object(std::move(options), attempt);
+        std::ranges::copy(forgiving_options(), std::back_inserter(options));
         if (attempt.purpose == Purpose::signatures) {
             options.insert(options.end(), {"-O1", "-g", "-DEASEL_SIGNATURES"});
             return options;

@@ -78,7 +78,7 @@ GElf_Addr pointee_of(Elf* elf, std::string_view image, const GElf_Sym& pointer) 
 bool is_state(Elf* elf, const GElf_Sym& symbol, std::string_view name) {
     if (symbol.st_shndx == SHN_UNDEF) {
         name = name.substr(0, name.find('@'));
-        return name.ends_with("rand") || name.ends_with("rand48") || name.starts_with("curand") || name == "random";
+        return name == "random_r" || name.ends_with("rand48_r") || name.starts_with("curand");
     }
     std::size_t names = 0;
     elf_getshdrstrndx(elf, &names);

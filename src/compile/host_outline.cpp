@@ -68,6 +68,20 @@ void describe_parameters(TokenSpan list, OutlinedFunction& function) {
     }
 }
 
+void note_writes(TokenSpan tokens, OutlinedFunction& function) {
+    for (std::size_t at = 1; at + 2 < tokens.size(); ++at) {
+        const Token& before = tokens[at - 1];
+        if (!tokens[at].is_name() || before == "." || before == ">") continue;
+        const bool is_assigned = tokens[at + 1] == "=" && tokens[at + 2] != "=";
+        const bool follows_type = before.is_name() && before != "return" && before != "else";
+        if (follows_type || before == "&" || (before == "*" && is_assigned)) {
+            function.may_define.insert(tokens[at].text);
+        } else if (is_assigned) {
+            function.assigns.insert(tokens[at].text);
+        }
+    }
+}
+
 }  // namespace
 
 HostOutline::HostOutline(const Sources& sources) : own_files_(sources.code.files) {
@@ -119,6 +133,9 @@ void HostOutline::read_declarations(const fs::path& file, Tokens& tokens) {
                 std::ranges::count(all, "(", &Token::text) + std::ranges::count(all, "{", &Token::text) == 0;
             if (is_variable && !has("const") && !has("constexpr") && !has("typedef") && !has("using"))
                 variables_.insert(declaration.names.begin(), declaration.names.end());
+            for (std::size_t i = 1; i < all.size(); ++i) {
+                if (all[i] == "=") initialized_.insert(all[i - 1].text);
+            }
             if (has("__constant__")) constants_.insert(declaration.names.begin(), declaration.names.end());
             if (is_variable && has("extern") && (has("__device__") || has("__constant__") || has("__managed__")))
                 shares_variables_ = true;
@@ -142,6 +159,7 @@ void HostOutline::read_declarations(const fs::path& file, Tokens& tokens) {
                                   .launches = words.contains(launch_word),
                                   .words = words};
         describe_parameters(enclosed(all, *at + 1), function);
+        note_writes(all, function);
         functions_.push_back(std::move(function));
     }
 }
@@ -184,6 +202,25 @@ Words HostOutline::reached_from(const std::vector<std::string>& names) const {
     for (const std::string& name : names) words.insert(last_word(name));
     close_over(words, mentions_);
     return words;
+}
+
+Words HostOutline::set_only_by_main(const std::vector<std::string>& calls) const {
+    const auto main = std::ranges::find(functions_, "main", &OutlinedFunction::name);
+    if (main == functions_.end()) return {};
+    const Words reached = reached_from(calls);
+    Words names;
+    for (const std::string& name : main->assigns) {
+        bool is_read = false;
+        bool is_set = initialized_.contains(name);
+        for (const OutlinedFunction& function : functions_) {
+            if (!reached.contains(last_word(function.name))) continue;
+            is_read = is_read || (function.words.contains(name) && function.kind == Kind::host);
+            is_set = is_set || function.assigns.contains(name) ||
+                     (function.may_define.contains(name) && function.kind == Kind::host);
+        }
+        if (is_variable(name) && is_read && !is_set) names.insert(name);
+    }
+    return names;
 }
 
 bool HostOutline::mentions(std::string_view name) const {

@@ -25,6 +25,8 @@ struct OutlinedFunction {
     bool takes_pointer = false;  ///< To something that it may write.
     std::string gl_handle;       ///< The type of the first that it takes.
     Words words;
+    Words assigns;     ///< The names that it sets with `=`, and does not declare.
+    Words may_define;  ///< The names that it declares, or may set in another way.
 };
 
 /// What the text of a program's files shows of its functions. It comes before any compile, to tell which file has which
@@ -47,6 +49,8 @@ public:
     /// Whether the last part of the name is anywhere in the code.
     [[nodiscard]] bool mentions(std::string_view name) const;
     [[nodiscard]] bool is_variable(const std::string& name) const { return variables_.contains(name); }
+    /// The variables that start as 0, that `main` sets, and that the calls seem only to read.
+    [[nodiscard]] Words set_only_by_main(const std::vector<std::string>& calls) const;
     [[nodiscard]] bool is_constant(const std::string& name) const { return constants_.contains(name); }
     /// Whether a file uses a `__device__`, `__constant__` or `__managed__` variable of another.
     [[nodiscard]] bool shares_variables() const { return shares_variables_; }
@@ -62,6 +66,7 @@ private:
     std::map<std::string, Words> mentions_;  ///< By declared name.
     Words namespaces_;
     Words variables_;
+    Words initialized_;
     Words constants_;  ///< Those that are `__constant__`.
     Words all_words_;
     bool shares_variables_ = false;

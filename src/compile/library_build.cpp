@@ -180,7 +180,7 @@ Output CppCompiler::build_library(const Sources& sources, const plugin::Exports&
             for (const Output& object : objects) library.guess += object.guess.empty() ? "" : object.guess + "\n";
             return library;
         }
-        const std::string failure = explain_link(outcome.output, sources.code, is_for_cpu());
+        const std::string failure = explain_link(outcome.output, sources, is_for_cpu());
         if (!first_failure.empty()) throw Error(failure);
         // The constructor of a global that no call uses may be all that needs them.
         const Words reached = HostOutline(sources).reached_from(sources.code.calls);
@@ -204,6 +204,8 @@ void CppCompiler::describe_calls(const Sources& sources, plugin::Signatures& sig
     Strings pointers;
     for (std::size_t i = 0; i < names.size(); ++i) pointers.push_back(named_pointer(i));
     LibraryInfo info = read_library_info(library.image, pointers);
+    // Among the symbols, those cannot be told from the CPU back end's shared memory.
+    info.has_state = info.has_state || HostOutline(sources).reached_from(names).contains("thread_local");
     for (std::size_t i = 0; i < names.size(); ++i) {
         std::optional<plugin::Function>& function = info.functions[i];
         if (!function) continue;

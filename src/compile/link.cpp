@@ -1,5 +1,6 @@
 #include "compile/link.h"
 
+#include <algorithm>
 #include <cstdlib>
 
 #include "core/text.h"
@@ -19,6 +20,10 @@ std::vector<std::string> linker_environment(const std::vector<fs::path>& folders
     return {"LC_ALL=C", "LIBRARY_PATH=" + to_link, "LD_RUN_PATH=" + join(paths, ":")};
 }
 
+std::vector<std::string> forgiving_options() {
+    return {"-fsanitize=unreachable", "-fsanitize-undefined-trap-on-error"};
+}
+
 std::vector<std::string> object_options(Dialect dialect) {
     // A function that is split in two, or merged with its twin, would lose its address or its arguments' names.
     std::vector<std::string> options{"-fPIC",
@@ -30,6 +35,7 @@ std::vector<std::string> object_options(Dialect dialect) {
                                      "-fno-strict-aliasing"};
     if (dialect != Dialect::runtime) options.insert(options.end(), {"-g", "-fno-var-tracking"});
     if (dialect != Dialect::c) options.insert(options.end(), {"-fno-gnu-unique", "-fpermissive"});
+    if (dialect != Dialect::runtime) std::ranges::copy(forgiving_options(), std::back_inserter(options));
     return options;
 }
 

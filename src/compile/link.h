@@ -19,6 +19,10 @@ struct Link {
 [[nodiscard]] std::vector<std::string> linker_environment(const std::vector<fs::path>& folders);
 /// GCC's options for an object whose unused functions can be dropped, and whose used ones can be described.
 [[nodiscard]] std::vector<std::string> object_options(Dialect dialect);
+
+/// With these, a function that lacks its `return` still returns, as it does on a GPU or without optimization. GCC would
+/// otherwise run on into whatever code comes next.
+[[nodiscard]] std::vector<std::string> forgiving_options();
 [[nodiscard]] std::string unit_file_name(Dialect dialect);
 
 }  // namespace easel::compile

@@ -52,7 +52,8 @@ std::vector<Mention> mentions_of(std::string_view log, std::string_view phrase) 
         if (const std::size_t linker = place.find("ld: "); linker != std::string_view::npos)
             place.remove_prefix(linker + 4);
         const std::vector<std::string_view> parts = split(place, ':');
-        const bool has_line = parts.size() > 1 && parse_number(parts[1]) && !contains(parts[0], "/src/runtime/");
+        const bool has_line = parts.size() > 1 && parse_number(parts[1]) && !contains(parts[0], "/src/runtime/") &&
+                              !contains(parts[0], "/unit.c");
         if (std::ranges::count(found, symbol, &Mention::symbol) == 0)
             found.push_back({symbol, has_line ? fmt::format("{}:{}", shown_path(parts[0]), parts[1]) : ""});
     }
@@ -60,6 +61,13 @@ std::vector<Mention> mentions_of(std::string_view log, std::string_view phrase) 
 }
 
 std::string without_arguments(std::string_view symbol) { return std::string(symbol.substr(0, symbol.find('('))); }
+
+/// A template instance's name starts with its result's type.
+const OutlinedFunction* definition_of(const std::string& name, const HostOutline& outline) {
+    const std::string bare = name.substr(0, name.find('<'));
+    const std::vector<const OutlinedFunction*> found = outline.named(bare.substr(bare.rfind(' ') + 1));
+    return found.empty() ? nullptr : found[0];
+}
 
 /// A source file beside the plugin's that defines the function, or else mentions it.
 std::optional<fs::path> file_with(const std::string& name, const plugin::Code& code) {
@@ -85,9 +93,20 @@ std::optional<fs::path> file_with(const std::string& name, const plugin::Code& c
     return declares;
 }
 
-std::string cure_for(const std::string& name, const plugin::Code& code, bool is_for_cpu) {
+/// Why a definition that is among the plugin's files does not serve.
+std::string mismatch_with(const OutlinedFunction& function) {
+    const std::string place = function.where.text();
+    if (function.is_template)
+        return fmt::format("the template at {} must be in a header, or be instantiated there", place);
+    if (function.file.extension() == ".c") return fmt::format("{} has it in C, so declare it extern \"C\"", place);
+    return fmt::format("the one at {} has other argument types or linkage, or is static, inline or left out by an #if",
+                       place);
+}
+
+std::string cure_for(const std::string& name, const HostOutline& outline, const plugin::Code& code, bool is_for_cpu) {
     if (is_gl_symbol(name))
         return "a plugin cannot use OpenGL or its window, so call the function beneath, which takes the device pointer";
+    if (const auto* function = definition_of(name, outline)) return mismatch_with(*function);
     if (const std::optional<fs::path> file = file_with(name, code))
         return fmt::format("{} seems to have it: name that file on the command line, or under `link`",
                            shown_path(*file));
@@ -116,7 +135,9 @@ std::vector<std::string> missing_symbols(std::string_view log) {
     return names;
 }
 
-std::string explain_link(std::string_view log, const plugin::Code& code, bool is_for_cpu) {
+std::string explain_link(std::string_view log, const Sources& sources, bool is_for_cpu) {
+    const plugin::Code& code = sources.code;
+    const HostOutline outline(sources);
     std::vector<std::string> messages;
     const auto add = [&](const std::string& place, const std::string& text) {
         if (messages.size() < most_messages)
@@ -125,14 +146,16 @@ std::string explain_link(std::string_view log, const plugin::Code& code, bool is
     std::string last_cure;
     for (const auto& [symbol, place] : mentions_of(log, "undefined reference to")) {
         if (messages.size() == most_messages) break;
-        const std::string cure = cure_for(without_arguments(symbol), code, is_for_cpu);
+        const std::string cure = cure_for(without_arguments(symbol), outline, code, is_for_cpu);
         add(place,
             fmt::format("nothing defines {}{}", symbol, std::exchange(last_cure, cure) == cure ? "" : "; " + cure));
     }
-    for (const auto& [symbol, place] : mentions_of(log, "multiple definition of"))
-        add(place,
-            fmt::format("two files define {}; leave out a file that another includes, or make one definition static",
+    for (const auto& [symbol, place] : mentions_of(log, "multiple definition of")) {
+        const OutlinedFunction* function = definition_of(without_arguments(symbol), outline);
+        add(function != nullptr ? function->where.text() : place,
+            fmt::format("two files define {}; leave out a file that another includes, or make it static or inline",
                         symbol));
+    }
     for (const std::string& library : code.libraries) {
         if (contains(log, fmt::format("cannot find -l{}:", library)) ||
             contains(log, fmt::format("cannot find -l{}\n", library)))

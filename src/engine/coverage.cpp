@@ -169,7 +169,9 @@ Coverage judge_coverage(const HostArray& from_zeros, const HostArray* from_marks
     const Pattern pattern = pattern_of(from_zeros, from_marks);
     const Layout& layout = from_zeros.layout();
     const Extent extent = layout.extent;
-    if (pattern.elements == extent.count()) return {};
+    // Without marks, a few zeros at the end are more likely the picture's own.
+    const std::size_t doubted = from_marks == nullptr && extent.height > 1 ? extent.width / 2 : 0;
+    if (pattern.elements + doubted >= extent.count()) return {};
     const std::string whole =
         fmt::format("{} ({} {})", target.role == plugin::Role::screen ? "the screen" : '"' + target.name + '"',
                     to_string(extent, layout.dimensions), layout.format.name());

@@ -140,9 +140,16 @@ std::string advice_on_calls(const plugin::Settings& settings, const HostOutline&
 }
 
 std::vector<std::string> doubt_set_up(const plugin::Settings& settings, const HostOutline& outline) {
-    if (settings.code.calls.empty() || std::ranges::any_of(settings.passes, &plugin::PassSettings::once)) return {};
-    const compile::Words reached = outline.reached_from(settings.code.calls);
+    if (settings.code.calls.empty()) return {};
     std::vector<std::string> warnings;
+    for (const std::string& name : outline.set_only_by_main(settings.code.calls)) {
+        warnings.push_back(fmt::format(
+            "{}: \"{}\" seems to stay 0, as only main sets it, and main is never called; give it a value where it is "
+            "declared, or in a function named with {}",
+            outline.named("main")[0]->where.text(), name, option_text(Option::init, "NAME")));
+    }
+    if (std::ranges::any_of(settings.passes, &plugin::PassSettings::once)) return warnings;
+    const compile::Words reached = outline.reached_from(settings.code.calls);
     for (const OutlinedFunction* function : outline.callable()) {
         const auto fills = [](const std::string& word) {
             return word.starts_with("cudaMalloc") || word.starts_with("cudaMemcpyToSymbol");

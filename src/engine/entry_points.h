@@ -22,7 +22,7 @@ std::string take_guess(plugin::Settings& settings, const compile::OutlinedFuncti
 /// A line to add to the error of a plugin that names nothing and has several launchers; or else empty.
 [[nodiscard]] std::string advice_on_calls(const plugin::Settings& settings, const compile::HostOutline& outline);
 
-/// Warns of a function that looks like the set-up of the calls, and that nothing calls.
+/// Warns of a function that looks like the set-up of the calls, and that nothing calls; and of what only `main` sets.
 [[nodiscard]] std::vector<std::string> doubt_set_up(const plugin::Settings& settings,
                                                     const compile::HostOutline& outline);
 

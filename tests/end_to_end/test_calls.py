@@ -355,3 +355,47 @@ def test_each_start_has_its_variables_at_new_addresses(easel):
     easel.render(easel.write("a.cu", code), "--call draw --size 2x1 --frames 6 --independent -o f_%d.npy")
     levels, addresses = np.array([np.load(easel.folder / f"f_{frame}.npy")[0] for frame in range(6)]).T
     assert levels.tolist() == list(range(6)) and len(set(addresses)) == 6
+
+
+def test_a_function_that_lacks_its_return_still_returns(easel):
+    code = """
+    __device__ __noinline__ int put(int* out, int value) { out[0] = value; }
+    __global__ void paint(int* out, int value) { put(out, value), out[0] += 1; }
+    int prepare() { cudaDeviceSynchronize(); }
+    int draw(int* out) { prepare(), paint<<<1, 1>>>(out, 5); }"""
+    assert easel.render(easel.write("a.cu", code), "--call draw --size 1x1").item() == 6
+    assert easel.render("a.cu", "--kernel paint --size 1x1 --block 1 --set value=2").item() == 3
+
+
+@pytest.mark.parametrize(
+    ("value", "frames"),
+    [("rand() % 100", [83, 86, 77]), ("[] { static thread_local int calls; return ++calls; }()", [1, 2, 3])],
+)
+def test_random_numbers_and_thread_locals_are_state(easel, value, frames):
+    easel.write("a.cu", f"#include <cstdlib>{FILL}\nvoid draw(int* out) {{ fill<<<1, 1>>>(out, 1, {value}); }}")
+    for flag, expected in {"": frames, "--independent": frames[:1] * 3}.items():
+        easel.render("a.cu", f"--call draw --size 1x1 --frames 3 -o f_%d.npy {flag}")
+        assert [np.load(easel.folder / f"f_{frame}.npy").item() for frame in range(3)] == expected
+
+
+def test_only_a_variable_that_main_alone_sets_is_warned_of(cpu):
+    code = f"""{FILL}
+    int zoom, width, level, given = 2;
+    void draw(int* out, int width) {{ level = 1, fill<<<1, 64>>>(out, 63, zoom + width + level + given); }}
+    int main() {{ zoom = 3, width = 8, level = 2, given = 4; }}"""
+    assert cpu.render(cpu.write("a.cu", code), "--call draw --size 8x8")[0, 0] == 11
+    assert cpu.stderr.count("warning") == 1 and 'a.cu:8: "zoom" seems to stay 0, as only main sets it' in cpu.stderr
+
+
+def test_a_definition_that_is_there_but_does_not_link_is_explained(cpu):
+    cpu.write("b.c", "int plain(void) { return 1; }")
+    cpu.write("c.cpp", '#include "twice.h"\ntemplate <class T> T any() { return twice(); }')
+    cpu.write("twice.h", "int twice() { return 2; }")
+    code = """#include "twice.h"
+    int plain();
+    template <class T> T any();
+    void draw(int* out) { out[0] = plain() + any<int>() + twice(); }"""
+    message = cpu.refuses(cpu.write("a.cu", code), "b.c c.cpp --call draw")
+    assert 'b.c:1 has it in C, so declare it extern "C"' in message
+    assert "the template at c.cpp:2 must be in a header" in message
+    assert "twice.h:1: error: two files define twice()" in message

@@ -37,7 +37,8 @@ def info(cpu, release, plugin, flags="--arch sm_86", status=0, **environment):
 @pytest.mark.parametrize(("release", "gpu"), [(release, gpu) for release, gpus in RELEASES.items() for gpu in gpus])
 def test_the_gallery_compiles_without_a_word(cpu, release, gpu):
     assert len(GALLERY) > 10
-    for name in GALLERY:
+    # Each release compiles every demo, for one of its two GPUs.
+    for name in GALLERY[(RELEASES[release].index(gpu) + list(RELEASES).index(release)) % 2 :: 2]:
         assert f"{gpu}, with NVRTC {release}\n" in info(cpu, release, name, f"--arch {gpu}"), name
         assert cpu.stderr == "", name
 

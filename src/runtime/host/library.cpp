@@ -164,6 +164,50 @@ extern "C" [[noreturn]] void __wrap_exit(int code) {
     std::longjmp(*easel_host::call_start, 1);
 }
 
+// The C library's random numbers would not start over with the plugin, so it has generators of its own.
+namespace {
+struct Generators {
+    Generators() { initstate_r(1, table, sizeof table, &plain); }
+
+    std::mutex mutex;
+    alignas(std::int32_t) char table[128]{};
+    random_data plain{};
+    drand48_data wide{};
+};
+
+Generators& easel_generators() {
+    static Generators instance;
+    return instance;
+}
+}  // namespace
+
+#define EASEL_DRAWS(Result, name, draw, generator, Value)     \
+    extern "C" Result __wrap_##name() {                       \
+        const std::lock_guard lock(easel_generators().mutex); \
+        Value value = 0;                                      \
+        draw(&easel_generators().generator, &value);          \
+        return value;                                         \
+    }
+EASEL_DRAWS(int, rand, random_r, plain, std::int32_t)
+EASEL_DRAWS(long, random, random_r, plain, std::int32_t)
+EASEL_DRAWS(double, drand48, drand48_r, wide, double)
+EASEL_DRAWS(long, lrand48, lrand48_r, wide, long)
+EASEL_DRAWS(long, mrand48, mrand48_r, wide, long)
+
+#define EASEL_SEEDS(name, seed, generator, Value)             \
+    extern "C" void __wrap_##name(Value value) {              \
+        const std::lock_guard lock(easel_generators().mutex); \
+        seed(value, &easel_generators().generator);           \
+    }
+EASEL_SEEDS(srand, srandom_r, plain, unsigned)
+EASEL_SEEDS(srandom, srandom_r, plain, unsigned)
+EASEL_SEEDS(srand48, srand48_r, wide, long)
+EASEL_SEEDS(lcong48, lcong48_r, wide, unsigned short*)
+extern "C" unsigned short* __wrap_seed48(unsigned short* seed) {
+    seed48_r(seed, &easel_generators().wide);
+    return easel_generators().wide.__old_x;
+}
+
 // The device is Easel's to choose and to keep.
 #define EASEL_IGNORED(name) \
     extern "C" int __wrap_##name() { return 0; }
