@@ -93,7 +93,8 @@ def test_a_crash_on_another_thread_is_not_blamed_on_the_pass(cpu, serve):
     eventually(lambda: "busy" in server.output(), "the kernel's line, though standard output is a file")
     (child,) = children_of(server.process)
     # The second thread relays the output. A signal that is sent to a thread's id goes to it first.
-    threads = sorted(int(task.name) for task in Path(f"/proc/{child}/task").iterdir())
+    # Linux lists threads by age. Their ids are no guide, as they wrap around.
+    threads = [int(task.name) for task in Path(f"/proc/{child}/task").iterdir()]
     os.kill(threads[1], signal.SIGSEGV)
     assert server.process.wait(20) == 1
     assert "ended by a signal" in server.output() and "the pass" not in server.output()
