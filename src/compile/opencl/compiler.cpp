@@ -34,6 +34,19 @@ std::vector<cl::Source> followed_by(std::vector<cl::Source> pieces, const std::s
     return pieces;
 }
 
+std::shared_ptr<const cl::Program> build_program(const cl::Context& context, const std::vector<cl::Source>& pieces,
+                                                 const std::string& options) {
+    try {
+        return std::make_shared<const cl::Program>(context, pieces, options);
+    } catch (const cl::StatusError& error) {
+        const std::string_view message = error.what();
+        const std::string log = tidy_log(message.substr(message.find('\n') + 1));
+        // A linker names no file.
+        if (error_lines(log).empty()) fail("{}: error: {}", pieces.back().name, log);
+        throw Error(log);
+    }
+}
+
 std::vector<cl::detail::Parameter> declared_parameters(const Definition& definition) {
     std::vector<cl::detail::Parameter> parameters(definition.parameters.size());
     std::ranges::transform(definition.parameters, parameters.begin(), as_parameter);
@@ -157,23 +170,21 @@ private:
 std::shared_ptr<const cl::Program> Compiler::compiled(const std::vector<cl::Source>& pieces,
                                                       const std::string& options) const {
     const std::string key = hash_hex(options + "\n" + cl::joined_text(pieces));
+    const auto has_key = [&](const auto& entry) { return entry.first == key; };
     std::unique_lock lock(mutex_);
-    for (const auto& [other, program] : recent_) {
-        if (other == key) return program;
+    if (std::ranges::none_of(recent_, has_key)) {
+        recent_.emplace_front(key,
+                              std::async(std::launch::deferred, build_program, std::cref(context_), pieces, options));
+        if (recent_.size() > programs_kept) recent_.pop_back();
     }
+    const auto program = std::ranges::find_if(recent_, has_key)->second;
     lock.unlock();
     try {
-        auto program = std::make_shared<const cl::Program>(context_, pieces, options);
+        return program.get();
+    } catch (...) {
         lock.lock();
-        recent_.emplace_front(key, program);
-        if (recent_.size() > programs_kept) recent_.pop_back();
-        return program;
-    } catch (const cl::StatusError& error) {
-        const std::string_view message = error.what();
-        const std::string log = tidy_log(message.substr(message.find('\n') + 1));
-        // A linker names no file.
-        if (error_lines(log).empty()) fail("{}: error: {}", pieces.back().name, log);
-        throw Error(log);
+        std::erase_if(recent_, has_key);
+        throw;
     }
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <deque>
+#include <future>
 #include <mutex>
 
 #include "compile/compiler.h"
@@ -24,13 +25,14 @@ public:
 private:
     class Analysis;
 
+    /// Threads that ask for the same program share one compile, as the driver may run only one at a time.
     [[nodiscard]] std::shared_ptr<const cl::Program> compiled(const std::vector<cl::Source>& pieces,
                                                               const std::string& options) const;
 
     const cl::Context& context_;
     mutable std::mutex mutex_;
-    /// By the hash of their options and text, newest first.
-    mutable std::deque<std::pair<std::string, std::shared_ptr<const cl::Program>>> recent_;
+    /// By the hash of their options and text, newest first. Some may be under way; none has failed.
+    mutable std::deque<std::pair<std::string, std::shared_future<std::shared_ptr<const cl::Program>>>> recent_;
 };
 
 }  // namespace easel::compile::opencl
