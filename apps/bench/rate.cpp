@@ -17,7 +17,10 @@
 namespace easel::bench {
 namespace {
 
-constexpr double run_ms = 400;
+constexpr int rounds = 7;
+constexpr double run_ms = 300;
+/// Longer than a plugin goes on making pictures that nobody asks for.
+constexpr double settling_ms = 150;
 constexpr std::int64_t checked_frames = 300;
 
 /// A plugin at the rate "max", in a window or a browser, whose front end runs on this thread.
@@ -76,27 +79,15 @@ SharedPlugin open_at_max(const Flags& options, plugin::ScreenStorage storage) {
     return opened;
 }
 
-/// For each frame, while `pass_time` is called again and again.
-Figure time_frames_us(const source::PluginSource& plugin, const std::function<void()>& pass_time) {
-    std::vector<double> times_us(5);
-    for (double& time_us : times_us) {
-        const std::int64_t before = plugin.frames_run();
-        const Stopwatch clock;
-        pass_time();
-        time_us = 1000 * clock.elapsed_ms() / static_cast<double>(plugin.frames_run() - before);
-    }
-    return summarize(times_us);
+/// For each frame, while `pass_time` runs.
+double time_frames_us(const source::PluginSource& plugin, const std::function<void()>& pass_time) {
+    const std::int64_t before = plugin.frames_run();
+    const Stopwatch clock;
+    pass_time();
+    return 1000 * clock.elapsed_ms() / static_cast<double>(plugin.frames_run() - before);
 }
 
-Figure time_unwatched_us(source::PluginSource& plugin) {
-    const auto sleep = [] { std::this_thread::sleep_for(std::chrono::duration<double, std::milli>(run_ms)); };
-    plugin.set_window(size_1080p);
-    plugin.start(nullptr, 60);
-    sleep();
-    const Figure figure = time_frames_us(plugin, sleep);
-    plugin.stop();
-    return figure;
-}
+void sleep_ms(double time_ms) { std::this_thread::sleep_for(std::chrono::duration<double, std::milli>(time_ms)); }
 
 /// Every buffer must have the bits that `stepped` has after as many whole frames.
 Check check_against(Subject& stepped, source::PluginSource& plugin) {
@@ -112,16 +103,26 @@ Check check_against(Subject& stepped, source::PluginSource& plugin) {
 
 Result measure_plugin(const Flags& options, ViewerKind kind) {
     const SharedPlugin opened = open_at_max(options, storage_for(kind));
-    const Figure alone_us = time_unwatched_us(*opened);
-    Figure watched_us;
-    double pictures_a_second = 0;
+    std::vector<double> alone_us(rounds);
+    std::vector<double> watched_us(rounds);
+    std::vector<double> shares_kept(rounds);
+    std::int64_t pictures = 0;
+    double watching_ms = 0;
     {
         WatchedPlugin watched(opened, kind);
-        watched.update_for(run_ms);
-        const std::int64_t before = watched.pictures();
-        const Stopwatch clock;
-        watched_us = time_frames_us(*opened, [&] { watched.update_for(run_ms); });
-        pictures_a_second = 1000 * static_cast<double>(watched.pictures() - before) / clock.elapsed_ms();
+        watched.update_until([&] { return watched.pictures() > 20; });
+        // The host's speed drifts, and limits a light plugin. So the two take turns.
+        for (int round = 0; round < rounds; ++round) {
+            sleep_ms(settling_ms);
+            alone_us[round] = time_frames_us(*opened, [] { sleep_ms(run_ms); });
+            watched.update_for(settling_ms);
+            const std::int64_t before = watched.pictures();
+            const Stopwatch clock;
+            watched_us[round] = time_frames_us(*opened, [&] { watched.update_for(run_ms); });
+            pictures += watched.pictures() - before;
+            watching_ms += clock.elapsed_ms();
+            shares_kept[round] = alone_us[round] / watched_us[round];
+        }
 
         watched.session().set_playing(false);
         watched.update_until_paused();
@@ -132,14 +133,17 @@ Result measure_plugin(const Flags& options, ViewerKind kind) {
     Subject stepped(options, storage_for(kind));
     for (std::int64_t frame = 0; frame < checked_frames; ++frame) stepped.queue();
     Check check = check_against(stepped, *opened);
+    const double pictures_a_second = 1000 * static_cast<double>(pictures) / watching_ms;
     if (pictures_a_second < 57) check = {false, fmt::format("{:.1f} pictures a second is not 60", pictures_a_second)};
-    const double drawn_us = stepped.measure_us().median;
-    return {{watched_us, check},
-            Measured{alone_us},
-            fmt::format("keeps {:.1f}% of its rate; in the worst run {:.1f}%; {:.1f} pictures a second; {:.0f}% of the "
-                        "unwatched rate with every frame drawn",
-                        100 * alone_us.median / watched_us.median, 100 * alone_us.median / watched_us.high,
-                        pictures_a_second, 100 * drawn_us / watched_us.median)};
+    const Figure watched = summarize(watched_us);
+    const Figure alone = summarize(alone_us);
+    return {
+        {watched, check},
+        Measured{alone},
+        fmt::format("keeps {:.1f}% of its rate; in the worst round {:.1f}%; {:.1f} pictures a second; {:.0f}% of the "
+                    "unwatched rate with every frame drawn",
+                    100 * alone.median / watched.median, 100 * std::ranges::min(shares_kept), pictures_a_second,
+                    100 * stepped.measure_us().median / watched.median)};
 }
 
 /// From setting a level until the window has swapped a picture with it, or the browser has one.
