@@ -123,4 +123,30 @@ ArrayView Download::wait() {
     return {host_.data(), layout_};
 }
 
+void GeometryDownload::start(const Picture& picture) {
+    geometry_ = picture.geometry;
+    shapes_.assign(picture.geometry.shapes.begin(), picture.geometry.shapes.end());
+    std::erase_if(shapes_, [](const Shape& shape) { return shape.count == 0; });
+    if (downloads_.size() < 2 * shapes_.size()) downloads_.resize(2 * shapes_.size());
+    for (std::size_t i = 0; i < shapes_.size(); ++i) {
+        const Shape& shape = shapes_[i];
+        const auto fetch = [&](Download& download, const void* data, Format format) {
+            const Layout drawn{{static_cast<int>(shape.count), 1}, 1, format};
+            download.start({.data = data, .layout = drawn, .stream = picture.stream, .device = picture.device},
+                           Download::As::stored);
+        };
+        fetch(downloads_[2 * i], shape.positions, shape.layout.format);
+        if (shape.colors != nullptr) fetch(downloads_[2 * i + 1], shape.colors, shape.color_format);
+    }
+}
+
+Geometry GeometryDownload::wait() {
+    for (std::size_t i = 0; i < shapes_.size(); ++i) {
+        shapes_[i].positions = downloads_[2 * i].wait().bytes.data();
+        if (shapes_[i].colors != nullptr) shapes_[i].colors = downloads_[2 * i + 1].wait().bytes.data();
+    }
+    geometry_.shapes = shapes_;
+    return geometry_;
+}
+
 }  // namespace easel::engine

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <deque>
 #include <memory>
 #include <vector>
 
@@ -37,6 +38,19 @@ private:
     Layout layout_;
     std::vector<std::byte> host_;
     std::unique_ptr<Transfer> transfer_;  ///< Null unless the last picture was on a CUDA device.
+};
+
+/// The same for the vertices of a picture's geometry.
+class GeometryDownload {
+public:
+    void start(const Picture& picture);
+    /// The geometry, in host memory. It lasts until the next `start`.
+    [[nodiscard]] Geometry wait();
+
+private:
+    Geometry geometry_;
+    std::vector<Shape> shapes_;
+    std::deque<Download> downloads_;  ///< Each shape's positions, then its colours.
 };
 
 }  // namespace easel::engine

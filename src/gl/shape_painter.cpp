@@ -3,16 +3,12 @@
 #include <glad/gl.h>
 
 #include <algorithm>
-#include <cmath>
-#include <numbers>
 
+#include "core/projection.h"
 #include "gl/context.h"
 
 namespace easel::gl {
 namespace {
-
-/// By rows.
-using Matrix = std::array<float, 16>;
 
 /// The attribute locations in the shaders. A mesh's four neighbours follow.
 constexpr unsigned position_location = 0;
@@ -46,32 +42,6 @@ private:
     std::array<GLboolean, switches.size()> enabled_{};
     std::array<GLint, numbers.size()> values_{};
 };
-
-/// The inverse of the camera's matrix, which is a rotation and a translation.
-Matrix to_eye(const Geometry& view) {
-    Matrix matrix{};
-    for (std::size_t row = 0; row < 3; ++row) {
-        double shift = 0;
-        for (std::size_t column = 0; column < 3; ++column) {
-            matrix[4 * row + column] = static_cast<float>(view.camera[4 * column + row]);
-            shift -= view.camera[4 * column + row] * view.camera[4 * column + 3];
-        }
-        matrix[4 * row + 3] = static_cast<float>(shift);
-    }
-    matrix[15] = 1;
-    return matrix;
-}
-
-/// A perspective with no far plane, upside down because the target's row 0 is its top.
-Matrix projection(const Geometry& view, Extent target) {
-    const double focal = 1 / std::tan(view.camera[16] * std::numbers::pi / 360);
-    Matrix matrix{};
-    matrix[0] = static_cast<float>(focal * target.height / target.width);
-    matrix[5] = static_cast<float>(-focal);
-    matrix[10] = matrix[14] = -1;
-    matrix[11] = static_cast<float>(-2 * view.nearest);
-    return matrix;
-}
 
 /// One triangle strip over a grid. Repeating the vertices at the ends of a row joins it to the next with no area.
 Buffer make_strip(Extent grid) {
@@ -192,8 +162,8 @@ void ShapePainter::draw_shape(const Placed& placed, Extent target) const {
     const unsigned program = (is_mesh ? mesh_ : points_).name();
     const auto uniform = [&](const char* name) { return glGetUniformLocation(program, name); };
     glUseProgram(program);
-    glUniformMatrix4fv(uniform("to_eye"), 1, GL_TRUE, to_eye(view_).data());
-    glUniformMatrix4fv(uniform("projection"), 1, GL_TRUE, projection(view_, target).data());
+    glUniformMatrix4fv(uniform("to_eye"), 1, GL_TRUE, to_eye_matrix(view_).data());
+    glUniformMatrix4fv(uniform("projection"), 1, GL_TRUE, projection_matrix(view_, target).data());
     glUniform1i(uniform("opaque"), shape.blend == Blend::none ? 1 : 0);
     set_blend(shape.blend);
     if (is_mesh && placed.strip) {

@@ -1,4 +1,4 @@
 easel_module(present
-  SOURCES presenter.cpp route.cpp
+  SOURCES host_points.cpp presenter.cpp route.cpp
   CUDA_SOURCES cuda_routes.cpp
   USES gl interop)

@@ -4,22 +4,23 @@
 #include <utility>
 
 #include "io/encode.h"
+#include "present/host_points.h"
 
 namespace easel::web {
 namespace {
 
 constexpr int longest_jpeg_side = 65500;
 
+/// A thread paints about this many pixels in the time that it has for one picture.
+constexpr double most_work_per_thread = 3e6;
+
 /// JPEG has no alpha, so this blends with the colour that the page has behind the picture.
-ArrayView over_backdrop(ArrayView picture, std::vector<std::uint8_t>& out) {
-    const auto* in = reinterpret_cast<const std::uint8_t*>(picture.bytes.data());
-    out.resize(picture.bytes.size());
-    for (std::size_t at = 0; at < out.size(); at += 4) {
-        const int alpha = in[at + 3];
+void put_over_backdrop(std::span<std::uint8_t> pixels) {
+    for (std::size_t at = 0; at < pixels.size(); at += 4) {
+        const int alpha = pixels[at + 3];
         for (std::size_t c = 0; c < 3; ++c)
-            out[at + c] = (in[at + c] * alpha + (backdrop_color >> (8 * c) & 255U) * (255 - alpha) + 127) / 255;
+            pixels[at + c] = (pixels[at + c] * alpha + (backdrop_color >> (8 * c) & 255U) * (255 - alpha) + 127) / 255;
     }
-    return {out.data(), picture.layout};
 }
 
 }  // namespace
@@ -47,6 +48,10 @@ bool Encoder::has_room() const {
     return std::ranges::count(workers_, 0U, &Worker::job) > 0;
 }
 
+bool Encoder::can_paint(const Geometry& geometry) const {
+    return present::points_work(geometry) <= most_work_per_thread * static_cast<double>(workers_.size());
+}
+
 std::string Encoder::error() const {
     const std::lock_guard lock(mutex_);
     return error_;
@@ -66,6 +71,7 @@ void Encoder::submit(const Picture& picture) {
     blurred_ = nullptr;
     lock.unlock();
     idle->download.start(picture);
+    idle->points.start(picture);
     idle->has_alpha = picture.display.alpha;
     lock.lock();
     start(*idle, std::max(picture.layout.extent.width, picture.layout.extent.height) > longest_jpeg_side);
@@ -76,8 +82,19 @@ void Encoder::sharpen() {
     if (blurred_ != nullptr && blurred_->job == 0) start(*blurred_, true);
 }
 
+ArrayView Encoder::Worker::finished_pixels() {
+    const ArrayView pixels = download.wait();
+    const Geometry geometry = points.wait();
+    const bool needs_backdrop = has_alpha && !lossless;
+    if (geometry.shapes.empty() && !needs_backdrop) return pixels;
+    const auto* first = reinterpret_cast<const std::uint8_t*>(pixels.bytes.data());
+    painted.assign(first, first + pixels.bytes.size());
+    present::paint_points(geometry, painted, pixels.layout.extent);
+    if (needs_backdrop) put_over_backdrop(painted);
+    return {painted.data(), pixels.layout};
+}
+
 void Encoder::work(Worker& worker) {
-    std::vector<std::uint8_t> blended;
     std::unique_lock lock(mutex_);
     while (true) {
         started_.wait(lock, [&] { return stopping_ || worker.job != 0; });
@@ -86,10 +103,8 @@ void Encoder::work(Worker& worker) {
         std::string file;
         std::string error;
         try {
-            const ArrayView pixels = worker.download.wait();
-            file = worker.lossless
-                       ? io::encode_png(pixels)
-                       : io::encode_jpeg(worker.has_alpha ? over_backdrop(pixels, blended) : pixels, quality_);
+            const ArrayView pixels = worker.finished_pixels();
+            file = worker.lossless ? io::encode_png(pixels) : io::encode_jpeg(pixels, quality_);
         } catch (const std::exception& failure) {
             error = failure.what();
         }

@@ -21,7 +21,10 @@ public:
     ~Encoder();
 
     [[nodiscard]] bool has_room() const;
-    /// Starts on a JPEG, if there is room. The picture is no longer needed once this returns. Throws Error.
+    /// Whether it is only points, and so few that the threads keep up with a screen.
+    [[nodiscard]] bool can_paint(const Geometry& geometry) const;
+    /// Starts on a JPEG, if there is room. Any geometry must be points. The picture is no longer needed once this
+    /// returns. Throws Error.
     void submit(const Picture& picture);
     /// Follows the last picture with a PNG of it, unless that has been done or its JPEG is still under way.
     void sharpen();
@@ -31,10 +34,15 @@ public:
 private:
     struct Worker {
         engine::Download download;
+        engine::GeometryDownload points;
         bool has_alpha = false;
         bool lossless = false;
         std::uint64_t job = 0;  ///< 0 while it is idle; only then may other threads touch the rest.
+        std::vector<std::uint8_t> painted;
         std::thread thread;
+
+        /// With the points on them, and for a JPEG the backdrop behind them. Blocks.
+        [[nodiscard]] ArrayView finished_pixels();
     };
 
     void start(Worker& worker, bool lossless);

@@ -136,7 +136,10 @@ HostArray Service::flatten(const Picture& picture) {
 }
 
 void Service::send_picture(const Picture& picture) {
-    if (picture.geometry.shapes.empty()) return encoder_.submit(picture);
+    // GL would take the GPU from the plugin. The picture after a pause is GL's again, and so that of a render.
+    const bool runs_free = session_.is_playing() && session_.rate().is_free();
+    if (picture.geometry.shapes.empty() || (runs_free && encoder_.can_paint(picture.geometry)))
+        return encoder_.submit(picture);
     const HostArray drawn = flatten(picture);
     encoder_.submit(
         {.data = drawn.bytes().data(), .layout = drawn.layout(), .display = {.alpha = picture.display.alpha}});

@@ -52,6 +52,29 @@ def test_a_viewer_that_comes_after_the_pause_sees_that_very_frame(cpu, serve):
     assert (pixels(late)[..., 0] == 153).all()
 
 
+def test_points_show_while_the_plugin_runs_free_and_are_a_renders_after_a_pause(easel, serve):
+    code = """
+    __device__ float3 place(int at) { return {at - 0.5f, at * 0.5f, 0}; }
+    __device__ float3 tint(int at) { return {1.0f - at, 1.0f * at, 0}; }
+    __device__ float3 sky() { return {0, 0, 0.2f}; }"""
+    settings = """
+    size = [160, 96]
+    buffers = { places = { size = [2] }, tints = { size = [2] } }
+    passes = [{ kernel = "place", target = "places" }, { kernel = "tint", target = "tints" }, { kernel = "sky" }]
+    draws = [{ points = "places", colors = "tints", point_size = 31 }]"""
+    plugin = easel.write("a.cu", code, settings)
+    expected = easel.render(plugin, "", "out.png")[..., :3]
+    assert {(255, 0, 0), (0, 255, 0)} < set(map(tuple, expected.reshape(-1, 3)))
+    viewer = Viewer(serve(easel, plugin, "--rate", "200"))
+    viewer.until(lambda: viewer.pictures > 3)
+    assert not viewer.is_lossless()
+    # JPEG blurs the rims. A point that is missing, or in the wrong place, is 5% of the picture.
+    assert (np.abs(pixels(viewer)[..., :3].astype(int) - expected).max(axis=-1) > 128).mean() < 0.01
+    viewer.send("pause")
+    viewer.until(viewer.is_lossless)
+    assert np.array_equal(pixels(viewer)[..., :3], expected)
+
+
 def test_a_redraw_has_the_sample_of_the_last_frame(cpu, serve):
     code = """
     __device__ float add(int at, const float* sum, int sample) { return (sample ? sum[at] : 0) + 0.6f; }
