@@ -202,6 +202,19 @@ TEST_P(QuickBuild, SharesMemoryAndConstantsAmongItsFunctionsAndIsNeverCached) {
 INSTANTIATE_TEST_SUITE_P(, QuickBuild, testing::Values(backend::Kind::cpu));
 INSTANTIATE_TEST_SUITE_P(Gpu, QuickBuild, testing::Values(backend::Kind::cuda));
 
+TEST(QuickOpencl, IsUnoptimizedAndGivesTheFinalBuildsPicture) {
+    const auto device = backend::open_device(backend::Kind::opencl, plugin::Language::opencl, 0).device;
+    const TemporaryFolder folder;
+    save_afresh(folder / "k.cl", "float pixel(int2 at) { return 3 * at.x + 1000 * at.y; }");
+    Loader loader({folder / "k.cl"}, device->compiler());
+    const Loader::Reloaded edited = loader.reload();
+    ASSERT_TRUE(edited.plugin->is_quick);
+    const auto finished = edited.finish();
+    EXPECT_TRUE(contains(edited.plugin->binary.image, "-cl-opt-disable"));
+    EXPECT_FALSE(contains(finished->binary.image, "-cl-opt-disable"));
+    for (const auto& version : {edited.plugin, finished}) EXPECT_EQ(first_picture(*device, version).at(5, 2), 2015);
+}
+
 #if EASEL_HAS_CUDA
 TEST(QuickCubin, LinksWithTheSymbolsOfTheFinalOne) {
     const auto compiler = compile::make_cuda_compiler(80);

@@ -11,6 +11,7 @@
 #include "compile/opencl/unit.h"
 #include "compile/variables.h"
 #include "core/hash.h"
+#include "core/stopwatch.h"
 
 namespace easel::compile::opencl {
 namespace {
@@ -19,8 +20,11 @@ namespace {
 /// functions.
 constexpr std::size_t programs_kept = 6;
 
-std::string options_for(const plugin::Code& code, const cl::Device& device) {
-    std::string options = "-w";
+/// A build that takes less came from the driver's cache, which tells nothing else of itself.
+constexpr double least_compile_ms = 30;
+
+std::string options_for(const plugin::Code& code, const cl::Device& device, bool is_quick) {
+    std::string options = is_quick ? "-w -cl-opt-disable" : "-w";
     if (code.fast_math) options += " -cl-fast-relaxed-math";
     if (code.debug && device.type == cl::DeviceType::cpu) options += " -g -cl-opt-disable";
     return options;
@@ -69,9 +73,9 @@ void check_numbers(const plugin::Function& function, const cl::detail::Parameter
 /// The code, compiled as it is and outlined.
 class Compiler::Analysis {
 public:
-    Analysis(const Compiler& compiler, const Sources& sources)
+    Analysis(const Compiler& compiler, const Sources& sources, bool is_quick)
         : unit(make_unit(sources)),
-          options(options_for(sources.code, compiler.context_.device())),
+          options(options_for(sources.code, compiler.context_.device(), is_quick)),
           program(compile_as_any_version(compiler)),
           code(unit.preprocessed(program->kernel_names())),
           outline(code),
@@ -189,7 +193,10 @@ std::shared_ptr<const cl::Program> Compiler::compiled(const std::vector<cl::Sour
 }
 
 plugin::Signatures Compiler::read_signatures(const Sources& sources, const std::vector<std::string>& names) const {
-    Analysis analysis(*this, sources);
+    std::unique_lock lock(mutex_);
+    const bool is_quick = sources.fingerprint == quick_fingerprint_;
+    lock.unlock();
+    Analysis analysis(*this, sources, is_quick);
     plugin::Signatures signatures{analysis.functions(names)};
     if (const std::size_t at = analysis.options.find("-cl-std"); at != std::string::npos)
         signatures.guesses.push_back(
@@ -198,7 +205,30 @@ plugin::Signatures Compiler::read_signatures(const Sources& sources, const std::
 }
 
 Binary Compiler::build(const Sources& sources, const plugin::Exports& exports) const {
-    Analysis analysis(*this, sources);
+    const Stopwatch clock;
+    Analysis analysis(*this, sources, false);
+    Binary binary = binary_of(analysis, exports);
+    binary.was_cached = clock.elapsed_ms() < least_compile_ms;
+    return binary;
+}
+
+std::optional<Binary> Compiler::build_quickly(const Sources& sources, const plugin::Exports& exports,
+                                              const Probe& probe) const {
+    if (sources.code.debug) return std::nullopt;
+    try {
+        Analysis analysis(*this, sources, true);
+        std::unique_lock lock(mutex_);
+        quick_fingerprint_ = sources.fingerprint;
+        lock.unlock();
+        probe.on_done();
+        return binary_of(analysis, exports);
+    } catch (const Error&) {
+        // If the code is at fault, the final build will say how.
+        return std::nullopt;
+    }
+}
+
+Binary Compiler::binary_of(Analysis& analysis, const plugin::Exports& exports) const {
     std::vector<std::string> names;
     for (const plugin::Entry& entry : exports.entries) {
         if (entry.is_pixel) names.push_back(entry.function);

@@ -18,6 +18,9 @@ public:
     [[nodiscard]] plugin::Signatures read_signatures(const Sources& sources,
                                                      const std::vector<std::string>& names) const override;
     [[nodiscard]] Binary build(const Sources& sources, const plugin::Exports& exports) const override;
+    [[nodiscard]] std::optional<Binary> build_quickly(const Sources& sources, const plugin::Exports& exports,
+                                                      const Probe& probe) const override;
+    [[nodiscard]] QuickTerms quick_terms() const override { return {.least_final_ms = 120, .slowdown = 20}; }
 
     /// Returns at once for one of the last few that were built.
     [[nodiscard]] std::shared_ptr<const cl::Program> program_of(const Binary& binary) const;
@@ -25,12 +28,15 @@ public:
 private:
     class Analysis;
 
+    [[nodiscard]] Binary binary_of(Analysis& analysis, const plugin::Exports& exports) const;
+
     /// Threads that ask for the same program share one compile, as the driver may run only one at a time.
     [[nodiscard]] std::shared_ptr<const cl::Program> compiled(const std::vector<cl::Source>& pieces,
                                                               const std::string& options) const;
 
     const cl::Context& context_;
     mutable std::mutex mutex_;
+    mutable std::string quick_fingerprint_;  ///< Of the last code that had a quick build, which describes it as well.
     /// By the hash of their options and text, newest first. Some may be under way; none has failed.
     mutable std::deque<std::pair<std::string, std::shared_future<std::shared_ptr<const cl::Program>>>> recent_;
 };
