@@ -61,7 +61,7 @@ public:
           // Another toolkit's ptxas may not know this one's PTX.
           linker_(toolkit_.nvcc_is_from_another ? "" : toolkit_.nvcc.parent_path(), architecture_) {}
 
-    [[nodiscard]] QuickTerms quick_terms() const override { return {.least_final_ms = 120, .slowdown = 50}; }
+    [[nodiscard]] QuickTerms quick_terms() const override { return {.least_final_ms = 120, .slowdown = 70}; }
 
 private:
     [[nodiscard]] std::string identity() const override {

@@ -43,8 +43,9 @@ std::string PieceLinker::link(std::vector<std::string> pieces, const IsAbandoned
         for (std::size_t turn = next++; turn < missing.size(); turn = next++) {
             const std::string& hash = hashes[missing[turn]];
             write_file(folder / (hash + ".ptx"), pieces[missing[turn]]);
+            // -O1 takes little longer than -O0, and its code runs three times as fast.
             // With 64 registers a block may have 1024 threads, so any launch fits that the final build allows.
-            run_tool({tools_folder_ / "ptxas", architecture_option_, "--compile-only", "-O0", "--maxrregcount=64",
+            run_tool({tools_folder_ / "ptxas", architecture_option_, "--compile-only", "-O1", "--maxrregcount=64",
                       hash + ".ptx", "-o", hash + ".cubin"});
             const std::lock_guard storing(mutex_);
             objects_[hash] = read_file(folder / (hash + ".cubin"));

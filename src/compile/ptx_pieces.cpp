@@ -48,7 +48,7 @@ void append_renumbered(std::string& text, std::string_view line, std::map<std::s
     text.append(line).append("\n");
 }
 
-/// Labels for debuggers cut a function into blocks, and ptxas -O0 loses the bytes of a struct that one returns over
+/// Labels for debuggers cut a function into blocks, and ptxas may then lose the bytes of a struct that one returns over
 /// several blocks.
 std::string without_unused_labels(std::string_view function) {
     const std::vector<std::string_view> lines = split(function, '\n');
