@@ -39,7 +39,8 @@ void PluginSource::keep_running_free() {
         const double now_ms = free_clock_.elapsed_ms();
         pacer_.set_rate(rate(), now_ms);
         const bool has_news = was_edited || offered_ || (is_unposted_ && is_picture_due());
-        if (const double rest_ms = pacer_.next_frame_in_ms(now_ms); rest_ms > 0 && !has_news) {
+        const double rest_ms = std::max(pacer_.next_frame_in_ms(now_ms), rest_for_compiler_ms());
+        if (rest_ms > 0 && !has_news) {
             const double most_ms =
                 is_unposted_ && asked_ago_ms() < watched_ms ? pacer_.next_picture_in_ms(now_ms) : longest_rest_ms;
             free_thread_woken_.wait_for(lock, std::chrono::duration<double, std::milli>(std::min(rest_ms, most_ms)));
@@ -77,7 +78,8 @@ void PluginSource::take_free_turn(const Lease& /*engine*/) {
     const bool is_outdated = was_changed && !has_current_frame();
     if (is_outdated) pacer_.forget_speed();
     const double start_ms = free_clock_.elapsed_ms();
-    const std::int64_t due = std::min(pacer_.frames_due(start_ms), frames_allowed());
+    const std::int64_t due =
+        !was_changed && rest_for_compiler_ms() > 0 ? 0 : std::min(pacer_.frames_due(start_ms), frames_allowed());
     if (due > 0 || !has_run_) {
         run_batch(lock, is_checked_ && has_run_ && !status.tuning ? due : 1);
     } else if (is_outdated && pacer_.next_frame_in_ms(start_ms) > period_ms()) {
@@ -116,6 +118,7 @@ void PluginSource::run_batch(Lock& lock, std::int64_t count) {
     run(turn);
     lock.lock();
     pacer_.note_frames(count, start_ms, free_clock_.elapsed_ms());
+    note_busy_ms(free_clock_.elapsed_ms() - start_ms);
 }
 
 void PluginSource::post_picture(Lock& lock) {

@@ -1,11 +1,16 @@
 // The part of PluginSource that gets each version of the plugin from its files into the engine.
 #include <algorithm>
 
+#include "core/process.h"
 #include "core/text.h"
 #include "source/plugin_source.h"
 
 namespace easel::source {
 namespace {
+
+/// With no more cores than this, frames on the CPU rest this many times as long as they run while a save compiles.
+constexpr int few_cores = 4;
+constexpr double rest_per_busy = 4;
 
 std::optional<Extent> fixed_size_of(const plugin::Plan& plan) {
     const plugin::Formulas& size = plan.resources[0].size;
@@ -47,7 +52,7 @@ void PluginSource::watch_files() {
     const auto starting = [this] {
         {
             const std::lock_guard lock(mutex);
-            status.compiling = true;
+            status.compiling = is_loading_ = true;
             ++status.version;
         }
         notify_viewer();
@@ -64,6 +69,7 @@ void PluginSource::deliver(engine::Reloader::Outcome outcome) {
         if (outcome.plugin && !outcome.after_save && contains(controls.halted_by, engine::loading_fault))
             outcome = {.error = controls.halted_by};
         status.load_error = outcome.error;
+        is_loading_ = false;
         status.compiling = outcome.plugin && outcome.plugin->is_quick;
         ++status.version;
     }
@@ -78,6 +84,17 @@ void PluginSource::deliver(engine::Reloader::Outcome outcome) {
         });
     }
     notify_viewer();
+}
+
+double PluginSource::rest_for_compiler_ms() const {
+    if (!is_loading_ || was_edited || steps_due > 0) return 0;
+    return std::max(0.0, rested_at_ms_ - free_clock_.elapsed_ms());
+}
+
+void PluginSource::note_busy_ms(double busy_ms) {
+    static const bool has_few_cores = usable_cores() <= few_cores;
+    if (has_few_cores && device().kind() == backend::Kind::cpu)
+        rested_at_ms_ = free_clock_.elapsed_ms() + rest_per_busy * busy_ms;
 }
 
 void PluginSource::adopt_offered() {

@@ -159,7 +159,8 @@ bool PluginSource::replaces_offer() const { return runs_free() ? has_post_ : is_
 
 double PluginSource::rest_ms() {
     if (runs_free()) return has_post_ ? 0 : INFINITY;
-    if (controls.follows_transport) return controls.has_window && (offered_ || wants_frame()) ? 0 : INFINITY;
+    if (controls.follows_transport)
+        return controls.has_window && (offered_ || wants_frame()) ? rest_for_compiler_ms() : INFINITY;
     if (faulted_ || !status.description) return INFINITY;
     return was_edited ? next_offer_in_ms() : std::max(0.0, inspector.catches_up_in_ms());
 }
@@ -241,6 +242,7 @@ void PluginSource::run(const Turn& turn) {
     if (!is_checked_ && !is_quick && !engine_.schedule().skipped_any()) unchecked_frame_ms_ = clock.elapsed_ms();
 
     Lock lock(mutex);
+    note_busy_ms(clock.elapsed_ms());
     if (!is_quick) {
         if (turn.profiles) profile();
         status.kernel_ms = engine_.kernel_ms();

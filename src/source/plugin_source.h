@@ -105,6 +105,10 @@ private:
     void adopt_offered();
     void publish_notes();
     void follow_inspection();
+    /// How long the next frame must wait, to leave the cores to a compile. Needs the lock.
+    [[nodiscard]] double rest_for_compiler_ms() const;
+    /// After frames that took this long. Needs the lock.
+    void note_busy_ms(double busy_ms);
 
     // Running free, in plugin_free_running.cpp. The const ones, and those that take it, need the lock.
     [[nodiscard]] plugin::Rate rate() const { return controls.rate.value_or(status.rate); }
@@ -177,6 +181,8 @@ private:
     bool lends_buffers_ = false;
     bool keeps_last_frame_ = false;
     bool was_run_by_program_ = false;
+    bool is_loading_ = false;
+    double rested_at_ms_ = 0;  ///< On `free_clock_`.
 
     // Also under the lock, for running free.
     bool is_free_thread_wanted_ = false;
