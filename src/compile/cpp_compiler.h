@@ -4,6 +4,7 @@
 #include "compile/attempts.h"
 #include "compile/cache.h"
 #include "compile/compiler.h"
+#include "compile/host_outline.h"
 #include "compile/link.h"
 
 namespace easel::compile {
@@ -50,7 +51,8 @@ private:
     Outcome link_cached(const Sources& sources, const std::vector<Output>& objects, bool is_relocatable,
                         std::string& image) const;
     /// Its guess has a line for each unit that has one.
-    [[nodiscard]] Output build_library(const Sources& sources, const plugin::Exports& exports) const;
+    [[nodiscard]] Output build_library(const Sources& sources, const HostOutline& outline,
+                                       const plugin::Exports& exports) const;
     void describe_calls(const Sources& sources, plugin::Signatures& signatures) const;
     [[nodiscard]] Binary library_binary(const Sources& sources, const plugin::Exports& exports) const;
 

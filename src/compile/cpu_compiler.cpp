@@ -192,7 +192,6 @@ private:
                     "-g",
                     "-DEASEL_DEBUG",
                     "-fsanitize=kernel-address,bounds",
-                    "-fsanitize-undefined-trap-on-error",
                     "--param=asan-instrumentation-with-call-threshold=0",
                     "--param=asan-stack=0",
                     "--param=asan-globals=0"};

@@ -42,9 +42,8 @@ Dialect dialect_of(const fs::path& file) {
     return extension == ".c" ? Dialect::c : Dialect::cpp;
 }
 
-std::vector<Attempt> users_units(const Sources& sources, const plugin::Exports& exports) {
+std::vector<Attempt> users_units(const Sources& sources, const HostOutline& whole, const plugin::Exports& exports) {
     const plugin::Code& code = sources.code;
-    const HostOutline whole(sources);
     const Words reached = whole.reached_from(code.calls);
     std::vector<Attempt> units;
     std::vector<HostOutline> outlines;
@@ -162,8 +161,9 @@ Outcome CppCompiler::link_cached(const Sources& sources, const std::vector<Outpu
     return outcome;
 }
 
-Output CppCompiler::build_library(const Sources& sources, const plugin::Exports& exports) const {
-    std::vector<Attempt> units = users_units(sources, exports);
+Output CppCompiler::build_library(const Sources& sources, const HostOutline& outline,
+                                  const plugin::Exports& exports) const {
+    std::vector<Attempt> units = users_units(sources, outline, exports);
     const std::size_t users_count = units.size();
     std::vector<fs::path> runtime = runtime_sources();
     runtime.push_back(assets_ / "src/runtime/host/library.cpp");
@@ -180,10 +180,10 @@ Output CppCompiler::build_library(const Sources& sources, const plugin::Exports&
             for (const Output& object : objects) library.guess += object.guess.empty() ? "" : object.guess + "\n";
             return library;
         }
-        const std::string failure = explain_link(outcome.output, sources, is_for_cpu());
+        const std::string failure = explain_link(outcome.output, sources.code, outline, is_for_cpu());
         if (!first_failure.empty()) throw Error(failure);
         // The constructor of a global that no call uses may be all that needs them.
-        const Words reached = HostOutline(sources).reached_from(sources.code.calls);
+        const Words reached = outline.reached_from(sources.code.calls);
         const Strings missing = missing_symbols(outcome.output);
         const auto is_unreached = [&](const std::string& name) {
             return is_gl_symbol(name) && !reached.contains(name);
@@ -199,18 +199,20 @@ Output CppCompiler::build_library(const Sources& sources, const plugin::Exports&
 }
 
 void CppCompiler::describe_calls(const Sources& sources, plugin::Signatures& signatures) const {
-    const Output library = build_library(sources, {});
+    const HostOutline outline(sources);
+    const Output library = build_library(sources, outline, {});
     const Strings& names = sources.code.calls;
     Strings pointers;
     for (std::size_t i = 0; i < names.size(); ++i) pointers.push_back(named_pointer(i));
     LibraryInfo info = read_library_info(library.image, pointers);
     // Among the symbols, those cannot be told from the CPU back end's shared memory.
-    info.has_state = info.has_state || HostOutline(sources).reached_from(names).contains("thread_local");
+    info.has_state = info.has_state || outline.reached_from(names).contains("thread_local");
     for (std::size_t i = 0; i < names.size(); ++i) {
         std::optional<plugin::Function>& function = info.functions[i];
         if (!function) continue;
         function->name = names[i];
         function->is_call = true;
+        // Host code may print or write files, so it is never left out of a frame, nor run for a trial.
         function->uses = {.variables = info.has_state, .printing = true};
         function->code_hash = names[i] + sources.fingerprint;
         signatures.calls.push_back(std::move(*function));
@@ -221,7 +223,7 @@ void CppCompiler::describe_calls(const Sources& sources, plugin::Signatures& sig
 }
 
 Binary CppCompiler::library_binary(const Sources& sources, const plugin::Exports& exports) const {
-    Output library = build_library(sources, exports);
+    Output library = build_library(sources, HostOutline(sources), exports);
     Binary binary{.image = std::move(library.image), .has_host_code = true, .was_cached = library.was_cached};
     const Strings& calls = sources.code.calls;
     for (const plugin::Entry& entry : exports.entries) {

@@ -4,7 +4,6 @@
 #include <array>
 
 #include "compile/dwarf_type.h"
-#include "compile/host_outline.h"
 #include "core/files.h"
 #include "core/option_names.h"
 #include "core/text.h"
@@ -135,9 +134,7 @@ std::vector<std::string> missing_symbols(std::string_view log) {
     return names;
 }
 
-std::string explain_link(std::string_view log, const Sources& sources, bool is_for_cpu) {
-    const plugin::Code& code = sources.code;
-    const HostOutline outline(sources);
+std::string explain_link(std::string_view log, const plugin::Code& code, const HostOutline& outline, bool is_for_cpu) {
     std::vector<std::string> messages;
     const auto add = [&](const std::string& place, const std::string& text) {
         if (messages.size() < most_messages)

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "compile/sources.h"
+#include "compile/host_outline.h"
 
 namespace easel::compile {
 
@@ -8,7 +8,8 @@ namespace easel::compile {
 [[nodiscard]] std::vector<std::string> missing_symbols(std::string_view log);
 
 /// What that log means to the user: each symbol by name, with the file or library that may be missing.
-[[nodiscard]] std::string explain_link(std::string_view log, const Sources& sources, bool is_for_cpu);
+[[nodiscard]] std::string explain_link(std::string_view log, const plugin::Code& code, const HostOutline& outline,
+                                       bool is_for_cpu);
 
 /// Whether it belongs to OpenGL, to a window library, or to CUDA's interop.
 [[nodiscard]] bool is_gl_symbol(std::string_view name);

@@ -143,13 +143,14 @@ private:
     void run_tuner();
     void profile();
     void play(const Lease& engine);
-    void copy_for_viewer();
-    void offer_copy();
     void note_failure(const std::exception& error);
 
+    // Offering pictures, in plugin_pictures.cpp.
     /// The screen, or the inspected buffer, as the engine has it.
     [[nodiscard]] Offer engine_offer(const std::string& inspected);
     void fill_frame(const Offer& offered, bool is_inspected, bool is_moving);
+    void copy_for_viewer();
+    void offer_copy();
 
     engine::Request request_;
     bool shows_bytes_;  ///< The screen is stored for display, except while it is inspected.

@@ -3,6 +3,8 @@
 // Enough of the CUDA runtime for the host code beside a kernel to compile. With no `call`, it never runs; a call that
 // is made all the same, by a static initializer, fails.
 
+#include "host/handles.h"
+
 enum cudaError {
     cudaSuccess,
     cudaErrorInvalidValue,
@@ -12,17 +14,6 @@ enum cudaError {
     cudaErrorUnknown = 999
 };
 using cudaError_t = cudaError;
-enum cudaMemcpyKind {
-    cudaMemcpyHostToHost,
-    cudaMemcpyHostToDevice,
-    cudaMemcpyDeviceToHost,
-    cudaMemcpyDeviceToDevice,
-    cudaMemcpyDefault
-};
-using cudaStream_t = struct CUstream_st*;
-using cudaEvent_t = struct CUevent_st*;
-using cudaArray_t = struct cudaArray*;
-using cudaGraphicsResource_t = struct cudaGraphicsResource*;
 
 struct cudaDeviceProp {
     char name[256];

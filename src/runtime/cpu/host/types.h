@@ -6,12 +6,9 @@
 
 #include "../vectors.h"
 #include "errors.h"
+#include "handles.h"
 
-using cudaStream_t = struct CUstream_st*;
-using cudaEvent_t = struct CUevent_st*;
-using cudaArray_t = struct cudaArray*;
 using cudaArray_const_t = const cudaArray*;
-using cudaGraphicsResource_t = struct cudaGraphicsResource*;
 using cudaTextureObject_t = unsigned long long;
 using cudaSurfaceObject_t = unsigned long long;
 struct cudaResourceViewDesc;
@@ -31,13 +28,6 @@ inline constexpr unsigned cudaDeviceScheduleAuto = 0, cudaDeviceScheduleSpin = 1
                           cudaDeviceScheduleBlockingSync = 4, cudaDeviceMapHost = 8;
 inline constexpr int cudaCpuDeviceId = -1;
 
-enum cudaMemcpyKind {
-    cudaMemcpyHostToHost,
-    cudaMemcpyHostToDevice,
-    cudaMemcpyDeviceToHost,
-    cudaMemcpyDeviceToDevice,
-    cudaMemcpyDefault
-};
 enum cudaLimit { cudaLimitStackSize, cudaLimitPrintfFifoSize, cudaLimitMallocHeapSize };
 enum cudaFuncCache {
     cudaFuncCachePreferNone,

@@ -1,0 +1,59 @@
+// The part of PluginSource that turns what the engine has into the picture that a viewer is offered.
+
+#include "source/plugin_source.h"
+
+namespace easel::source {
+
+Offer PluginSource::engine_offer(const std::string& inspected) {
+    const plugin::Plan& plan = engine_.plugin()->plan;
+    // A resource that is gone, or that has no pixels to show, gives way to the screen.
+    int resource = inspected.empty() ? 0 : plan.find_resource(inspected).value_or(0);
+    if (engine_.layout(resource).format.channels > 4) resource = 0;
+    Offer offered{.name = plan.resources[resource].settings.name,
+                  .picture = resource == 0 ? engine_.picture() : engine_.contents(resource),
+                  .may_fold = resource != 0};
+    offered.picture.display.flip = plan.settings.display.flip;
+    offered.fits_range =
+        offered.picture.layout.format.encoding == Encoding::plain && (resource != 0 || plan.auto_range);
+    return offered;
+}
+
+void PluginSource::fill_frame(const Offer& offered, bool is_inspected, bool is_moving) {
+    Lock lock(mutex);
+    const PictureSettings settings = controls.settings_of(offered.name);
+    const bool orbits = status.description->reads_camera;
+    if (std::exchange(inspected_version_, status.description) != status.description) inspector.forget();
+    lock.unlock();
+    frame.resize(1);
+    if (is_inspected) {
+        frame[0] = inspector.apply(offered, settings);
+        inspector.follow(frame[0], settings, is_moving);
+    } else {
+        frame[0] = {std::string(offered.name), offered.picture, offered.picture.layout.extent};
+        frame[0].has_values = !shows_bytes_;
+        inspector.forget();
+    }
+    frame[0].orbits = orbits;
+}
+
+void PluginSource::copy_for_viewer() {
+    Lock lock(mutex);
+    const std::string inspected = controls.inspected;
+    was_edited = lends_buffers_ = is_unshown_ = false;
+    lock.unlock();
+    {
+        const Lease leased = lease_to_read();
+        copy_.post(engine_offer(inspected), !inspected.empty(), engine_.device());
+    }
+    offer_copy();
+}
+
+void PluginSource::offer_copy() {
+    const FrameCopy::Taken taken = copy_.take(streams);
+    fill_frame(taken.offer, taken.is_inspected, true);
+    const std::lock_guard lock(mutex);
+    status.snapshot = inspector.snapshot();
+    offer(true);
+}
+
+}  // namespace easel::source
