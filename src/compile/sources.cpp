@@ -135,6 +135,24 @@ Sources gather_sources(const plugin::Code& code) {
     return sources;
 }
 
+Sources copy_sources(const Sources& sources, const fs::path& folder) {
+    const auto moved = [&](const fs::path& path) { return folder / path.relative_path(); };
+    for (const SourceFile& file : sources.files) {
+        fs::create_directories(moved(file.path).parent_path());
+        // A fault is still reported at the user's own file.
+        write_file(moved(file.path), fmt::format("#line 1 \"{}\"\n{}", file.path.string(), without_bom(file.text)));
+    }
+    plugin::Code code = sources.code;
+    for (std::vector<fs::path>* paths : {&code.files, &code.linked_files, &code.include_folders})
+        std::ranges::transform(*paths, paths->begin(), moved);
+    Sources copy = gather_sources(code);
+    if (!copy.is_complete ||
+        !std::ranges::equal(
+            sources.files, copy.files, {}, [&](const SourceFile& file) { return moved(file.path); }, &SourceFile::path))
+        fail("the code cannot be compiled from a copy");
+    return copy;
+}
+
 Sources unit_sources(const Sources& whole, std::size_t unit) {
     plugin::Code code = whole.code;
     if (unit > 0) code.files = {code.linked_files[unit - 1]};

@@ -39,6 +39,10 @@ struct Sources {
 /// whatever `#if` says. NVRTC and OpenCL's drivers do not list what they read, so for them this is all that is known.
 [[nodiscard]] Sources gather_sources(const plugin::Code& code);
 
+/// Writes the files as they were into `folder`, and gathers them from there, so that later saves do not reach a
+/// compile. Throws Error if the code would still read an original, as through an `#include` of a whole path.
+[[nodiscard]] Sources copy_sources(const Sources& sources, const std::filesystem::path& folder);
+
 /// The sources of one unit: 0 is the plugin's own, and the linked files follow. It keeps the hooks of the whole.
 [[nodiscard]] Sources unit_sources(const Sources& whole, std::size_t unit);
 

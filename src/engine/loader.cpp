@@ -321,11 +321,17 @@ Loader::Reloaded Loader::plan_and_build(plugin::Settings settings, const compile
     last_names_ = names;
     last_had_variables_ = keeps_variables;
     if (!built.is_quick) return {loaded};
-    return {loaded, [this, loaded, sources] {
-                auto finished = std::make_shared<CompiledPlugin>(*loaded);
-                finished->binary = build(sources, loaded->plan.exports, false, {}).binary;
-                finished->is_quick = false;
-                return finished;
+    const auto finish = [this, loaded](const compile::Sources& from) {
+        auto finished = std::make_shared<CompiledPlugin>(*loaded);
+        finished->binary = build(from, loaded->plan.exports, false, {}).binary;
+        finished->is_quick = false;
+        return finished;
+    };
+    return {loaded, [finish, sources] { return finish(sources); },
+            [this, finish, sources] {
+                const TemporaryFolder folder;
+                return finish(
+                    also_abandoned_if([this] { return is_stale(); }, compile::copy_sources(sources, folder.path())));
             }};
 }
 

@@ -52,6 +52,8 @@ public:
         std::shared_ptr<const CompiledPlugin> plugin;
         /// If that build is quick: makes the final one. It blocks, and throws as `reload` does.
         std::function<std::shared_ptr<const CompiledPlugin>()> finish;
+        /// The same from a copy of the code as it was, for when it has been saved again. It gives up at the next save.
+        std::function<std::shared_ptr<const CompiledPlugin>()> finish_from_copy;
     };
 
     /// The compiler must outlive it.

@@ -40,23 +40,21 @@ void Reloader::load(bool after_save) {
     starting_();
     is_job_awaited_ = is_warm_ = was_abandoned_ = false;
     next_final_build_ = nullptr;
-    Outcome outcome{.after_save = after_save};
+    Loader::Reloaded loaded;
+    load_error_.clear();
     try {
-        Loader::Reloaded loaded = after_save ? loader_.reload() : Loader::Reloaded{loader_.load()};
-        outcome.plugin = std::move(loaded.plugin);
-        next_final_build_ = std::move(loaded.finish);
+        loaded = after_save ? loader_.reload() : Loader::Reloaded{loader_.load()};
     } catch (const compile::Abandoned&) {
         was_abandoned_ = true;
     } catch (const std::exception& error) {
-        outcome.error = error.what();
+        load_error_ = error.what();
         // An editor that saves in several steps leaves the file missing or empty for a moment.
         rest(std::chrono::milliseconds(30));
     }
-    if (was_abandoned_ || loader_.is_stale()) {
-        next_final_build_ = nullptr;
-    } else {
-        deliver_(std::move(outcome));
-    }
+    if (was_abandoned_ || loader_.is_stale()) return;
+    if (loaded.plugin) finish_from_copy_ = std::move(loaded.finish_from_copy);
+    next_final_build_ = loaded.plugin ? std::move(loaded.finish) : finish_from_copy_;
+    deliver_({std::move(loaded.plugin), load_error_, after_save});
 }
 
 void Reloader::start_job(bool may_warm_up) {
@@ -87,7 +85,10 @@ void Reloader::end_job() {
         outcome.error = error.what();
     }
     // The compiler read the files itself, so after a save its code may not be what the plan describes.
-    if (is_awaited && !loader_.is_stale()) deliver_(std::move(outcome));
+    if (!is_awaited || loader_.is_stale()) return;
+    finish_from_copy_ = nullptr;
+    if (!load_error_.empty()) outcome.error = load_error_;
+    deliver_(std::move(outcome));
 }
 
 void Reloader::loop(Start start) {

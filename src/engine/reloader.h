@@ -12,11 +12,11 @@ namespace easel::engine {
 /// Watches a plugin's files from a thread of its own, and loads it again after each save. The newest save wins.
 ///
 /// A save may have two outcomes: a quick build, then the final one or its error. The second is left out if another load
-/// has started by then.
+/// has started by then. If that load fails, the quick build gets its final one after all, together with that error.
 class Reloader {
 public:
     struct Outcome {
-        std::shared_ptr<const CompiledPlugin> plugin;  ///< Null if the load failed.
+        std::shared_ptr<const CompiledPlugin> plugin;  ///< Null if there is nothing new to run.
         std::string error;
         bool after_save = true;  ///< False for the first load, one that was asked for, and a save's second outcome.
     };
@@ -57,6 +57,9 @@ private:
     std::future<std::shared_ptr<const CompiledPlugin>> job_;
     bool is_job_awaited_ = false;  ///< It is the final build of the newest load.
     std::function<std::shared_ptr<const CompiledPlugin>()> next_final_build_;
+    /// Set for as long as the last plugin that was delivered is a quick build.
+    std::function<std::shared_ptr<const CompiledPlugin>()> finish_from_copy_;
+    std::string load_error_;  ///< Of the newest load.
     bool is_warm_ = false;
     bool was_abandoned_ = false;  ///< The newest load, which must then be repeated.
 

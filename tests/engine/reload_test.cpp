@@ -18,6 +18,7 @@ class ScriptedCompiler final : public compile::Compiler {
 public:
     [[nodiscard]] plugin::Signatures read_signatures(const compile::Sources& sources,
                                                      const std::vector<std::string>& /*names*/) const override {
+        if (contains(sources.files[0].text, "typo")) fail("there is a typo");
         plugin::Function pixel{.name = "pixel", .result = {"float", 4, {{.scalar = Scalar::f32}}}};
         if (contains(sources.files[0].text, "variable")) pixel.blank_variables = {"count"};
         return {{pixel}};
@@ -134,6 +135,18 @@ TEST_F(Saves, ReportAnErrorThatOnlyTheFinalBuildHas) {
     EXPECT_EQ(next(), "it does not fit");
 }
 
+TEST_F(Saves, AreFinishedThoughABrokenOneFollows) {
+    save("hold");
+    ASSERT_EQ(next(), "quick hold");
+    const std::uint64_t version = last.plugin->version;
+    save("a typo");
+    ASSERT_EQ(next(), "there is a typo");
+    compiler.lets_go = true;
+    ASSERT_THAT(next(), testing::AllOf(testing::StartsWith("final "), testing::EndsWith("\nhold")));
+    EXPECT_EQ(last.plugin->version, version);
+    EXPECT_EQ(last.error, "there is a typo");
+}
+
 TEST_F(Saves, AreFinishedWhenTheWatchEnds) {
     save("second");
     EXPECT_EQ(next(), "quick second");
@@ -199,6 +212,24 @@ TEST_P(QuickBuild, SharesMemoryAndConstantsAmongItsFunctionsAndIsNeverCached) {
     EXPECT_TRUE(again.plugin->binary.was_cached && !again.plugin->is_quick && !again.finish);
 }
 
+TEST_P(QuickBuild, IsFinishedFromACopyOfFilesThatHaveChangedSince) {
+    if (GetParam() == backend::Kind::cuda) {
+        EASEL_NEEDS_GPU();
+    }
+    const auto device = backend::open_device(GetParam(), plugin::Language::cuda, 0).device;
+    const TemporaryFolder folder;
+    fs::create_directory(folder / "code");
+    write_file(folder / "level.h", "#define LEVEL 7");
+    save_afresh(folder / "code/k.cu",
+                "#include \"../level.h\"\n__device__ float pixel(int2 at) { return LEVEL + at.x; }");
+    Loader loader({folder / "code/k.cu"}, device->compiler());
+    const Loader::Reloaded edited = loader.reload();
+    ASSERT_TRUE(edited.plugin->is_quick);
+    write_file(folder / "level.h", "#error unfinished");
+    EXPECT_FAILS_WITH("unfinished", std::ignore = loader.reload());
+    EXPECT_EQ(first_picture(*device, edited.finish_from_copy()).at(2, 0), 9);
+}
+
 INSTANTIATE_TEST_SUITE_P(, QuickBuild, testing::Values(backend::Kind::cpu));
 INSTANTIATE_TEST_SUITE_P(Gpu, QuickBuild, testing::Values(backend::Kind::cuda));
 
@@ -212,7 +243,8 @@ TEST(QuickOpencl, IsUnoptimizedAndGivesTheFinalBuildsPicture) {
     const auto finished = edited.finish();
     EXPECT_TRUE(contains(edited.plugin->binary.image, "-cl-opt-disable"));
     EXPECT_FALSE(contains(finished->binary.image, "-cl-opt-disable"));
-    for (const auto& version : {edited.plugin, finished}) EXPECT_EQ(first_picture(*device, version).at(5, 2), 2015);
+    for (const auto& version : {edited.plugin, finished, edited.finish_from_copy()})
+        EXPECT_EQ(first_picture(*device, version).at(5, 2), 2015);
 }
 
 #if EASEL_HAS_CUDA
