@@ -74,7 +74,8 @@ plugin::Overrides overrides_of(const SettingFlags& flags) {
         overrides.inits.push_back({.text = name, .where = flag_named("--init")});
     for (const std::string& name : flags.calls)
         overrides.calls.push_back({.text = name, .where = flag_named("--call")});
-    for (const std::string& file : flags.files) overrides.links.push_back({.text = file, .where = flag_named("FILE")});
+    for (const std::string& file : flags.files)
+        overrides.links.push_back({.text = file, .where = flag_named("the command line")});
     for (const std::string& name : flags.libraries)
         overrides.links.push_back({.text = name, .where = flag_named("-l")});
     if (!flags.range.empty())
