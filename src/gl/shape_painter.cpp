@@ -3,6 +3,7 @@
 #include <glad/gl.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "core/projection.h"
 #include "gl/context.h"
@@ -63,6 +64,21 @@ GLenum type_of(Scalar scalar) {
         case Scalar::f16: return GL_HALF_FLOAT;
         default: return GL_FLOAT;
     }
+}
+
+/// Returns the projection for it. Some drivers drop a point whose centre is outside the viewport, so that is wider than
+/// the target by a point's radius.
+Matrix4 set_viewport(const Geometry& view, Extent target, float point_size) {
+    std::array<GLint, 2> largest{};
+    glGetIntegerv(GL_MAX_VIEWPORT_DIMS, largest.data());
+    const int radius = point_size > 1 ? static_cast<int>(std::ceil(point_size / 2)) : 0;
+    const int margin = std::min({radius, (largest[0] - target.width) / 2, (largest[1] - target.height) / 2});
+    const Extent viewport{target.width + 2 * margin, target.height + 2 * margin};
+    glViewport(-margin, -margin, viewport.width, viewport.height);
+    Matrix4 projection = projection_matrix(view, target);
+    projection[0] *= static_cast<float>(target.width) / static_cast<float>(viewport.width);
+    projection[5] *= static_cast<float>(target.height) / static_cast<float>(viewport.height);
+    return projection;
 }
 
 void set_blend(Blend blend) {
@@ -163,7 +179,8 @@ void ShapePainter::draw_shape(const Placed& placed, Extent target) const {
     const auto uniform = [&](const char* name) { return glGetUniformLocation(program, name); };
     glUseProgram(program);
     glUniformMatrix4fv(uniform("to_eye"), 1, GL_TRUE, to_eye_matrix(view_).data());
-    glUniformMatrix4fv(uniform("projection"), 1, GL_TRUE, projection_matrix(view_, target).data());
+    glUniformMatrix4fv(uniform("projection"), 1, GL_TRUE,
+                       set_viewport(view_, target, is_mesh ? 0 : shape.point_size).data());
     glUniform1i(uniform("opaque"), shape.blend == Blend::none ? 1 : 0);
     set_blend(shape.blend);
     if (is_mesh && placed.strip) {
@@ -181,7 +198,6 @@ void ShapePainter::draw(const Buffer& vertices, const Texture& target) {
     const SavedState saved;
     attach(target);
     glBindFramebuffer(GL_DRAW_FRAMEBUFFER, framebuffer_.get());
-    glViewport(0, 0, target.extent().width, target.extent().height);
     glDisable(GL_SCISSOR_TEST);
     glEnable(GL_PROGRAM_POINT_SIZE);
     glEnable(GL_DEPTH_TEST);

@@ -218,6 +218,16 @@ def test_every_path_shows_what_render_saves(cuda, display, path):
     window_shows_what_render_saves(cuda, display, path)
 
 
+def test_a_disc_whose_centre_is_outside_the_picture_is_drawn_as_far_as_it_reaches(easel):
+    point = [[2.05, 0.1, 0]]
+    column, row = project(point)[0]
+    assert column > SIZE[0] + 1
+    x, y = np.meshgrid(np.arange(SIZE[0]) + 0.5, np.arange(SIZE[1]) + 0.5)
+    disc = np.hypot(x - column, y - row) < 10
+    drawn = covered(draw(easel, scene(easel, 'draws = [{ points = "stars", point_size = 20 }]', stars=point)))
+    assert disc.sum() > 100 and (drawn != disc).sum() <= 2
+
+
 def test_nbody_conserves_momentum_and_energy(easel):
     def state(frames):
         flags = f"--size 16x16 --set bodies=1000 --set sources=200 --set speed=0.6 --frames {frames} --buffer"

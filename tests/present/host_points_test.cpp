@@ -14,7 +14,7 @@ namespace {
 /// Points before, beside and behind the camera, and some that are nowhere.
 std::vector<float> scattered_positions(std::size_t count, std::mt19937& random) {
     std::vector<float> numbers(4 * count);
-    std::ranges::generate(numbers, [&] { return std::uniform_real_distribution<float>(-0.6f, 0.6f)(random); });
+    std::ranges::generate(numbers, [&] { return std::uniform_real_distribution<float>(-1.7f, 1.7f)(random); });
     numbers[0] = NAN;
     numbers[5] = INFINITY;
     numbers[8] = 1e30f;
@@ -66,7 +66,7 @@ TEST(HostPoints, AreThoseThatGlDraws) {
                     wrong += std::abs(painted[at] - static_cast<int>(drawn.bytes()[at])) > 2 ? 1 : 0;
                 }
                 // GL moves a point's centre to a grid of 1/256 of a pixel, and so its rim over some pixels' centres.
-                EXPECT_GT(covered, 5000);
+                EXPECT_GT(covered, 3000);
                 EXPECT_LT(wrong, covered / 100) << format << ", blend " << static_cast<int>(blend) << ", size " << size;
             }
         }
