@@ -233,7 +233,19 @@ TEST_P(QuickBuild, IsFinishedFromACopyOfFilesThatHaveChangedSince) {
 INSTANTIATE_TEST_SUITE_P(, QuickBuild, testing::Values(backend::Kind::cpu));
 INSTANTIATE_TEST_SUITE_P(Gpu, QuickBuild, testing::Values(backend::Kind::cuda));
 
-TEST(QuickOpencl, IsUnoptimizedAndGivesTheFinalBuildsPicture) {
+TEST(QuickOpencl, GivesTheFinalBuildsPicture) {
+    const auto device = backend::open_device(backend::Kind::opencl, plugin::Language::opencl, 0).device;
+    const TemporaryFolder folder;
+    write_file(folder / "k.cl", "float pixel(int2 at) { return 3 * at.x + 1000 * at.y; }");
+    CompiledPlugin loaded = *Loader({folder / "k.cl"}, device->compiler()).load();
+    const compile::Sources sources = compile::gather_sources(loaded.plan.settings.code);
+    loaded.binary = device->compiler().build_quickly(sources, loaded.plan.exports, {}).value_or(compile::Binary{});
+    ASSERT_TRUE(contains(loaded.binary.image, "-cl-opt-disable"));
+    EXPECT_EQ(first_picture(*device, std::make_shared<CompiledPlugin>(loaded)).at(5, 2), 2015);
+}
+
+TEST(GpuQuickOpencl, IsFollowedByAnOptimizedBuild) {
+    EASEL_NEEDS_GPU();
     const auto device = backend::open_device(backend::Kind::opencl, plugin::Language::opencl, 0).device;
     const TemporaryFolder folder;
     save_afresh(folder / "k.cl", "float pixel(int2 at) { return 3 * at.x + 1000 * at.y; }");

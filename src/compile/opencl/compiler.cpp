@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <cmath>
 
 #include "cl/build_log.h"
 #include "cl/kernel_info.h"
@@ -226,6 +227,12 @@ std::optional<Binary> Compiler::build_quickly(const Sources& sources, const plug
         // If the code is at fault, the final build will say how.
         return std::nullopt;
     }
+}
+
+QuickTerms Compiler::quick_terms() const {
+    // PoCL does most of its work at a kernel's first launch, so a second build would only stop the frames again.
+    if (context_.device().type == cl::DeviceType::cpu) return {.least_final_ms = INFINITY};
+    return {.least_final_ms = 120, .slowdown = 20};
 }
 
 Binary Compiler::binary_of(Analysis& analysis, const plugin::Exports& exports) const {

@@ -20,7 +20,7 @@ public:
     [[nodiscard]] Binary build(const Sources& sources, const plugin::Exports& exports) const override;
     [[nodiscard]] std::optional<Binary> build_quickly(const Sources& sources, const plugin::Exports& exports,
                                                       const Probe& probe) const override;
-    [[nodiscard]] QuickTerms quick_terms() const override { return {.least_final_ms = 120, .slowdown = 20}; }
+    [[nodiscard]] QuickTerms quick_terms() const override;
 
     /// Returns at once for one of the last few that were built.
     [[nodiscard]] std::shared_ptr<const cl::Program> program_of(const Binary& binary) const;
