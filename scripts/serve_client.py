@@ -123,10 +123,10 @@ class Viewer(Exchange):
             raise ConnectionError(f"the server closed the socket with code {int.from_bytes(payload[:2], 'big')}")
 
     def until(self, condition: Callable[[], object]) -> None:
-        """Takes messages until `condition` holds. It may look up those that have yet to come."""
+        """Takes messages until `condition` holds. It may look up messages and items that have yet to come."""
         deadline = time.monotonic() + PATIENCE_S
         while time.monotonic() < deadline:
-            with contextlib.suppress(KeyError):
+            with contextlib.suppress(LookupError):
                 if condition():
                     return
             with contextlib.suppress(TimeoutError):
