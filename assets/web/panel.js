@@ -3,6 +3,7 @@
 const area = new PictureArea();
 const inspector = new Inspector();
 const paramList = new ParamList();
+const plotList = new PlotList();
 const latest = { plugin: null, state: null, problems: null };
 let tab = "controls";
 let noticeTimer = null;
@@ -227,10 +228,16 @@ link.start({
     chooseTab(tab);
   },
   lost: (trouble) => showLink(isClosed ? "The viewer has been closed." : trouble),
+  // The last picture and the last values stay, as a notebook's result.
+  ended() {
+    byId("panel").inert = byId("area").inert = true;
+    document.body.classList.add("ended");
+  },
   picture: (blob, acknowledge) => area.receive(blob, acknowledge),
   plugin: showPlugin,
   state: showState,
   problems: showProblems,
+  plots: (message) => plotList.show(message),
   value: showValue,
   inspector: (message) => inspector.show(message),
   profile: showProfile,

@@ -197,6 +197,8 @@ class PictureArea {
   }
 
   #turnWheel(event) {
+    // Until it is clicked, the wheel scrolls the document that it is part of.
+    if (link.isFramed && !document.hasFocus()) return;
     event.preventDefault();
     const perNotch = [100, 3, 1][event.deltaMode];
     this.#follow(event, clamp(-event.deltaY / perNotch, -10, 10));

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <stdexcept>
 
 namespace easel {
@@ -9,5 +10,11 @@ class Error : public std::runtime_error {
 public:
     using std::runtime_error::runtime_error;
 };
+
+enum class Api : std::uint8_t { cpp, python };
+
+/// Has this process's messages name options as users of that API write them. A binding calls it once, before anything
+/// else.
+void word_advice_for(Api api);
 
 }  // namespace easel

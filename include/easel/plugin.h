@@ -45,6 +45,13 @@ struct PluginOptions {
     std::vector<std::string> link{};  ///< More files, and libraries, as the setting has them.
 };
 
+/// What kind of values a parameter takes.
+struct ParamInfo {
+    Scalar scalar = Scalar::f32;
+    bool is_bool = false;
+    std::vector<std::string> choices{};  ///< If there are any, its value is the index of one.
+};
+
 /// A plugin in this process: what `easel` runs. Use it from one thread at a time. It leaves the thread's CUDA device as
 /// it was, and every member throws Error for bad input, or with the file and line of a plugin's mistake.
 ///
@@ -72,6 +79,7 @@ public:
     /// By the name of a choice.
     void set(std::string_view name, std::string_view choice);
     [[nodiscard]] std::vector<double> get(std::string_view name) const;
+    [[nodiscard]] ParamInfo param_info(std::string_view name) const;
     /// A preset file, or a picture that `easel render` saved. Returns warnings.
     std::vector<std::string> load_preset(const std::filesystem::path& file);
 
@@ -98,7 +106,9 @@ public:
     /// lasts as long as the view's `owner`, but holds the buffer only until the next frame, which may swap or resize
     /// it.
     [[nodiscard]] View view(std::string_view buffer = "screen");
-    /// The same, to read or write until the next frame. T must have the buffer's format. Not under OpenCL.
+    /// The same, to read or write until the next frame. Not under OpenCL, nor for a bound input.
+    [[nodiscard]] View writable_view(std::string_view buffer);
+    /// The same as a pointer. T must have the buffer's format.
     template <detail::Viewable T>
     [[nodiscard]] T* data(std::string_view buffer) {
         return static_cast<T*>(writable(buffer, detail::element_format<T>()));
@@ -121,6 +131,10 @@ public:
     [[nodiscard]] std::vector<std::string> notes() const;
     [[nodiscard]] Backend backend() const;
     [[nodiscard]] std::string device_name() const;
+    /// The number of its device, if it runs on CUDA.
+    [[nodiscard]] std::optional<int> cuda_device() const;
+    /// What a Viewer calls it: its file's name, without the extension.
+    [[nodiscard]] std::string name() const;
 
 private:
     friend class Viewer;

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <memory>
 #include <optional>
+#include <string>
 #include <type_traits>
 #include <utility>
 
@@ -30,6 +31,13 @@ struct Strides {
     std::optional<std::ptrdiff_t> channel_bytes{};  ///< Without it, an element's channels lie side by side.
 };
 
+/// How a channel is made from stored numbers that no Format describes.
+enum class Conversion : std::uint8_t {
+    none,
+    from_bfloat16,  ///< The format must have 32-bit floats.
+    magnitude,      ///< Of a complex number: two of the format's 32- or 64-bit floats, side by side.
+};
+
 /// Borrowed memory, on a CUDA device or the host: an image, a matrix or a volume.
 struct View {
     const void* data = nullptr;  ///< The first channel of element (0, 0, 0).
@@ -39,6 +47,17 @@ struct View {
     MemoryKind memory = MemoryKind::automatic;
     /// If set, it is held for as long as the memory is needed.
     std::shared_ptr<const void> owner{};
+    /// The layout's format is what this gives. The strides are those of what is stored.
+    Conversion conversion = Conversion::none;
+};
+
+/// One way in which a view repeats in memory, such as the items of a batch or the steps of a sequence.
+struct BatchAxis {
+    std::string name;
+    int count = 1;
+    std::ptrdiff_t step_bytes = 0;  ///< It may be 0 or negative.
+    int start = 0;                  ///< Which is shown until the user chooses another.
+    friend bool operator==(const BatchAxis&, const BatchAxis&) = default;
 };
 
 namespace detail {

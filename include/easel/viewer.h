@@ -12,6 +12,7 @@
 #include "easel/display.h"
 #include "easel/kernel/input.h"
 #include "easel/orbit.h"
+#include "easel/relay.h"
 #include "easel/view.h"
 
 namespace easel {
@@ -39,6 +40,8 @@ struct ViewerOptions {
     /// For a browser: the address and port to listen on. -1 is the first free port from 8750, and 0 is any.
     std::string listen = "127.0.0.1";
     int port = -1;
+    /// With one, the page goes through it, and there is neither a window nor a port.
+    std::optional<Relay> relay{};
 };
 
 /// What a drag on a picture does.
@@ -58,7 +61,15 @@ struct PictureOptions {
     bool flip = false;           ///< Row 0 at the bottom.
     std::optional<int> slice{};  ///< Of a volume; without it, the middle one.
     Drag drag = Drag::automatic;
+    std::string caption{};  ///< Shown after its name.
     friend bool operator==(const PictureOptions&, const PictureOptions&) = default;
+};
+
+/// Pictures of one size, along any number of axes. Each axis gets a slider.
+struct Batch {
+    View first;                   ///< It must be 2D.
+    std::vector<BatchAxis> axes;  ///< The slowest first, as in the shape of a C array.
+    bool tiles = false;           ///< Those along the last axis are shown side by side, 64 at a time.
 };
 
 struct Points {
@@ -110,7 +121,9 @@ public:
     [[nodiscard]] bool is_paused() const;
     /// Blocks until the user leaves.
     void wait();
-    /// The same, for so long at most. Returns whether they have left.
+    /// Says that the loop is over, so Play and Step are now for the plugins that it stepped. `wait` says so itself.
+    void end_loop();
+    /// Blocks until the user leaves, for so long at most. Returns whether they have left.
     bool wait_for(double seconds);
     /// Leaves, as the user would, and finishes any recording. Blocks.
     void close();
@@ -125,12 +138,18 @@ public:
     void show(std::string_view name, const View& view, const PictureOptions& options) {
         show(name, view, nullptr, options);
     }
+    /// All of a batch is copied, so its sliders work while the program rests.
+    void show(std::string_view name, const Batch& batch, CUstream_st* stream = nullptr,
+              const PictureOptions& options = {});
     /// All points and meshes are drawn in one scene, under the orbit camera. To show no points is to remove them.
     void show(std::string_view name, const Points& points, CUstream_st* stream = nullptr);
     void show(std::string_view name, const Mesh& mesh, CUstream_st* stream = nullptr);
     /// From now on shows the plugin's screen and controls, and reloads it on each save. It plays by itself, unless the
     /// program steps it. A plugin can be in one viewer at a time.
     void show(Plugin& plugin);
+    /// Blocks until the last `show` of that name has made its copy. It is for memory that may next be written or freed
+    /// out of that stream's order.
+    void wait_for_copy(std::string_view name);
     /// A plugin's name is its file's, without the extension.
     void remove(std::string_view name);
     void remove(Plugin& plugin);
@@ -138,7 +157,8 @@ public:
     /// For a loop too tight to copy at every turn: whether a picture shown now would be seen.
     [[nodiscard]] bool wants_picture() const;
     /// The last thing shown under that name, as the viewer colours it: RGBA8 with the top row first, and one pixel for
-    /// each element. For points or a mesh, it is their scene; for a plugin, Plugin::picture. Blocks.
+    /// each element. Tiles are joined in rows, as many across as make a square. For points or a mesh, it is their
+    /// scene; for a plugin, Plugin::picture. Blocks.
     [[nodiscard]] HostArray picture(std::string_view name);
 
     /// The first call with a label adds the control. Each call gives the variable what the user has chosen since the
@@ -154,6 +174,10 @@ public:
     /// A line of the panel, which keeps the last value for each label.
     void text(std::string_view label, std::string_view value);
     void text(std::string_view label, double value);
+    /// Adds a value to the panel's chart of that label, one step to the right of the last.
+    void plot(std::string_view label, double value, Scale scale = Scale::linear);
+    /// The same at an x of the program's. One that is less than the last starts the chart again.
+    void plot(std::string_view label, double x, double value, Scale scale = Scale::linear);
     /// A line for the Log tab.
     void log(std::string_view line);
 

@@ -5,6 +5,7 @@
 
 #include "api/shown_pixels.h"
 #include "core/files.h"
+#include "core/option_names.h"
 #include "core/text.h"
 #include "engine/gallery.h"
 #include "source/plugin_source.h"
@@ -43,19 +44,22 @@ plugin::Overrides overrides_for(const PluginOptions& options, const engine::Engi
     // The program may change its working folder before a reload.
     for (fs::path& folder : overrides.include_folders) folder = fs::absolute(folder);
     if (const std::optional<Extent> size = options.size)
-        overrides.size = list_of(std::array{1.0 * size->width, 1.0 * size->height}, "size", {"PluginOptions::size"});
-    if (!options.kernel.empty()) overrides.kernel = {.text = options.kernel, .where = {"PluginOptions::kernel"}};
+        overrides.size =
+            list_of(std::array{1.0 * size->width, 1.0 * size->height}, "size", {member_text("PluginOptions", "size")});
+    if (!options.kernel.empty())
+        overrides.kernel = {.text = options.kernel, .where = {member_text("PluginOptions", "kernel")}};
     for (const std::string& name : options.init)
-        overrides.inits.push_back({.text = name, .where = {"PluginOptions::init"}});
+        overrides.inits.push_back({.text = name, .where = {member_text("PluginOptions", "init")}});
     for (const std::string& name : options.call)
-        overrides.calls.push_back({.text = name, .where = {"PluginOptions::call"}});
+        overrides.calls.push_back({.text = name, .where = {member_text("PluginOptions", "call")}});
     for (const std::string& entry : options.link)
         overrides.links.push_back({.text = fs::is_regular_file(entry) ? fs::absolute(entry).string() : entry,
-                                   .where = {"PluginOptions::link"}});
+                                   .where = {member_text("PluginOptions", "link")}});
     for (const auto& [name, file] : options.input_files)
-        overrides.inputs.push_back({name, {"PluginOptions::input_files"}, fs::absolute(file)});
+        overrides.inputs.push_back({name, {member_text("PluginOptions", "input_files")}, fs::absolute(file)});
     for (const auto& [name, array] : bindings)
-        overrides.inputs.push_back({.name = name, .where = {"PluginOptions::inputs"}, .bound = array.layout});
+        overrides.inputs.push_back(
+            {.name = name, .where = {member_text("PluginOptions", "inputs")}, .bound = array.layout});
     return overrides;
 }
 
@@ -93,6 +97,21 @@ int writable_resource(const plugin::Plan& plan, std::string_view name) {
     const int resource = resource_named(plan, name);
     if (plan.resources[resource].settings.bound) fail("\"{}\" is bound to the program's array; write to that", name);
     return resource;
+}
+
+/// `engine` is the source's, on lease.
+View borrowed(const std::shared_ptr<PluginSource>& source, engine::Engine& engine, int resource) {
+    const Picture contents = engine.contents(resource);
+    engine.device().wait();
+    // A store must go before its device does.
+    struct Owner {
+        std::shared_ptr<PluginSource> source;
+        std::shared_ptr<engine::Store> store;
+    };
+    return {.data = contents.data,
+            .layout = contents.layout,
+            .memory = contents.cuda_device() ? MemoryKind::device : MemoryKind::host,
+            .owner = std::make_shared<Owner>(Owner{source, engine.storage().stores()[resource]})};
 }
 
 const plugin::Param& param_named(const plugin::Plan& plan, std::string_view name) {
@@ -174,9 +193,9 @@ void Plugin::set(std::string_view name, std::span<const double> value) {
     plugin::Numbers numbers(value.begin(), value.end());
     shared_source()->edit([&](source::Controls& controls) {
         if (!is_param && name == "view" && plan.reads_view()) {
-            controls.input.view = plugin::read_view(list_of(value, "view", {"Plugin::set"}));
+            controls.input.view = plugin::read_view(list_of(value, "view", {member_text("Plugin", "set")}));
         } else if (!is_param && name == "camera" && plan.reads_camera()) {
-            controls.input.camera = plugin::read_camera_list(list_of(value, "camera", {"Plugin::set"}));
+            controls.input.camera = plugin::read_camera_list(list_of(value, "camera", {member_text("Plugin", "set")}));
         } else {
             const plugin::Param& param = param_named(plan, name);
             if (numbers.size() == 1) numbers.assign(param.initial.size(), value[0]);
@@ -187,11 +206,17 @@ void Plugin::set(std::string_view name, std::span<const double> value) {
 }
 
 void Plugin::set(std::string_view name, std::string_view choice) {
-    set(name, param_named(shared_source()->plugin()->plan, name).parse(choice, {"Plugin::set"}));
+    set(name, param_named(shared_source()->plugin()->plan, name).parse(choice, {member_text("Plugin", "set")}));
 }
 
 std::vector<double> Plugin::get(std::string_view name) const {
     return engine::value_of(param_named(shared_source()->plugin()->plan, name), shared_source()->input().params);
+}
+
+ParamInfo Plugin::param_info(std::string_view name) const {
+    const std::shared_ptr<const engine::CompiledPlugin> version = shared_source()->plugin();
+    const plugin::Param& param = param_named(version->plan, name);
+    return {param.scalar, param.is_bool, param.choices};
 }
 
 std::vector<std::string> Plugin::load_preset(const fs::path& file) {
@@ -258,30 +283,23 @@ View Plugin::view(std::string_view buffer) {
         return of_copy;
     }
     const PluginSource::Lease engine = shared_source()->lease_to_read();
-    const int resource = resource_named(engine->plugin()->plan, buffer);
-    const Picture contents = engine->contents(resource);
-    engine->device().wait();
-    // A store must go before its device does.
-    struct Owner {
-        std::shared_ptr<PluginSource> source;
-        std::shared_ptr<engine::Store> store;
-    };
-    return {.data = contents.data,
-            .layout = contents.layout,
-            .memory = contents.cuda_device() ? MemoryKind::device : MemoryKind::host,
-            .owner = std::make_shared<Owner>(Owner{shared_source(), engine->storage().stores()[resource]})};
+    return borrowed(shared_source(), *engine, resource_named(engine->plugin()->plan, buffer));
 }
 
-void* Plugin::writable(std::string_view buffer, Format format) {
+View Plugin::writable_view(std::string_view buffer) {
     if (backend() == Backend::opencl) fail("OpenCL's buffers cannot be borrowed; use read and write");
     const PluginSource::Lease engine = shared_source()->lease();
     const int resource = writable_resource(engine->plugin()->plan, buffer);
-    const Picture contents = engine->contents(resource);
+    View contents = borrowed(shared_source(), *engine, resource);
+    engine->storage()[resource].note_write(plugin::MemberKind::pointer, false);
+    return contents;
+}
+
+void* Plugin::writable(std::string_view buffer, Format format) {
+    const View contents = writable_view(buffer);
     const Format stored = contents.layout.format;
     if (stored.scalar != format.scalar || stored.channels != format.channels)
         fail("\"{}\" holds {}, and was asked for as {}", buffer, stored.name(), format.name());
-    engine->storage()[resource].note_write(plugin::MemberKind::pointer, false);
-    engine->device().wait();
     return const_cast<void*>(contents.data);
 }
 
@@ -332,5 +350,9 @@ std::vector<std::string> Plugin::notes() const {
 Backend Plugin::backend() const { return shared_source()->device().kind(); }
 
 std::string Plugin::device_name() const { return shared_source()->device().name(); }
+
+std::optional<int> Plugin::cuda_device() const { return shared_source()->device().cuda_ordinal(); }
+
+std::string Plugin::name() const { return shared_source()->request().file.stem(); }
 
 }  // namespace easel

@@ -31,7 +31,8 @@ detail::ViewerSetup setup_for(const std::string& title, const ViewerOptions& opt
             .window = {.vsync = options.vsync,
                        .preferences = control::Preferences{.window = size},
                        .recording_fps = options.fps},
-            .browser = {.listen = options.listen, .port = options.port, .may_close = true}};
+            .browser = {.listen = options.listen, .port = options.port, .may_close = true},
+            .relay = options.relay};
 }
 
 /// Starts an Error's message with its subject.
@@ -50,6 +51,23 @@ plugin::Param slider_for(std::string_view label, Scalar scalar, double min, doub
     if (scale == Scale::log && min <= 0)
         fail("slider \"{}\" is logarithmic, so it must start above 0, and not at {}", label, min);
     return {.name = std::string(label), .scalar = scalar, .min = min, .max = max, .log = scale == Scale::log};
+}
+
+/// Cells that are left over are transparent.
+HostArray joined_in_rows(const std::vector<HostArray>& tiles) {
+    const Layout& tile = tiles[0].layout();
+    const int count = static_cast<int>(tiles.size());
+    const int columns = static_cast<int>(std::ceil(std::sqrt(count)));
+    const auto [width, height, depth] = tile.extent;
+    HostArray all({{columns * width, (count + columns - 1) / columns * height}, 2, tile.format});
+    for (int i = 0; i < count; ++i) {
+        for (std::size_t y = 0; y < static_cast<std::size_t>(height); ++y) {
+            const std::size_t row = (i / columns * height + y) * columns + i % columns;
+            std::ranges::copy(tiles[i].bytes().subspan(y * tile.pitch_bytes(), tile.pitch_bytes()),
+                              &all.bytes()[row * tile.pitch_bytes()]);
+        }
+    }
+    return all;
 }
 
 }  // namespace
@@ -139,10 +157,13 @@ bool Viewer::is_open() {
 
 bool Viewer::is_paused() const { return parts().is_paused; }
 
-void Viewer::wait() {
-    // The program's loop has ended, so Play and Step are now for its plugins.
+void Viewer::end_loop() {
     parts().arrays->edit([](source::Controls& controls) { controls.follows_transport = false; });
     for (const std::shared_ptr<source::PluginSource>& shown : parts().plugins) shown->follow_transport(false);
+}
+
+void Viewer::wait() {
+    end_loop();
     wait_for(INFINITY);
 }
 
@@ -162,6 +183,11 @@ void Viewer::show(std::string_view name, const View& view, CUstream_st* stream, 
     about("cannot show", name, [&] { parts().arrays->show(name, view, stream, options); });
 }
 
+void Viewer::show(std::string_view name, const Batch& batch, CUstream_st* stream, const PictureOptions& options) {
+    about("cannot show", name,
+          [&] { parts().arrays->show(name, batch.first, stream, options, batch.axes, batch.tiles); });
+}
+
 void Viewer::show(std::string_view name, const Points& points, CUstream_st* stream) {
     const Shape look{.primitive = Primitive::points, .point_size = points.size, .blend = points.blend};
     about("cannot show", name, [&] { parts().arrays->show(name, look, points.positions, points.colors, stream); });
@@ -179,6 +205,8 @@ void Viewer::show(Plugin& plugin) {
     parts().plugins.push_back(shown);
 }
 
+void Viewer::wait_for_copy(std::string_view name) { parts().arrays->wait_for_copy(name); }
+
 void Viewer::remove(std::string_view name) {
     parts().remove(parts().plugin_named(name));
     parts().arrays->remove(name);
@@ -191,12 +219,12 @@ bool Viewer::wants_picture() const { return parts().arrays->wants_picture(); }
 HostArray Viewer::picture(std::string_view name) {
     if (const std::shared_ptr<source::PluginSource> plugin = parts().plugin_named(name))
         return api::shown_pixels(*plugin);
-    HostArray pixels;
+    std::vector<HostArray> tiles;
     parts().arrays->lend_picture(name, [&](const Picture& shown) {
         source::require_alive(shown);
-        pixels = api::shown_pixels(shown);
+        tiles.push_back(api::shown_pixels(shown));
     });
-    return pixels;
+    return tiles.size() == 1 ? std::move(tiles[0]) : joined_in_rows(tiles);
 }
 
 bool Viewer::slider(std::string_view label, float& value, double min, double max, Scale scale) {
@@ -236,6 +264,14 @@ void Viewer::text(std::string_view label, std::string_view value) { parts().arra
 void Viewer::text(std::string_view label, double value) {
     const bool is_count = value == std::floor(value) && std::abs(value) < 1e15;
     text(label, is_count ? fmt::format("{:.0f}", value) : fmt::format("{:.6g}", value));
+}
+
+void Viewer::plot(std::string_view label, double value, Scale scale) {
+    parts().arrays->plot(label, std::nullopt, value, scale == Scale::log);
+}
+
+void Viewer::plot(std::string_view label, double x, double value, Scale scale) {
+    parts().arrays->plot(label, x, value, scale == Scale::log);
 }
 
 void Viewer::log(std::string_view line) { parts().thread.log().add_output(std::string(line) + "\n"); }

@@ -21,6 +21,7 @@ struct ViewerSetup {
 
     studio::StudioOptions window;
     web::ServeOptions browser;
+    std::optional<Relay> relay;
     /// It must outlive the viewer. Without it, the viewer makes its own, and prints the address.
     const web::Listener* listener = nullptr;
 };

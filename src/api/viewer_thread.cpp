@@ -7,6 +7,7 @@
 
 #include "core/pipe.h"
 #include "studio/studio.h"
+#include "web/relay.h"
 #include "web/service.h"
 
 namespace easel::api {
@@ -79,6 +80,12 @@ std::unique_ptr<control::FrontEnd> ViewerThread::open_window() {
 
 std::unique_ptr<control::FrontEnd> ViewerThread::open_front_end() {
     session_.refresh();
+    if (setup_.relay) {
+        const auto make_transport = [&](std::function<void()> notify) {
+            return std::make_unique<web::RelayTransport>(*setup_.relay, std::move(notify));
+        };
+        return std::make_unique<web::Service>(session_, setup_.commands, make_transport, setup_.browser);
+    }
     if (setup_.kind == ViewerKind::window) return open_window();
     if (setup_.kind == ViewerKind::automatic && gl::has_display()) {
         try {

@@ -134,6 +134,7 @@ void Session::merge_statuses() {
     status_ = members_[lead_].status;
     status_.warnings.clear();
     status_.texts.clear();
+    status_.plots.clear();
     for (const Member& member : members_) {
         const source::Status& own = member.status;
         if (own.description)
@@ -141,6 +142,7 @@ void Session::merge_statuses() {
                               std::back_inserter(status_.warnings));
         std::ranges::copy(own.warnings, std::back_inserter(status_.warnings));
         std::ranges::copy(own.texts, std::back_inserter(status_.texts));
+        std::ranges::copy(own.plots, std::back_inserter(status_.plots));
         if (!member.controls.inspected.empty()) status_.snapshot = own.snapshot;
         if (&member == &members_[lead_]) continue;
         if (status_.load_error.empty()) status_.load_error = own.load_error;

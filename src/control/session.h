@@ -37,7 +37,7 @@ public:
     [[nodiscard]] Log& log() const { return *log_; }
     [[nodiscard]] double fps() const { return fps_; }
 
-    /// Those of the first plugin, or else of the first source; with the errors, warnings and texts of them all.
+    /// Those of the first plugin, or else of the first source; with the errors, warnings, texts and plots of all.
     [[nodiscard]] const source::Status& status() const { return status_; }
     [[nodiscard]] const source::Controls& controls() const { return members_[lead_].controls; }
     /// Of all the sources together. A control or picture has its source's name added where it would not be unique.

@@ -65,7 +65,8 @@ void Session::point_sources(const PointerEvent& event, int tile) {
             if (event.pointer.buttons != 0 || !has_canvas() || source::is_inside({x, y})) {
                 pointing = {{true, {x, y}, event.pointer.buttons, event.pointer.keys},
                             shown.name,
-                            stored_position(shown, {x, y})};
+                            stored_position(shown, {x, y}),
+                            shown.tile};
                 if (shown.name == members_[m].controls.inspected) inspected_position_ = {x, y};
             }
         }

@@ -1,6 +1,7 @@
 #include "core/option_names.h"
 
 #include "core/text.h"
+#include "easel/error.h"
 
 namespace easel {
 namespace {
@@ -31,6 +32,24 @@ std::string_view library_pattern(Option option) {
     return "the number of threads";
 }
 
+std::string_view python_pattern(Option option) {
+    switch (option) {
+        case Option::backend: return "backend=\"{}\"";
+        case Option::call: return "call=\"{}\"";
+        case Option::format: return "format=\"{}\"";
+        case Option::include: return "include_folders=[FOLDER]";
+        case Option::init: return "init=\"{}\"";
+        case Option::input: return "inputs={\"{}\": ARRAY}";
+        case Option::kernel: return "kernel=NAME";
+        case Option::library: return "link=[\"{}\"]";
+        case Option::listen: return "listen=ADDRESS";
+        case Option::param: return "params[\"{}\"] = VALUE";
+        case Option::port: return "port=NUMBER";
+        case Option::preset: return "Plugin.load_preset";
+        default: return library_pattern(option);
+    }
+}
+
 // Global, as it says which program this is.
 std::string_view (*option_pattern)(Option) = library_pattern;
 
@@ -39,6 +58,14 @@ std::string_view (*option_pattern)(Option) = library_pattern;
 std::string option_text(Option option, std::string_view name) {
     return replace_all(option_pattern(option), "{}", name);
 }
+
+std::string member_text(std::string_view type, std::string_view member) {
+    if (option_pattern != python_pattern) return std::string(type) + "::" + std::string(member);
+    if (member == "set") return "params";
+    return std::string(member == "bind" || member == "input_files" ? "inputs" : member);
+}
+
+void word_advice_for(Api api) { option_pattern = api == Api::python ? python_pattern : library_pattern; }
 
 void set_option_names(std::string_view (*pattern)(Option)) { option_pattern = pattern; }
 

@@ -33,6 +33,9 @@ enum class Option : std::uint8_t {
 /// How this program's users write the option: as the C++ library does, unless `main` has said otherwise.
 [[nodiscard]] std::string option_text(Option option, std::string_view name = "");
 
+/// The same for a member of one of the public classes, as the place that a value came from.
+[[nodiscard]] std::string member_text(std::string_view type, std::string_view member);
+
 /// For `main`, before it starts a thread. `pattern` gives each option's text, with `{}` for the name that it takes.
 void set_option_names(std::string_view (*pattern)(Option));
 

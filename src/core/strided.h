@@ -11,20 +11,39 @@ namespace easel {
 
 /// A view's bytes as equal runs, in the order that packs them.
 struct Strided {
-    /// Throws Error for a view that describes no memory: null, empty, misaligned or larger than any.
-    [[nodiscard]] static Strided of(const View& view);
+    static constexpr int most_axes = 8;
+
+    /// The view, repeated along the axes of `batch`, of which the last is the fastest. Throws Error for one that
+    /// describes no memory: null, empty, misaligned or larger than any.
+    [[nodiscard]] static Strided of(const View& view, std::span<const BatchAxis> batch = {});
 
     const std::byte* data = nullptr;
     std::size_t run_bytes = 0;
     /// How many runs there are along each axis, the fastest first, and how far apart they lie.
-    std::array<std::size_t, 4> counts{1, 1, 1, 1};
-    std::array<std::ptrdiff_t, 4> steps_bytes{};
+    std::array<std::size_t, most_axes> counts{1, 1, 1, 1, 1, 1, 1, 1};
+    std::array<std::ptrdiff_t, most_axes> steps_bytes{};
+    /// With one, each run is a single stored number.
+    Conversion conversion = Conversion::none;
 
-    [[nodiscard]] bool is_packed() const { return counts[0] == 1; }
-    [[nodiscard]] std::size_t size_bytes() const { return run_bytes * counts[0] * counts[1] * counts[2] * counts[3]; }
+    [[nodiscard]] bool is_packed() const { return counts[0] == 1 && conversion == Conversion::none; }
+    [[nodiscard]] constexpr std::size_t runs() const {
+        std::size_t product = 1;
+        for (int axis = 0; axis < most_axes; ++axis) product *= counts[axis];
+        return product;
+    }
+    /// Where a run begins, by its number in the packed order.
+    [[nodiscard]] constexpr const std::byte* start_of(std::size_t run) const {
+        const std::byte* start = data;
+        for (int axis = 0; axis < most_axes; ++axis) {
+            if (run == 0) break;
+            start += static_cast<std::ptrdiff_t>(run % counts[axis]) * steps_bytes[axis];
+            run /= counts[axis];
+        }
+        return start;
+    }
     /// From the lowest byte to the highest.
     [[nodiscard]] std::span<const std::byte> reach() const;
-    /// Packs host memory.
+    /// Packs host memory, and converts it.
     void gather(std::byte* out) const;
 };
 

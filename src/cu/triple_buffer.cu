@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <cstring>
 #include <new>
+#include <type_traits>
 
+#include "core/conversion.h"
 #include "cu/triple_buffer.h"
 
 namespace easel::cu {
@@ -45,29 +47,24 @@ struct Write {
 
 __global__ void deal_slots(State* state) { *state = {0, 1, 2, 0, {}}; }
 
-template <class Unit>
+/// It reads each `Unit` from a `Stored`, which it converts if the two differ.
+template <class Unit, class Stored = Unit>
 __global__ void write_slot(Write write) {
     const Strided& from = write.from;
     State& state = *write.state;
     const unsigned slot = state.writing;
     auto* const out = reinterpret_cast<Unit*>(write.to + slot * write.slot_bytes);
-    const std::size_t run_units = from.run_bytes / sizeof(Unit);
-    const std::size_t units = run_units * from.counts[0] * from.counts[1] * from.counts[2] * from.counts[3];
+    const std::size_t run_units = from.run_bytes / sizeof(Stored);
+    const std::size_t units = run_units * from.runs();
     const std::size_t threads = std::size_t{gridDim.x} * blockDim.x;
     for (std::size_t i = blockIdx.x * blockDim.x + threadIdx.x; i < units; i += threads) {
-        const std::byte* run = from.data;
-        std::size_t unit = i;
-        if (from.counts[0] > 1) {
-            std::size_t rest = i / run_units;
-            unit = i - rest * run_units;
-#pragma unroll
-            for (int axis = 0; axis < 4; ++axis) {
-                if (rest == 0) break;
-                run += static_cast<std::ptrdiff_t>(rest % from.counts[axis]) * from.steps_bytes[axis];
-                rest /= from.counts[axis];
-            }
+        const std::size_t run = from.counts[0] > 1 ? i / run_units : 0;
+        const Stored stored = reinterpret_cast<const Stored*>(from.start_of(run))[i - run * run_units];
+        if constexpr (std::is_same_v<Unit, Stored>) {
+            out[i] = stored;
+        } else {
+            out[i] = converted(stored);
         }
-        out[i] = reinterpret_cast<const Unit*>(run)[unit];
     }
     if (write.number == 0) return;
 
@@ -125,16 +122,20 @@ void TripleBuffer::write(const Strided& from, std::size_t offset_bytes, std::uin
     // The widest unit that the start, the run and every step are multiples of.
     auto bits = reinterpret_cast<std::uintptr_t>(from.data) | from.run_bytes | sizeof(uint4);
     for (const std::ptrdiff_t step : from.steps_bytes) bits |= static_cast<std::uintptr_t>(step);
-    const std::size_t unit_bytes = bits & (~bits + 1);
+    const std::size_t unit_bytes = from.conversion == Conversion::none ? bits & (~bits + 1) : from.run_bytes;
     void (*kernel)(Write) = write_slot<std::uint8_t>;
     if (unit_bytes == 2) kernel = write_slot<std::uint16_t>;
     if (unit_bytes == 4) kernel = write_slot<std::uint32_t>;
     if (unit_bytes == 8) kernel = write_slot<uint2>;
     if (unit_bytes == 16) kernel = write_slot<uint4>;
+    if (from.conversion == Conversion::from_bfloat16) kernel = write_slot<float, Bfloat16>;
+    if (from.conversion == Conversion::magnitude)
+        kernel = unit_bytes == 8 ? write_slot<float, Complex<float>> : write_slot<double, Complex<double>>;
+    const std::size_t units = from.run_bytes / unit_bytes * from.runs();
 
     // The last write may have been on another stream.
     check_cuda(cudaStreamWaitEvent(stream, written_.get()), "cudaStreamWaitEvent");
-    launch(kernel, std::min(most_blocks, from.size_bytes() / unit_bytes / block_threads + 1), block_threads, stream,
+    launch(kernel, std::min(most_blocks, units / block_threads + 1), block_threads, stream,
            Write{from, static_cast<std::byte*>(memory_.data()) + offset_bytes, slot_bytes_, number,
                  state_in(memory_, slot_bytes_), report_on_device_});
     check_cuda(cudaEventRecord(written_.get(), stream), "cudaEventRecord");
@@ -146,6 +147,8 @@ void TripleBuffer::check_writes() const {
     const cudaError_t status = cudaEventQuery(written_.get());
     if (status != cudaErrorNotReady) check_cuda(status, "a kernel has failed");
 }
+
+void TripleBuffer::wait_for_writes() const { check_cuda(cudaEventSynchronize(written_.get()), "a kernel has failed"); }
 
 TripleBuffer::Slot TripleBuffer::take(cudaStream_t stream) {
     launch(take_slot, 1, 1, stream, state_in(memory_, slot_bytes_), report_on_device_);

@@ -25,6 +25,8 @@ public:
     [[nodiscard]] std::uint64_t newest() const;
     /// Throws if a write will never finish, because a kernel has failed.
     void check_writes() const;
+    /// Blocks until they have finished.
+    void wait_for_writes() const;
 
     struct Slot {
         const std::byte* data = nullptr;

@@ -33,10 +33,11 @@ cu::Allocation allocation_of([[maybe_unused]] const void* address) {
 
 }  // namespace
 
-Array checked_array(const View& view) {
+Array checked_array(const View& view, std::span<const BatchAxis> batch) {
     using Kind = cu::Allocation::Kind;
-    Array array{.bytes = Strided::of(view), .layout = view.layout, .owner = view.owner};
-    array.layout.dimensions = view.layout.extent.depth > 1 ? 3 : view.layout.dimensions;
+    Array array{.bytes = Strided::of(view, batch), .layout = view.layout, .owner = view.owner};
+    for (const BatchAxis& axis : batch) array.layout.extent.depth *= axis.count;
+    array.layout.dimensions = array.layout.extent.depth > 1 ? 3 : view.layout.dimensions;
     const cu::Allocation found = allocation_of(view.data);
     if (found.kind == Kind::device) array.cuda_device = found.device;
     array.is_pinned = found.kind == Kind::pinned;

@@ -17,7 +17,8 @@ struct Array {
 };
 
 /// Throws Error for a bad shape, a pointer of the wrong kind, or a view that leaves its allocation or readable memory.
-[[nodiscard]] Array checked_array(const View& view);
+/// The items of a batch become the slices of one array.
+[[nodiscard]] Array checked_array(const View& view, std::span<const BatchAxis> batch = {});
 /// Packed memory that needs no check.
 [[nodiscard]] Array packed_array(const void* data, const Layout& layout, std::optional<int> cuda_device);
 

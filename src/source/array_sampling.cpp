@@ -40,12 +40,31 @@ Orbit camera_around(const std::array<ValueRange, 3>& box) {
     return camera;
 }
 
+/// Makes the offer the chosen pictures of a batch, one above the other, so that they get one range. Returns how many
+/// there are: the copy that has arrived may be of an earlier, smaller batch.
+int stack_chosen(Offer& offer, const BatchSliders::Choice& chosen) {
+    Picture& picture = offer.picture;
+    const Extent all = picture.layout.extent;
+    const int first = std::min(chosen.first, all.depth - 1);
+    const int count = std::min(chosen.count, all.depth - first);
+    picture.data = static_cast<const std::byte*>(picture.data) + first * (picture.layout.size_bytes() / all.depth);
+    picture.layout.extent = {all.width, all.height * count};
+    offer.may_fold = false;
+    return count;
+}
+
 }  // namespace
 
 ArraySource::Looks ArraySource::looks() const {
     const bool has_scene = description_.follows_window;
+    std::map<std::string, BatchSliders::Choice, std::less<>> batches;
+    for (const std::shared_ptr<Entry>& entry : entries_) {
+        if (entry->sliders.is_batch()) batches[entry->name] = entry->sliders.choice(controls.input.params);
+    }
     return {controls.pictures,
+            std::move(batches),
             controls.inspected,
+            inspected_tile_,
             has_scene ? controls.input.camera : std::nullopt,
             has_scene ? controls.input.window : Extent{},
             revision_,
@@ -64,7 +83,7 @@ double ArraySource::rest_ms() {
     return std::max(0.0, wait_ms);
 }
 
-void ArraySource::prepare(Entry& entry, const PictureSettings& settings) {
+void ArraySource::prepare(Entry& entry, const Looks& now, const PictureSettings& settings) {
     Lock lock(mutex);
     const PictureOptions options = entry.options;
     const bool orbits_unasked = description_.reads_camera && !description_.follows_window;
@@ -83,9 +102,24 @@ void ArraySource::prepare(Entry& entry, const PictureSettings& settings) {
     const bool is_color = layout.format.channels > 2 && is_float(layout.format.scalar) && settings.channel < 0;
     offered.fits_range =
         !has_range && layout.format.encoding == Encoding::plain && !is_color && options.tonemap == Tonemap::none;
-    entry.ready = inspector.apply(offered, settings);
-    entry.ready->orbits = options.drag == Drag::orbit || (options.drag == Drag::automatic && orbits_unasked);
-    entry.ready->may_shrink = true;
+    const auto batch = now.batches.find(entry.name);
+    const BatchSliders::Choice chosen = batch != now.batches.end() ? batch->second : BatchSliders::Choice{};
+    const int tiles = batch != now.batches.end() ? stack_chosen(offered, chosen) : 1;
+
+    NamedPicture whole = inspector.apply(offered, settings);
+    whole.orbits = options.drag == Drag::orbit || (options.drag == Drag::automatic && orbits_unasked);
+    whole.may_shrink = true;
+    whole.caption = chosen.text + (chosen.text.empty() || options.caption.empty() ? "" : ", ") + options.caption;
+    whole.whole.height /= tiles;
+    whole.picture.layout.extent.height /= tiles;
+    entry.ready.assign(tiles, whole);
+    for (int tile = 1; tile < tiles; ++tile) {
+        NamedPicture& named = entry.ready[tile];
+        named.picture.data =
+            static_cast<const std::byte*>(named.picture.data) + tile * named.picture.layout.size_bytes();
+        named.caption = std::to_string(chosen.first_tile + tile);
+        named.tile = tile;
+    }
 }
 
 void ArraySource::add_scene(const Looks& now) {
@@ -145,11 +179,13 @@ bool ArraySource::sample(const Looks& now, bool is_same_look) {
         if (entry->is_shape || entry->mailbox.taken().empty()) continue;
         const auto chosen = now.pictures.find(entry->name);
         const PictureSettings settings = chosen != now.pictures.end() ? chosen->second : PictureSettings{};
-        if (has_changed) prepare(*entry, settings);
-        frame.push_back(*entry->ready);
+        if (has_changed) prepare(*entry, now, settings);
+        std::ranges::copy(entry->ready, std::back_inserter(frame));
         if (entry->name != now.inspected) continue;
         has_inspected = true;
-        if (has_changed || inspector.catches_up_in_ms() <= 0) inspector.follow(frame.back(), settings, is_same_look);
+        const NamedPicture& inspected =
+            entry->ready[now.inspected_tile < std::ssize(entry->ready) ? now.inspected_tile : 0];
+        if (has_changed || inspector.catches_up_in_ms() <= 0) inspector.follow(inspected, settings, is_same_look);
     }
     if (!has_inspected) inspector.forget();
     add_scene(now);

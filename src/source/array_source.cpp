@@ -14,6 +14,7 @@ namespace easel::source {
 namespace {
 
 constexpr std::size_t most_pictures = 64;
+constexpr std::size_t most_plots = 64;
 constexpr std::size_t most_controls = 1024;
 /// A frame that has waited this long has nobody looking.
 constexpr double attention_ms = 100;
@@ -85,7 +86,10 @@ void ArraySource::describe_again() {
         if (!entry->is_shape) description_.pictures.push_back(entry->name);
         description_.follows_window = description_.follows_window || entry->is_shape;
     }
-    status.description = std::make_shared<Description>(description_);
+    auto described = std::make_shared<Description>(description_);
+    for (const std::shared_ptr<Entry>& entry : entries_)
+        std::ranges::copy(entry->sliders.params(), std::back_inserter(described->params));
+    status.description = std::move(described);
     ++status.version;
 }
 
@@ -103,9 +107,12 @@ std::shared_ptr<ArraySource::Entry> ArraySource::entry_for(std::string_view name
 }
 
 void ArraySource::post(std::string_view name, std::span<const engine::Array> arrays, CUstream_st* stream,
-                       const std::optional<Shape>& look, const PictureOptions& options) {
+                       const std::optional<Shape>& look, const PictureOptions& options,
+                       std::span<const BatchAxis> batch, bool tiles) {
     Lock lock(mutex);
     const std::shared_ptr<Entry> entry = entry_for(name, look.has_value());
+    std::optional<BatchSliders> new_sliders;
+    if (!entry->sliders.is_made_from(batch, tiles)) new_sliders.emplace(name, batch, tiles);
     for (const std::shared_ptr<Entry>& other : entries_) {
         if (look && other->is_shape && other != entry && other->cuda_device != arrays[0].cuda_device)
             fail("it is drawn in one scene with \"{}\", so both must be on the host, or on one device", other->name);
@@ -125,8 +132,9 @@ void ArraySource::post(std::string_view name, std::span<const engine::Array> arr
     entry->options = options;
     entry->look = next;
     entry->cuda_device = arrays[0].cuda_device;
+    if (new_sliders) entry->sliders = std::move(*new_sliders);
     if (const auto found = std::ranges::find(entries_, name, &Entry::name);
-        found == entries_.end() || *found != entry) {
+        found == entries_.end() || *found != entry || new_sliders) {
         (found == entries_.end() ? entries_.emplace_back() : *found) = entry;
         ++revision_;
         describe_again();
@@ -135,15 +143,18 @@ void ArraySource::post(std::string_view name, std::span<const engine::Array> arr
     wake();
 }
 
-void ArraySource::show(std::string_view name, const View& view, CUstream_st* stream, const PictureOptions& options) {
-    const engine::Array array = engine::checked_array(view);
+void ArraySource::show(std::string_view name, const View& view, CUstream_st* stream, const PictureOptions& options,
+                       std::span<const BatchAxis> batch, bool tiles) {
+    if (!batch.empty() && (view.layout.extent.depth > 1 || options.slice))
+        fail("a batch is of 2D pictures, and has no slices; make the depth one more of its axes");
+    const engine::Array array = engine::checked_array(view, batch);
     if (array.layout.format.channels > 4)
         fail("its elements have {} channels; a picture has one to four", array.layout.format.channels);
     if (!std::isfinite(options.range.low) || !std::isfinite(options.range.high))
         fail("its range cannot be {} to {}; both must be finite", options.range.low, options.range.high);
     if (options.slice && (*options.slice < 0 || *options.slice >= array.layout.extent.depth))
         fail("it has no slice {}; they are 0 to {}", *options.slice, array.layout.extent.depth - 1);
-    post(name, {&array, 1}, stream, std::nullopt, options);
+    post(name, {&array, 1}, stream, std::nullopt, options, batch, tiles);
 }
 
 void ArraySource::show(std::string_view name, const Shape& look, const View& positions,
@@ -152,7 +163,22 @@ void ArraySource::show(std::string_view name, const Shape& look, const View& pos
     const std::array both{engine::checked_array(positions), colors ? engine::checked_array(*colors) : engine::Array{}};
     const std::span arrays(both.data(), colors ? 2 : 1);
     check_shape(look, arrays);
-    post(name, arrays, stream, look, {});
+    post(name, arrays, stream, look, {}, {}, false);
+}
+
+std::shared_ptr<ArraySource::Entry> ArraySource::shown_as(std::string_view name) const {
+    const auto found = std::ranges::find(entries_, name, &Entry::name);
+    if (found != entries_.end()) return *found;
+    std::vector<std::string> names(entries_.size());
+    std::ranges::transform(entries_, names.begin(), &Entry::name);
+    fail("nothing has been shown as \"{}\"; {}", name, suggest(name, names));
+}
+
+void ArraySource::wait_for_copy(std::string_view name) {
+    Lock lock(mutex);
+    const std::shared_ptr<Entry> entry = shown_as(name);
+    lock.unlock();
+    entry->mailbox.wait_for_post();
 }
 
 bool ArraySource::has(std::string_view name) const {
@@ -177,21 +203,15 @@ bool ArraySource::wants_picture() const {
 
 void ArraySource::lend_picture(std::string_view name, const std::function<void(const Picture&)>& use) {
     Lock lock(mutex);
-    const auto found = std::ranges::find(entries_, name, &Entry::name);
-    if (found == entries_.end()) {
-        std::vector<std::string> names(entries_.size());
-        std::ranges::transform(entries_, names.begin(), &Entry::name);
-        fail("nothing has been shown as \"{}\"; {}", name, suggest(name, names));
-    }
-    // NOLINTNEXTLINE(performance-unnecessary-copy-initialization): waiting unlocks, and entries may then be removed.
-    const std::shared_ptr<Entry> entry = *found;
+    const std::shared_ptr<Entry> entry = shown_as(name);
     const auto is_current = [&] {
         return !status.frame_error.empty() || (shown_looks_ == looks() && !entry->mailbox.is_behind());
     };
     const auto use_named = [&](Frame pictures) {
         const auto named = std::ranges::find(pictures, name, &NamedPicture::name);
         if (pictures.empty() || (named == pictures.end() && !entry->is_shape)) fail("\"{}\" has been removed", name);
-        use(entry->is_shape ? pictures.back().picture : named->picture);
+        if (entry->is_shape) return use(pictures.back().picture);
+        for (auto tile = named; tile != pictures.end() && tile->name == name; ++tile) use(tile->picture);
     };
     if (!lend_when(lock, is_current, use_named)) fail("\"{}\" cannot be read: {}", name, status.frame_error);
 }
@@ -253,6 +273,18 @@ void ArraySource::set_text(std::string_view label, std::string_view value) {
     line->second = value;
 }
 
+void ArraySource::plot(std::string_view label, std::optional<double> x, double value, bool is_log) {
+    if (x && !std::isfinite(*x)) fail("plot \"{}\" cannot take a value at {}; x must be finite", label, *x);
+    const std::lock_guard lock(mutex);
+    auto series = std::ranges::find(status.plots, label, &Series::label);
+    if (series == status.plots.end() && status.plots.size() == most_plots)
+        fail("the viewer has {} plots, which is its limit; a label names the same one each time", most_plots);
+    if (series == status.plots.end()) series = status.plots.emplace(series, std::string(label));
+    series->is_log = is_log;
+    series->add(x, value);
+    ++status.version;
+}
+
 bool ArraySource::next_turn(bool waits) {
     Lock lock(mutex);
     controls.follows_transport = true;
@@ -275,6 +307,9 @@ void ArraySource::point(const Pointing& pointing) {
     pointer_ = {};
     if (now.present && (is_inside(now.position) || (held != 0 && now.buttons != 0)))
         pointer_ = {true, std::string(pointing.picture), pointing.element[0], pointing.element[1], now.buttons};
+    if (pointer_.present && pointer_.picture == controls.inspected &&
+        std::exchange(inspected_tile_, pointing.tile) != pointing.tile)
+        wake();
     if ((pointer_.buttons & ~held) != 0) unread_press_ = pointer_;
     unread_keys_ |= now.keys & ~keys_;
     keys_ = now.keys;

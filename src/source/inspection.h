@@ -26,6 +26,8 @@ struct NamedPicture {
     bool orbits = false;      ///< A drag turns the source's camera.
     bool has_values = false;  ///< Its elements are what the code computed, and worth reading out.
     bool may_shrink = false;  ///< If it is very large, it may be drawn at the viewer's resolution.
+    std::string caption;
+    int tile = 0;  ///< The tiles of a batch share a name, and count from 0.
 
     [[nodiscard]] bool is_folded() const { return picture.layout.extent.width != whole.width; }
     /// What has to be said of the part that is shown, such as "slice 3 of 0 to 7"; empty if it is the whole.

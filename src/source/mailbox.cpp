@@ -22,6 +22,7 @@ public:
     [[nodiscard]] virtual std::pair<const std::byte*, std::uint64_t> take(CUstream_st* stream) = 0;
     virtual void require_alive() const {}
     virtual void check_writes() const {}
+    virtual void wait_for_writes() const {}
 
     const std::size_t slot_bytes;
     const std::optional<int> cuda_device;
@@ -106,6 +107,7 @@ public:
     }
 
     void check_writes() const override { buffer_->check_writes(); }
+    void wait_for_writes() const override { buffer_->wait_for_writes(); }
 
 private:
     std::unique_ptr<cu::TripleBuffer> buffer_;
@@ -155,6 +157,14 @@ void Mailbox::post(std::span<const engine::Array> arrays, CUstream_st* stream) {
     lock.lock();
     written_ = slots;
     posted_number_ = number;
+}
+
+void Mailbox::wait_for_post() {
+    const std::lock_guard one_at_a_time(posting_);
+    if (!written_) return;
+    written_->require_alive();
+    const engine::DeviceScope scope(written_->cuda_device);
+    written_->wait_for_writes();
 }
 
 bool Mailbox::has_news() const {

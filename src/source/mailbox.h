@@ -20,6 +20,8 @@ public:
     /// Copies arrays that belong together: on `stream` if they are on a device, which must be current, or else at once.
     /// Throws Error.
     void post(std::span<const engine::Array> arrays, CUstream_st* stream);
+    /// Blocks until the last copy has been made. Throws Error.
+    void wait_for_post();
 
     // The rest is the reader's.
     /// Whether `take` would give something newer. It makes no CUDA call.

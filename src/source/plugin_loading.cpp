@@ -1,6 +1,7 @@
 // The part of PluginSource that gets each version of the plugin from its files into the engine.
 #include <algorithm>
 
+#include "core/option_names.h"
 #include "core/process.h"
 #include "core/text.h"
 #include "source/plugin_source.h"
@@ -172,7 +173,7 @@ void PluginSource::bind(const std::string& input, const engine::Array& array) {
     const bool is_new_layout = same == before.end() || same->bound != array.layout;
     if (is_new_layout) {
         std::erase_if(inputs, [&](const plugin::Overrides::Input& earlier) { return earlier.name == input; });
-        inputs.push_back({.name = input, .where = {"Plugin::bind"}, .bound = array.layout});
+        inputs.push_back({.name = input, .where = {member_text("Plugin", "bind")}, .bound = array.layout});
     }
     reloading.unlock();
     try {

@@ -8,6 +8,7 @@
 #include "core/notifier.h"
 #include "source/description.h"
 #include "source/inspection.h"
+#include "source/series.h"
 
 namespace easel::source {
 
@@ -88,6 +89,7 @@ struct Status {
     Specializing specializing = Specializing::off;  ///< As of the last frame.
     /// Labels with their values, for the panel.
     std::vector<std::pair<std::string, std::string>> texts;
+    std::vector<Series> plots;
     /// Of the inspected picture.
     std::shared_ptr<const Snapshot> snapshot;
     /// While profiling: the last frame's passes.
@@ -101,6 +103,7 @@ struct Pointing {
     engine::Pointer pointer;
     std::string_view picture;
     std::array<double, 2> element{};  ///< In that picture's stored columns and rows, and never outside them.
+    int tile = 0;
 };
 
 /// Whether a position, as fractions of a rectangle, lies on it.

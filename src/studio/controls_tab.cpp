@@ -6,6 +6,7 @@
 #include "core/files.h"
 #include "core/text.h"
 #include "studio/param_widgets.h"
+#include "studio/plots.h"
 
 namespace easel::studio {
 namespace {
@@ -138,6 +139,7 @@ void ControlsTab::draw(const Ui& ui) {
         paragraph(ui.session.description().text);
         draw_params(ui);
         for (const auto& [label, value] : ui.session.status().texts) ui.fact(label.c_str(), value);
+        draw_plots(ui);
         if (ui.draw_own_widgets) ui.draw_own_widgets();
         for (const std::string& warning : ui.session.status().warnings) paragraph(warning, warning_color);
         divider();

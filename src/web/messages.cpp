@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include <cfloat>
+#include "control/chart.h"
 #include "control/widget.h"
 #include "core/text.h"
 
@@ -252,6 +253,23 @@ std::string describe_state(const Session& session, std::size_t viewers) {
                     {"can_undo", session.can_undo()},
                     {"box", or_null(session.box())},
                     {"viewers", viewers}});
+}
+
+std::string describe_plots(const Session& session) {
+    json plots = json::array();
+    for (const source::Series& series : session.status().plots) {
+        const control::Chart chart = control::chart_of(series);
+        std::vector<long> thousandths;
+        for (const control::Chart::Point& point : chart.points) {
+            for (const double fraction : {point.x, point.least, point.mean, point.greatest})
+                thousandths.push_back(std::lround(1000 * fraction));
+        }
+        plots.push_back({{"label", series.label},
+                         {"latest", chart.latest},
+                         {"edges", {chart.top, chart.bottom, chart.left, chart.right}},
+                         {"points", thousandths}});
+    }
+    return message("plots", {{"plots", plots}});
 }
 
 std::string describe_value(const std::optional<control::Reading>& reading) {

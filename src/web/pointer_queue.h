@@ -3,7 +3,7 @@
 #include <deque>
 
 #include "control/session.h"
-#include "web/server.h"
+#include "web/transport.h"
 
 namespace easel::web {
 

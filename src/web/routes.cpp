@@ -2,12 +2,8 @@
 
 #include <algorithm>
 
-#include "core/embedded.h"
 #include "core/text.h"
-
-namespace easel {
-std::span<const EmbeddedFile> page_files();
-}
+#include "web/page.h"
 
 namespace easel::web {
 namespace {
@@ -25,15 +21,9 @@ Reply reply(unsigned status, std::string body, const std::string& type, const st
              {"X-Content-Type-Options", "nosniff"}}};
 }
 
-/// The page, with its style and scripts inside it. Nothing that a plugin or a request says is part of it.
 Reply page() {
-    const auto file = [](const std::string& name) { return contents_of(page_files(), "assets/web/" + name); };
-    std::string script;
-    for (const char* name : {"link.js", "controls.js", "picture.js", "inspector.js", "panel.js"}) script += file(name);
     const std::string nonce = random_word();
-    std::string html = replace_all(file("page.html"), "{nonce}", nonce);
-    html = replace_all(replace_all(html, "/*{style}*/", file("page.css")), "/*{script}*/", script);
-    return reply(200, std::move(html), "text/html",
+    return reply(200, page_html("socket_link.js", nonce), "text/html",
                  fmt::format("; script-src 'nonce-{0}'; style-src 'nonce-{0}'; connect-src 'self'; img-src data:; "
                              "require-trusted-types-for 'script'",
                              nonce));

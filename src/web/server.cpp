@@ -30,8 +30,6 @@ using namespace std::chrono_literals;
 
 constexpr std::size_t most_strangers = 32;
 constexpr std::uint32_t most_header_bytes = 32768;
-constexpr std::size_t most_message_bytes = 4096;
-constexpr std::size_t most_waiting_events = 256;
 constexpr int most_unacknowledged = 4;
 constexpr auto request_time_limit = 10s;
 constexpr auto silence_limit = 60s;

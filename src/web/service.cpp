@@ -2,10 +2,13 @@
 
 #include <algorithm>
 
+#include "web/server.h"
+
 namespace easel::web {
 namespace {
 
 constexpr double telling_period_ms = 33;
+constexpr double plots_period_ms = 100;
 constexpr double log_period_ms = 250;
 constexpr double idle_period_ms = 200;
 /// How long a picture must stand before it is sent again without loss.
@@ -15,11 +18,19 @@ constexpr double stillness_ms = 150;
 
 Service::Service(control::Session& session, control::Commands commands, const Listener& listener,
                  const ServeOptions& options)
+    : Service(
+          session, std::move(commands),
+          [&](std::function<void()> notify) { return std::make_unique<Server>(listener, std::move(notify)); },
+          options) {}
+
+Service::Service(control::Session& session, control::Commands commands, const Transport::Maker& make_transport,
+                 const ServeOptions& options)
     : session_(session),
       commands_(std::move(commands)),
       may_close_(options.may_close),
-      server_(listener, [this] { wake(); }),
-      encoder_(options.quality, [this](std::string file) { server_.publish(std::move(file)); }, [this] { wake(); }) {
+      transport_(make_transport([this] { wake(); })),
+      encoder_(
+          options.quality, [this](std::string file) { transport_->publish(std::move(file)); }, [this] { wake(); }) {
     ask_program();
     session_.on_news.set([this] { wake(); });
 }
@@ -46,7 +57,7 @@ void Service::wait() {
 bool Service::update() {
     wait();
     session_.refresh();
-    for (const Event& event : server_.take_events()) handle(event);
+    for (const Event& event : transport_->take_events()) handle(event);
     pointers_.deliver(session_);
     follow_clients();
     ask_program();
@@ -69,7 +80,7 @@ void Service::handle(const Event& event) {
         try {
             obey(event.viewer, parse_command(event.text));
         } catch (const Error& error) {
-            server_.send(event.viewer, Topic::notice, describe_text("notice", error.what()));
+            transport_->send(event.viewer, Topic::notice, describe_text("notice", error.what()));
         }
     }
 }
@@ -92,12 +103,14 @@ void Service::obey(ClientId id, const Command& command) {
         if (resize->refit) session_.refit();
     } else if (const auto* watch = std::get_if<Watch>(&command)) {
         client.watch = *watch;
+        // Behind a relay, this may be a page that has been loaded again.
+        for (const Topic topic : {Topic::inspector, Topic::profile, Topic::log}) client.told.erase(topic);
     } else if (std::holds_alternative<Close>(command)) {
         if (!may_close_) fail("this server is not stopped from a page");
         goes_on_ = false;
     } else {
         if (!commands_.command_line) fail("this viewer has no command line");
-        server_.send(id, Topic::command, describe_text("command", commands_.command_line()));
+        transport_->send(id, Topic::command, describe_text("command", commands_.command_line()));
     }
 }
 
@@ -114,7 +127,7 @@ void Service::take_picture() {
     // A source is one frame ahead of this, so with no browser that has room, it rests.
     const double now_ms = clock_.elapsed_ms();
     was_too_early_ = now_ms < next_picture_ms_;
-    if (was_too_early_ || !server_.wants_picture() || !encoder_.has_room()) return;
+    if (was_too_early_ || !transport_->wants_picture() || !encoder_.has_room()) return;
     try {
         if (!session_.take_picture({[this](const Picture& picture) { send_picture(picture); },
                                     [this](const Picture& picture) { return flatten(picture); }}))
@@ -151,14 +164,19 @@ void Service::tell_clients() {
     const std::string problems =
         describe_problems(session_, picture_error_.empty() ? encoder_.error() : picture_error_);
     const std::string state = describe_state(session_, clients_.size());
+    if (plots_message_.empty() || since_plots_.elapsed_ms() > plots_period_ms) {
+        plots_message_ = describe_plots(session_);
+        since_plots_.lap_ms();
+    }
     for (auto& entry : clients_) {
         Client& client = entry.second;
         const auto tell = [&](Topic topic, const std::string& text) {
-            if (client.told[topic] != text) server_.send(entry.first, topic, client.told[topic] = text);
+            if (client.told[topic] != text) transport_->send(entry.first, topic, client.told[topic] = text);
         };
         tell(Topic::plugin, plugin);
         tell(Topic::problems, problems);
         tell(Topic::state, state);
+        tell(Topic::plots, plots_message_);
         tell(Topic::value, describe_value(session_.value_under(entry.first)));
         if (client.watch.inspector) tell(Topic::inspector, describe_inspector(session_));
         if (client.watch.profile) tell(Topic::profile, describe_profile(session_));

@@ -5,8 +5,10 @@
 #include "control/front_end.h"
 #include "present/offscreen_renderer.h"
 #include "web/encoder.h"
+#include "web/listener.h"
 #include "web/messages.h"
 #include "web/pointer_queue.h"
+#include "web/transport.h"
 
 namespace easel::web {
 
@@ -15,6 +17,8 @@ class Service final : public control::FrontEnd {
 public:
     /// The session and the listener must outlive it, and the session must have been refreshed.
     Service(control::Session& session, control::Commands commands, const Listener& listener,
+            const ServeOptions& options);
+    Service(control::Session& session, control::Commands commands, const Transport::Maker& make_transport,
             const ServeOptions& options);
     ~Service() override;
 
@@ -48,7 +52,7 @@ private:
     std::condition_variable woken_;
     bool has_news_ = true;
 
-    Server server_;
+    std::unique_ptr<Transport> transport_;
     Encoder encoder_;
     std::optional<present::OffscreenRenderer> renderer_;
 
@@ -57,6 +61,7 @@ private:
     std::uint64_t resizes_ = 0;
     std::string picture_error_;
     std::string log_message_;
+    std::string plots_message_;
     Stopwatch clock_;
     double next_picture_ms_ = 0;
     /// When a picture was last looked for. Asking the clock again would miss a time that has passed since.
@@ -64,6 +69,7 @@ private:
     double next_telling_ms_ = 0;
     Stopwatch since_picture_;
     Stopwatch since_log_;
+    Stopwatch since_plots_;
 };
 
 }  // namespace easel::web

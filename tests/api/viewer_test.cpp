@@ -85,6 +85,45 @@ TEST_P(Showing, FollowsPitchesAndStrides) {
     expect_levels(shown(planes), {10, 8}, [](int x, int y) { return 160 + x + 10 * y; }, 2);
 }
 
+TEST_P(Showing, ConvertsBfloat16AndTakesTheMagnitudeOfComplexNumbers) {
+    Viewer viewer("conversions", in_browser);
+    const auto shown = [&](View stored, Conversion conversion) {
+        stored.conversion = conversion;
+        viewer.show("part", stored, as_levels);
+        viewer.wait_for_copy("part");
+        return viewer.picture("part");
+    };
+    const Format floats = Format::parse("r32f");
+    const OwnArray<std::uint16_t> halves(GetParam(), {0, 0x3F80, 0x4000, 0x4040, 0x4080, 0x40A0, 0x40C0});
+    expect_levels(shown(view(halves.data() + 1, {3, 2}, floats), Conversion::from_bfloat16), {3, 2},
+                  [](int x, int y) { return 1 + x + 3 * y; });
+    const OwnArray<float> pairs(GetParam(), {0, 3, -4, 5, 12});
+    expect_levels(shown(view(pairs.data() + 1, {2, 1}, floats), Conversion::magnitude), {2, 1},
+                  [](int x, int) { return x == 0 ? 5 : 13; });
+    const OwnArray<double> pair(GetParam(), {8, 15});
+    expect_levels(shown(view(pair.data(), {1, 1}), Conversion::magnitude), {1, 1}, [](int, int) { return 17; });
+    EXPECT_FAILS_WITH("conversion gives 32-bit floats", shown(view(halves.data(), {1, 1}), Conversion::from_bfloat16));
+}
+
+TEST_P(Showing, ABatchStartsWhereItIsToldAndTilesItsLastAxis) {
+    Viewer viewer("batches", in_browser);
+    const OwnArray<float> own(GetParam(), counting<float>(240));
+    Batch batch{.first = view(own.data() + 200, {2, 1}, Strides{8}),
+                .axes = {{"a", 2, -400, 1}, {"b", 3, -120, 2}, {"c", 2, 4, 1}, {"d", 4, 28, 3}}};
+    viewer.show("batch", batch, nullptr, as_levels);
+    expect_levels(viewer.picture("batch"), {2, 1}, [](int x, int) { return 41 + 21 + 2 * x; });
+    batch.tiles = true;
+    viewer.show("batch", batch, nullptr, as_levels);
+    expect_levels(viewer.picture("batch"), {4, 2}, [](int x, int y) { return 41 + 7 * (2 * y + x / 2) + x % 2 * 2; });
+
+    const auto show = [&](std::vector<BatchAxis> axes) { viewer.show("batch", Batch{batch.first, std::move(axes)}); };
+    EXPECT_FAILS_WITH("cannot have 0 items", show({{"n", 0}}));
+    EXPECT_FAILS_WITH("cannot start at 2; it goes from 0 to 1", show({{"n", 2, 0, 2}}));
+    EXPECT_FAILS_WITH("two of its axes are named", show({{"n", 2}, {"n", 2}}));
+    EXPECT_FAILS_WITH("there may be 2147483647 at most", show({{"m", 65536}, {"n", 65536}}));
+    EXPECT_FAILS_WITH("more than 8 axes", show(std::vector<BatchAxis>(8, {"n", 2, 4})));
+}
+
 TEST_P(Showing, AVolumeStartsAtItsMiddleSliceAndOneChannelFitsItsRange) {
     Viewer viewer("volume", in_browser);
     const OwnArray<double> own(GetParam(), counting<double>(4 * 4 * 5));
