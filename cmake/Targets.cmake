@@ -1,16 +1,21 @@
-# Gives TARGET the project's private include path and warnings, and compiles its C++ files as one unit.
-function(easel_configure target)
+# Gives TARGET the project's warnings, and compiles its C++ files as one unit.
+function(easel_compile_strictly target)
   set_target_properties(${target} PROPERTIES UNITY_BUILD ${EASEL_UNITY} UNITY_BUILD_BATCH_SIZE 0
     UNITY_BUILD_CODE_BEFORE_INCLUDE "// NOLINTNEXTLINE(bugprone-suspicious-include)")
-  target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/src)
-  target_compile_definitions(${target} PRIVATE EASEL_HAS_CUDA=$<BOOL:${EASEL_HAS_CUDA}>)
-  target_link_libraries(${target} PRIVATE fmt::fmt)
   set(warnings -Wall -Wextra -Wshadow -Wno-missing-field-initializers $<$<BOOL:${EASEL_WERROR}>:-Werror>)
   # GCC 12 reports overlapping copies inside std::string that cannot happen.
   target_compile_options(${target} PRIVATE
     "$<$<COMPILE_LANGUAGE:CXX>:${warnings};-Wpedantic;-Wno-restrict>"
     "$<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=-Wall,-Wextra,-Wno-missing-field-initializers>"
     "$<$<AND:$<COMPILE_LANGUAGE:CUDA>,$<BOOL:${EASEL_WERROR}>>:--Werror=all-warnings>")
+endfunction()
+
+# The same, with the project's private headers.
+function(easel_configure target)
+  easel_compile_strictly(${target})
+  target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/src)
+  target_compile_definitions(${target} PRIVATE EASEL_HAS_CUDA=$<BOOL:${EASEL_HAS_CUDA}>)
+  target_link_libraries(${target} PRIVATE fmt::fmt)
 endfunction()
 
 # easel_module(NAME SOURCES file... [CUDA_SOURCES file...] [USES module...] [LINKS library...])

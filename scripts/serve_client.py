@@ -17,7 +17,24 @@ PATIENCE_S = float(os.environ.get("EASEL_TEST_PATIENCE", 60))
 TEXT, BINARY, CLOSE, PING, PONG = 1, 2, 8, 9, 10
 
 
-class Server:
+class Address:
+    """Where a viewer on loopback is served."""
+
+    PATTERN = r"http://127\.0\.0\.1:(\d+)/\?token=(\w+)"
+
+    def __init__(self, url: str) -> None:
+        found = re.fullmatch(self.PATTERN, url)
+        if not found:
+            raise ValueError(f"{url} is not the address of a viewer on loopback")
+        self.url, self.port, self.token = url, int(found[1]), found[2]
+
+    def connect(self) -> socket.socket:
+        connection = socket.create_connection(("127.0.0.1", self.port), PATIENCE_S)
+        connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        return connection
+
+
+class Server(Address):
     """A running `easel serve` on loopback. What it prints goes to serve.log in `folder`."""
 
     def __init__(self, easel: Path, arguments: Sequence[str], folder: Path, command: str = "serve") -> None:
@@ -25,12 +42,12 @@ class Server:
         with self.log.open("w") as log:
             self.process = subprocess.Popen([str(easel), command, *arguments], cwd=folder, stdout=log, stderr=log)
         deadline = time.monotonic() + PATIENCE_S
-        while not (found := re.search(r"http://127\.0\.0\.1:(\d+)/\?token=(\w+)\n", self.output())):
+        while not (found := re.search(self.PATTERN + "\n", self.output())):
             if self.process.poll() is not None or time.monotonic() > deadline:
                 self.process.kill()
                 raise RuntimeError(f"easel serve gave no address:\n{self.output()}")
             time.sleep(0.02)
-        self.url, self.port, self.token = found[0].strip(), int(found[1]), found[2]
+        super().__init__(found[0].strip())
 
     def output(self) -> str:
         return self.log.read_text(errors="replace")
@@ -39,16 +56,11 @@ class Server:
         self.process.terminate()
         return self.process.wait(PATIENCE_S)
 
-    def connect(self) -> socket.socket:
-        connection = socket.create_connection(("127.0.0.1", self.port), PATIENCE_S)
-        connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-        return connection
-
 
 class Exchange:
     """One HTTP request, and the head of its reply."""
 
-    def __init__(self, server: Server, line: str, headers: Mapping[str, str] | None = None) -> None:
+    def __init__(self, server: Address, line: str, headers: Mapping[str, str] | None = None) -> None:
         self.socket = server.connect()
         self.stream = self.socket.makefile("rb")
         fields = {"Host": f"127.0.0.1:{server.port}", **(headers or {})}
@@ -73,7 +85,7 @@ def upgrade_headers() -> dict[str, str]:
 class Viewer(Exchange):
     """What the page does. `latest` has the last message of each type, and `picture` the last image file."""
 
-    def __init__(self, server: Server, size: tuple[int, int] | None = (64, 48)) -> None:
+    def __init__(self, server: Address, size: tuple[int, int] | None = (64, 48)) -> None:
         super().__init__(server, f"GET /socket?token={server.token}", upgrade_headers())
         if self.status != 101:
             raise ConnectionError(f"{self.status}: {self.stream.read().decode()}")

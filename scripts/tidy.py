@@ -20,7 +20,7 @@ ROOT = Path(__file__).resolve().parent.parent
 BUILD = ROOT / "build"
 STUBS = BUILD / "tidy"
 PASSED = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "easel-tools/tidy"
-TIDY = "clang-tidy-19"
+TIDY = "clang-tidy-22"
 
 
 def build_commands() -> dict[Path, list[str]]:
@@ -41,6 +41,9 @@ def units_by_member(commands: dict[Path, list[str]]) -> dict[Path, Path]:
 def preprocessor_options(command: list[str]) -> list[str]:
     options = []
     for before, word in zip(command, command[1:], strict=False):
+        # nanobind's name for a package has a hyphen, which is taken for a subtraction.
+        if word.startswith("-DNB_BACKEND_PYPI"):
+            continue
         if word.startswith(("-I", "-D", "-isystem")) or before == "-isystem":
             options.append(word.replace("-isystem=", "-isystem"))
     return options

@@ -37,7 +37,7 @@ std::pair<std::string, int> spell(const sockaddr* address, socklen_t length) {
     std::array<char, NI_MAXHOST> host{};
     std::array<char, NI_MAXSERV> port{};
     getnameinfo(address, length, host.data(), host.size(), port.data(), port.size(), NI_NUMERICHOST | NI_NUMERICSERV);
-    return {host.data(), std::atoi(port.data())};
+    return {host.data(), std::stoi(port.data())};
 }
 
 std::string without_brackets(std::string_view text) {

@@ -16,6 +16,8 @@ FLAGS = [
     # The sandbox refuses to start as root, and the only page is the program's own.
     "--no-sandbox",
     "--disable-gpu",
+    # A notebook's frames can then be read through their tab.
+    "--disable-features=IsolateSandboxedIframes",
     "--disable-dev-shm-usage",
     "--disable-background-networking",
     "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
@@ -57,7 +59,7 @@ class Browser:
 
 
 class Page:
-    def __init__(self, browser, url, size=(720, 600)):
+    def __init__(self, browser, url, size=(720, 600), ready="#device"):
         self.browser = browser
         self.target = browser.call("Target.createTarget", url="about:blank")["targetId"]
         self.session = browser.call("Target.attachToTarget", targetId=self.target, flatten=True)["sessionId"]
@@ -65,7 +67,7 @@ class Page:
             self.call(f"{domain}.enable")
         self.resize(size)
         self.call("Page.navigate", url=url)
-        eventually(lambda: self.text("#device"), "the plugin's description")
+        eventually(lambda: self.text(ready), f"the text of {ready}")
 
     def call(self, method, **params):
         return self.browser.call(method, self.session, **params)

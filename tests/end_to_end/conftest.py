@@ -167,3 +167,12 @@ def open_page(browser):
         assert not [event for event in page.events("Log.entryAdded") if event["entry"]["source"] == "security"]
         for event in page.events("Network.requestWillBeSent"):
             assert event["request"]["url"].startswith((f"http://127.0.0.1:{server.port}/", "data:", "blob:"))
+
+
+@pytest.fixture
+def python_viewer():
+    """The Python package's current viewer, as a page."""
+    from python_package import easel
+
+    yield easel.Viewer(kind="browser", port=0)
+    easel.close()
