@@ -1,6 +1,6 @@
 find_package(Python 3.10 REQUIRED COMPONENTS Interpreter Development.Module)
 execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir
-  OUTPUT_VARIABLE nanobind_ROOT OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
+  OUTPUT_VARIABLE nanobind_DIR OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
 find_package(nanobind 3 CONFIG REQUIRED)
 
 # With nanobind's own code in a package of its own, one build serves Python 3.10 and every later version.
@@ -18,6 +18,10 @@ set_target_properties(easel_native PROPERTIES OUTPUT_NAME _native LIBRARY_OUTPUT
 if(SKBUILD)
   install(TARGETS easel_native DESTINATION kernel_easel)
   install(TARGETS easel easel-bench DESTINATION kernel_easel/bin)
+  if(EASEL_HAS_CUDA)
+    # For its runtime, which is linked in. Not every packaging of the toolkit has the file.
+    install(FILES ${CUDAToolkit_BIN_DIR}/../EULA.txt DESTINATION ${SKBUILD_METADATA_DIR}/licenses RENAME cuda.txt OPTIONAL)
+  endif()
 else()
   # The tests import it from beside the programs.
   add_custom_target(easel_package ALL

@@ -2,8 +2,9 @@
 
     python3 scripts/measure_python.py [VIEWER...]
 
-The loop makes a 1920x1080 float picture in steps of about 400 microseconds, and offers every one to the viewer. Each
-viewer has a process of its own, which first times the same loop unwatched. The peers need `pip install pyviewer
+The loop makes a 1920x1080 float picture in steps of about 400 microseconds, and shows every one with Easel. The
+peers are quicker when given 60 a second, so they get that. Each viewer has a process of its own, which first times the
+same loop unwatched. The peers need `pip install pyviewer
 polyscope`, and all but the browser need a display. It exits 1 if a target is missed or a viewer cannot run.
 """
 
@@ -39,6 +40,7 @@ class Loop:
     def __init__(self, options: argparse.Namespace) -> None:
         self.device = torch.device(options.device)
         self.seconds: float = options.seconds
+        self.channels = 3 if options.color else 1
         self.time = 0.0
         self.set_waves(8)
         self.set_waves(max(1, round(8 * STEP_S * self.rate(lambda picture: None))))
@@ -46,12 +48,12 @@ class Loop:
 
     def set_waves(self, count: int) -> None:
         y, x = torch.meshgrid(*(torch.arange(side, device=self.device) for side in (1080, 1920)), indexing="ij")
-        angles = torch.arange(count, device=self.device)[:, None, None]
+        angles = torch.arange(count * self.channels, device=self.device).view(count, self.channels, 1, 1)
         self.phases = 0.02 * (x * angles.cos() + y * angles.sin())
 
     def step(self) -> torch.Tensor:
         self.time += 0.002
-        return (self.phases + self.time).sin_().mean(0)
+        return (self.phases + self.time).sin_().mean(0).squeeze(0)
 
     def finish(self) -> None:
         if self.device.type == "cuda":
@@ -103,8 +105,8 @@ def under_easel(loop: Loop, kind: Any, counter: Path) -> None:
         # The last word of either file is the count of pictures so far.
         loop.report(easel.imshow, lambda: int(counter.read_text().split()[-1]))
         shown = loop.step()
-        expected = 255 * (shown - shown.min()) / (shown.max() - shown.min())
-        assert abs(easel.imshow(shown).picture()[..., 0] - expected.cpu().numpy()).max() <= 1, "the picture is wrong"
+        red = shown[0].clamp(0, 1) if shown.ndim == 3 else (shown - shown.min()) / (shown.max() - shown.min())
+        assert abs(easel.imshow(shown).picture()[..., 0] - 255 * red.cpu().numpy()).max() <= 1, "the picture is wrong"
     if watcher:
         watcher.wait()
 
@@ -121,13 +123,25 @@ def watch(address: str, counter: Path) -> None:
         return
 
 
+def paced(show: Show) -> Show:
+    ticks = [0]
+
+    def show_when_due(picture: torch.Tensor) -> None:
+        ticks.append(int(time.monotonic() * PICTURES_A_SECOND))
+        if ticks.pop(0) != ticks[0]:
+            show(picture)
+
+    return show_when_due
+
+
 def under_pyviewer(loop: Loop) -> None:
     from pyviewer.docking_viewer import DockingViewer
 
     uploads: set[float] = set()
 
     def compute(viewer: Any) -> None:
-        loop.report(lambda picture: viewer.update_image(img_hwc=picture[..., None]), lambda: len(uploads))
+        show = paced(lambda picture: viewer.update_image(img_hwc=picture[..., None].expand(-1, -1, 3)))
+        loop.report(show, lambda: len(uploads))
         os._exit(0)
 
     def draw_overlay(viewer: Any, draw_list: object) -> None:
@@ -152,28 +166,25 @@ def under_polyscope(loop: Loop) -> None:
     polyscope.set_frame_tick_limit_fps_mode("ignore_limits")
     polyscope.add_scalar_image_quantity("image", loop.step().cpu().numpy(), enabled=True, show_fullscreen=True)
     values = polyscope.get_quantity_buffer("image", "values")
-    ticks = [0]
+    drawn = []
 
     def show(picture: torch.Tensor) -> None:
-        # It draws on the caller's thread, so the caller keeps the pace.
-        tick = int(time.monotonic() * PICTURES_A_SECOND)
-        if tick != ticks[-1]:
-            ticks.append(tick)
-            if picture.is_cuda:
-                values.update_data_from_device(picture)
-            else:
-                values.update_data(picture.flatten().numpy())
-            polyscope.frame_tick()
+        if picture.is_cuda:
+            values.update_data_from_device(picture)
+        else:
+            values.update_data(picture.flatten().numpy())
+        polyscope.frame_tick()
+        drawn.append(True)
 
-    loop.report(show, lambda: len(ticks))
+    loop.report(paced(show), lambda: len(drawn))
 
 
 def compare(options: argparse.Namespace) -> bool:
     """Returns whether all is well."""
     is_well = True
     print(f"{'viewer':<10} {'step alone':>11} {'kept':>7} {'worst':>7} {'pictures/s':>11} {'a call':>11}")
-    for name in options.viewers or [*LEAST_KEPT, "pyviewer", "polyscope"]:
-        flags = ["--device", options.device, "--seconds", str(options.seconds), "--alone"]
+    for name in options.viewers or [*LEAST_KEPT, *([] if options.color else ["pyviewer", "polyscope"])]:
+        flags = ["--device", options.device, "--seconds", str(options.seconds), "--alone", *options.color * ["--color"]]
         result = subprocess.run([sys.executable, __file__, name, *flags], capture_output=True, text=True)
         if result.returncode != 0:
             print(f"{name:<10} did not run: {(result.stderr.strip() or 'it crashed').splitlines()[-1]}")
@@ -197,6 +208,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("viewers", nargs="*", metavar="VIEWER", help="window, browser, pyviewer or polyscope")
     parser.add_argument("--device", default="cuda")
+    parser.add_argument("--color", action="store_true", help="a (3, H, W) picture, for Easel alone")
     parser.add_argument("--seconds", type=float, default=0.6, help="of each of the five rounds")
     parser.add_argument("--alone", action="store_true", help=argparse.SUPPRESS)
     parser.add_argument("--watch", help=argparse.SUPPRESS)
@@ -205,11 +217,15 @@ def main() -> int:
         watch(options.watch, Path(options.viewers[0]))
     elif not options.alone:
         return 0 if compare(options) else 1
-    elif options.viewers[0] in LEAST_KEPT:
-        with tempfile.TemporaryDirectory() as folder:
-            under_easel(Loop(options), options.viewers[0], Path(folder, "count"))
     else:
-        {"pyviewer": under_pyviewer, "polyscope": under_polyscope}[options.viewers[0]](Loop(options))
+        name, loop = options.viewers[0], Loop(options)
+        with tempfile.TemporaryDirectory() as folder:
+            if name in LEAST_KEPT:
+                under_easel(loop, name, Path(folder, "count"))
+            else:
+                # They save their settings in the working folder.
+                os.chdir(folder)
+                {"pyviewer": under_pyviewer, "polyscope": under_polyscope}[name](loop)
     return 0
 
 

@@ -46,11 +46,13 @@ def add_spares(tree: Path) -> list[Path]:
     for name, file in found.items():
         shutil.copy(file, spares / name)
         run("patchelf", "--set-rpath", "$ORIGIN", spares / name)
-    for file in [*programs, *carried.glob("*.so*")]:
-        if set(run("patchelf", "--print-needed", file).split()) & set(found):
-            own = "$ORIGIN/" + "../" * (len(file.relative_to(tree).parts) - 1) + carried.name
-            run("patchelf", "--remove-rpath", file)
-            run("patchelf", "--set-rpath", ":".join([own, *SYSTEM_FOLDERS, f"{own}/spare"]), file)
+    # A search path that starts with the system's folders would also change which CUDA driver a program finds. So GLFW
+    # has it, and loads these for them all.
+    glfw = next(carried.glob("libglfw*"))
+    for file in programs:
+        run("patchelf", "--remove-needed", "libEGL.so.1", file)
+    run("patchelf", "--add-needed", "libEGL.so.1", "--remove-rpath", glfw)
+    run("patchelf", "--set-rpath", ":".join(["$ORIGIN", *SYSTEM_FOLDERS, "$ORIGIN/spare"]), glfw)
     return list(found.values())
 
 
@@ -80,9 +82,9 @@ def main(wheel: Path, destination: Path) -> None:
         run(sys.executable, "-m", "auditwheel", "repair", "-z", "0", *exclusions, wheel, "-w", scratch / "repaired")
         tree = unpack(next((scratch / "repaired").iterdir()), scratch / "tree")
 
-        # auditwheel adds a hash to each library's name.
-        stems = {re.sub(r"-\w{8}\.so.*", "", file.name) for file in (tree / "kernel_easel.libs").iterdir()}
-        carried = [path for library, path in system.items() if library.split(".so")[0] in stems]
+        # auditwheel changes all but the start of each library's name.
+        stems = {re.split("[-.]", file.name)[0] for file in (tree / "kernel_easel.libs").iterdir()}
+        carried = [path for library, path in system.items() if re.split("[-.]", library)[0] in stems]
         add_licences(tree, carried + add_spares(tree))
         (scratch / "packed").mkdir()
         run(sys.executable, "-m", "wheel", "pack", tree, "-d", scratch / "packed")

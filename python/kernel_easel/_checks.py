@@ -17,6 +17,8 @@ def named(kind: type[Choice], argument: str, name: str) -> Choice:
 
 def number(argument: str, value: Any) -> float:
     """Also of a tensor with one element, which waits for its device."""
+    if type(value) is float:
+        return value
     try:
         # float() would read text, and PyTorch warns of it for a tensor that needs gradients.
         return float(+(value.item() if hasattr(value, "item") else value))
@@ -26,7 +28,7 @@ def number(argument: str, value: Any) -> float:
 
 def numbers(argument: str, values: Any, count: int) -> tuple[float, ...]:
     try:
-        found = tuple(number(argument, value) for value in values)
+        found = tuple([number(argument, value) for value in values])
     except (TypeError, Error):
         found = ()
     if len(found) != count:

@@ -2,7 +2,6 @@
 
 import os
 import re
-import shlex
 import shutil
 import subprocess
 from functools import cache
@@ -11,33 +10,9 @@ from pathlib import Path
 import numpy as np
 import pytest
 from driver import BIN, BUILD, ROOT, USER_CACHE, cached, channels, read_picture
+from isolation import outside, run
 
 NO_TOOLKIT = "-DCMAKE_DISABLE_FIND_PACKAGE_CUDAToolkit=ON"
-
-
-def run(*command, cwd=None, status=0):
-    result = subprocess.run(
-        list(map(str, command)), cwd=cwd, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, timeout=1200
-    )
-    assert result.returncode == status, result.stdout
-    return result.stdout
-
-
-@cache
-def can_hide():
-    command = ["unshare", "--map-root-user", "--mount", "mount", "-t", "tmpfs", "none", ROOT]
-    return shutil.which("unshare") and subprocess.run(command, capture_output=True).returncode == 0
-
-
-def outside(*command, cwd, hide=(), status=0):
-    """Runs with the checkout, its build tree and `hide` covered by empty folders, where the system allows it."""
-    if not can_hide():
-        return run(*command, cwd=cwd, status=status)
-    # Inner folders come first, while they can still be reached.
-    folders = sorted({ROOT, BUILD, *hide}, reverse=True)
-    mounts = "".join(f"mount -t tmpfs none {shlex.quote(str(folder))} && " for folder in folders)
-    shell = ["sh", "-c", mounts + 'exec "$@"', "sh"]
-    return run("unshare", "--map-root-user", "--mount", *shell, *command, cwd=cwd, status=status)
 
 
 def has_cuda():
