@@ -87,8 +87,12 @@ void ArraySource::describe_again() {
         description_.follows_window = description_.follows_window || entry->is_shape;
     }
     auto described = std::make_shared<Description>(description_);
-    for (const std::shared_ptr<Entry>& entry : entries_)
+    for (const std::shared_ptr<Entry>& entry : entries_) {
         std::ranges::copy(entry->sliders.params(), std::back_inserter(described->params));
+        // A tile may have no room for it.
+        if (entry->sliders.has_tiles() && !entry->options.caption.empty())
+            described->text += (described->text.empty() ? "" : "\n") + entry->name + ": " + entry->options.caption;
+    }
     status.description = std::move(described);
     ++status.version;
 }
@@ -129,12 +133,13 @@ void ArraySource::post(std::string_view name, std::span<const engine::Array> arr
     if (entry->options != options || entry->look.primitive != next.primitive ||
         entry->look.point_size != next.point_size || entry->look.blend != next.blend)
         ++revision_;
+    const bool has_new_caption = entry->options.caption != options.caption;
     entry->options = options;
     entry->look = next;
     entry->cuda_device = arrays[0].cuda_device;
     if (new_sliders) entry->sliders = std::move(*new_sliders);
     if (const auto found = std::ranges::find(entries_, name, &Entry::name);
-        found == entries_.end() || *found != entry || new_sliders) {
+        found == entries_.end() || *found != entry || new_sliders || has_new_caption) {
         (found == entries_.end() ? entries_.emplace_back() : *found) = entry;
         ++revision_;
         describe_again();

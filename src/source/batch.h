@@ -13,6 +13,7 @@ public:
     BatchSliders(std::string_view picture, std::span<const BatchAxis> axes, bool tiles);
 
     [[nodiscard]] bool is_batch() const { return !axes_.empty(); }
+    [[nodiscard]] bool has_tiles() const { return tiles_ && is_batch(); }
     [[nodiscard]] bool is_made_from(std::span<const BatchAxis> axes, bool tiles) const;
     [[nodiscard]] const std::vector<plugin::Param>& params() const { return params_; }
 

@@ -130,6 +130,7 @@ def test_tiles_share_one_range_and_come_a_page_at_a_time(python_viewer):
     assert_array_equal(view.picture()[..., 0], counting(8, 8))
     page = connect(python_viewer, (640, 480))
     page.until(lambda: page.latest["plugin"]["params"][0]["step"] == 64)
+    assert page.latest["plugin"]["description"] == "image: (68, 1, 1) as nhw"
     page.send("set", name="image[n]", value=[64])
     page.until(lambda: [label["text"] for label in page.latest["state"]["labels"]][1:] == ["65", "66", "67"])
     assert view.picture()[..., 0].tolist() == [[64, 65], [66, 67]]
