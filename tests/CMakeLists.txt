@@ -50,4 +50,5 @@ foreach(script IN LISTS scripts)
   set_tests_properties(${name} PROPERTIES ENVIRONMENT "${environment}" SKIP_RETURN_CODE 5 TIMEOUT 1500)
 endforeach()
 # The longest start first, so that none runs alone at the end.
-set_tests_properties(end_to_end.package end_to_end.studio end_to_end.toolkits end_to_end.gallery PROPERTIES COST 1000)
+set_tests_properties(end_to_end.package end_to_end.studio end_to_end.toolkits end_to_end.gallery
+  end_to_end.python_wheel PROPERTIES COST 1000)

@@ -298,7 +298,7 @@ def test_in_a_viewer_a_call_keeps_its_size_reloads_and_is_profiled(easel, serve)
     viewer.until(lambda: pixels(viewer).shape[:2] == (96, 160))
     easel.write("b.cpp", "float level() { return 0.4f; }")
     until_grey(viewer, 204)
-    viewer.until(lambda: viewer.latest["profile"]["passes"][1]["ms"] > 0)
+    viewer.until(lambda: viewer.latest["profile"]["passes"][1]["ms"])
 
 
 def test_the_shapes_of_real_set_up_functions(easel):

@@ -56,7 +56,7 @@ class Lab(Page):
         frame = self.call("DOM.describeNode", nodeId=node)["node"]["frameId"]
         context = self.call("Page.createIsolatedWorld", frameId=frame)["executionContextId"]
         reply = self.call("Runtime.evaluate", expression=expression, contextId=context, returnByValue=True)
-        return reply["result"].get("value")
+        return reply["result"].get("value", "")
 
     def click_end_of_slider(self, index):
         box = eventually(
