@@ -94,6 +94,7 @@ struct Pointer {
     double x = 0;
     double y = 0;
     unsigned buttons = 0;  ///< The bits of easel::button.
+    int tile = 0;          ///< Over a tiled batch, its place along the last axis.
 };
 
 enum class Scale : std::uint8_t { linear, log };

@@ -167,6 +167,8 @@ def _from_host(array: Any, stream: int | None) -> Array:
             f"{_checks.described(array)} is no array of numbers; give one that has DLPack, "
             "__cuda_array_interface__ or a buffer"
         )
+    if hasattr(array, "filled") and numpy.any(getattr(array, "mask", False)):
+        found = numpy.where(array.mask, numpy.nan, found)
     if not (found.dtype.isnative and found.flags.aligned):
         found = found.astype(found.dtype.newbyteorder("="))
     address = found.__array_interface__["data"][0]

@@ -4,12 +4,12 @@ import abc
 import numbers
 import string
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any, NamedTuple, TypeVar, cast
+from typing import Any, NamedTuple, SupportsFloat, TypeVar, cast
 
 from . import _checks, _native
 from ._native import Error
 
-Number = TypeVar("Number", bound=float)
+Number = TypeVar("Number", bound=SupportsFloat)
 Item = TypeVar("Item")
 
 # In the order of their bits.
@@ -17,7 +17,10 @@ _KEYS = (*string.ascii_lowercase, "left", "right", "up", "down", "space")
 
 
 class Pointer(NamedTuple):
-    """Where the pointer is, in a picture's own elements, and which buttons are held."""
+    """Where the pointer is, in a picture's own elements, and which buttons are held.
+
+    Over a tiled batch, `tile` is the index of that picture.
+    """
 
     picture: str
     x: float
@@ -25,6 +28,7 @@ class Pointer(NamedTuple):
     left: bool
     middle: bool
     right: bool
+    tile: int = 0
 
 
 class Orbit(NamedTuple):
@@ -88,6 +92,8 @@ class Controls(abc.ABC):
     def color(self, label: str, value: Sequence[float] = (1, 1, 1)) -> tuple[float, ...]:
         """Returns a colour's red, green and blue, from 0 to 1. The first call with a label adds it."""
         given = _checks.numbers(f'color "{label}"', value, 3)
+        if not all(0 <= part <= 1 for part in given):
+            raise Error(f'color "{label}" cannot be {given}; each part goes from 0 to 1')
         return self._exchange("color", label, given, lambda now: tuple(self._native.color(label, now)))
 
     def button(self, label: str) -> bool:

@@ -6,7 +6,8 @@ import time
 from collections.abc import Callable
 from typing import Concatenate, ParamSpec, TypeVar
 
-from ._viewer import Viewer, current_viewer, open_viewers
+from . import _checks, _open_viewers
+from ._viewer import Viewer, current_viewer
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
@@ -48,12 +49,12 @@ def wait(timeout: float | None = None) -> bool:
 
     End a script with it, or its window closes as it ends. In a notebook it returns at once.
     """
-    start = time.monotonic()
-    left = [viewer.wait(timeout and timeout - (time.monotonic() - start)) for viewer in open_viewers()]
+    end = None if timeout is None else time.monotonic() + _checks.number("timeout", timeout)
+    left = [viewer.wait(end and end - time.monotonic()) for viewer in _open_viewers.listed()]
     return all(left)
 
 
 def close() -> None:
-    """Closes every viewer. The next thing that is shown opens a new one."""
-    for viewer in open_viewers():
+    """Closes every viewer. The next of these functions that you call opens a new one."""
+    for viewer in _open_viewers.listed():
         viewer.close()

@@ -18,6 +18,8 @@ _PATIENCE_GROWTH = 1.008
 # A viewer that has made no picture for this long has none on its way.
 _QUIET_S = 0.3
 _LONGEST_FINISH_S = 1.5
+# After clear_output the page is displayed again, but not so often that it could never load.
+_DISPLAY_PERIOD_S = 1
 
 
 class Cell(NamedTuple):
@@ -42,6 +44,12 @@ def running_cell() -> Cell | None:
     return Cell(request.get("header", {}).get("msg_id", ""), request.get("metadata", {}).get("cellId"))
 
 
+def running_request() -> str | None:
+    """The run of the cell that this code, or its task, belongs to."""
+    header = _shell().get_parent().get("header", {})
+    return str(header["msg_id"]) if header.get("msg_type") == "execute_request" else None
+
+
 class Output:
     """Displays the page under the running cell, and carries its messages until the viewer ends."""
 
@@ -53,6 +61,9 @@ class Output:
         shell = _shell()
         self._events = shell.events
         self._is_superseded = False
+        self._is_cleared = False
+        self._is_owed = False  # The program has used it since it was cleared.
+        self._displayed_at = 0.0
         self._shown = threading.Event()
         self._patience_s = _FIRST_PATIENCE_S
         self._is_finishing = False
@@ -64,20 +75,24 @@ class Output:
         if self._tap:
             self._tap.listeners[self._comm] = self._hear
         self._events.register("pre_run_cell", self._supersede)
+        self._events.register("post_run_cell", self._display_if_owed)
+        self._publisher = shell.display_pub
+        self._publisher.register_hook(self._notice_clearing)
         self._display()
         self._thread = threading.Thread(target=self._carry, name="Kernel Easel", daemon=True)
         self._thread.start()
 
-    def is_of_running_cell(self) -> bool:
-        """A thread that goes on after its cell, and a widget's callback, stay with the output that they have."""
-        return not self._is_superseded or threading.current_thread() is not threading.main_thread()
-
-    def listen(self) -> None:
+    def note_use(self) -> None:
+        """The program has called the viewer."""
         if self._tap:
             self._tap.poll()
+        if self._is_cleared and not self._is_superseded:
+            self._is_owed = True
+            if time.monotonic() > self._displayed_at + _DISPLAY_PERIOD_S:
+                self._display()
 
     def display_again(self) -> None:
-        if self._is_superseded:
+        if self._is_superseded or self._is_cleared:
             self._display()
 
     def expect_picture(self) -> None:
@@ -93,12 +108,28 @@ class Output:
     def join(self) -> None:
         """Once the viewer has ended."""
         self._thread.join()
+        self._display_if_owed(None)
         self._events.unregister("pre_run_cell", self._supersede)
+        self._events.unregister("post_run_cell", self._display_if_owed)
+        self._publisher.unregister_hook(self._notice_clearing)
         if self._tap:
             del self._tap.listeners[self._comm]
 
     def _display(self) -> None:
         sys.modules["IPython.display"].display(self._widget)
+        self._displayed_at = time.monotonic()
+        self._is_cleared = self._is_owed = False
+
+    def _display_if_owed(self, result: object) -> None:
+        if self._is_owed:
+            self._display()
+
+    def _notice_clearing(self, message: dict[str, Any]) -> dict[str, Any]:
+        from ._widget import is_output_captured
+
+        if message["msg_type"] == "clear_output" and not self._is_superseded and not is_output_captured():
+            self._is_cleared = True
+        return message
 
     def _supersede(self, run: object) -> None:
         self._is_superseded = True

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import os
 import time
 from collections.abc import Iterable, Iterator, Mapping
@@ -88,7 +89,13 @@ class Buffers(Mapping[str, Buffer]):
 
     def __setitem__(self, name: str, array: Any) -> None:
         found = borrow(array)
-        self._native.write(name, plugin_input(name, found), found.stream or 0)
+        view = plugin_input(name, found)
+        try:
+            self._native.write(name, view, found.stream or 0)
+        except Error as error:
+            if name not in self or self[name].shape == found.shape:
+                raise
+            raise Error(f"{error}. Their shapes are {self[name].shape} and {found.shape}") from None
 
     def __contains__(self, name: object) -> bool:
         return name in self._native.buffers()
@@ -115,7 +122,7 @@ class Plugin:
     quiet: Does not print what was guessed, nor warnings. `notes` has them.
 
     The rest work as the command's flags do. A mistake in the code raises `Error`, with its file and line. The code runs
-    with no time limit, and a bad address ends CUDA for the process, or on the CPU ends the process.
+    with no time limit, and a bad address ends CUDA for the process, and a crash on the CPU ends the process.
     """
 
     def __init__(
@@ -166,7 +173,8 @@ class Plugin:
         options.specialize, options.debug, options.quiet = bool(specialize), bool(debug), bool(quiet)
 
         offer_toolkit()
-        self._native = _native.Plugin(file, source or "", options)
+        with _naming_types(self._inputs):
+            self._native = _native.Plugin(file, source or "", options)
         self._cuda_device = self._native.cuda_device()
         self.params.update(params)
 
@@ -211,7 +219,9 @@ class Plugin:
         copies it. A new shape or type compiles the plugin again.
         """
         found = borrow(array)
-        self._native.bind(name, plugin_input(name, found))
+        view = plugin_input(name, found)
+        with _naming_types({name: found}):
+            self._native.bind(name, view)
         self._inputs[name] = found
 
     def step(self, frames: int = 1, *, stream: Any = None) -> None:
@@ -274,6 +284,20 @@ class Plugin:
         # An array that only has the CUDA array interface names its stream there.
         named = (borrow(array.owner).stream for array in inputs if array.is_on_gpu and array.device is None)
         return streams | {stream for stream in named if stream}
+
+
+@contextlib.contextmanager
+def _naming_types(inputs: Mapping[str, Array]) -> Iterator[None]:
+    """NumPy's default types are seldom those of a kernel, and the library's advice is about its own formats."""
+    try:
+        yield
+    except Error as error:
+        for name, array in inputs.items():
+            if f'"{name}"' in str(error) and array.dtype in ("float64", "int64"):
+                narrow = array.dtype.replace("64", "32")
+                advice = f'"{name}" is {array.dtype}; for a kernel that takes {narrow[:-2]}, convert it to {narrow}'
+                raise Error(f"{error}\n{advice}") from None
+        raise
 
 
 def _listed(given: FilePath | Iterable[FilePath]) -> list[str]:

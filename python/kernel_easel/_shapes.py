@@ -14,13 +14,13 @@ _LEADING_LETTERS = "fgijklmn"
 _DEPTH_LETTERS = "dz"
 
 
-def guessed_axes(shape: tuple[int, ...]) -> str:
+def guessed_axes(shape: tuple[int, ...], is_batch: bool = False) -> str:
     if not shape:
         raise Error("it is a single number, which easel.plot or easel.text can show")
     own = "hw"[-len(shape) :]
     if len(shape) >= 3 and shape[-1] in _COLOR_SIDES:
         own = "hwc"
-    elif len(shape) >= 3 and shape[-3] in _COLOR_SIDES:
+    elif len(shape) >= 3 + is_batch and shape[-3] in _COLOR_SIDES:
         own = "chw"
     leading = len(shape) - len(own)
     if leading > len(_LEADING_LETTERS):
@@ -57,7 +57,7 @@ def prepared_picture(
     flip: bool,
 ) -> tuple[_native.PreparedPicture, str]:
     """Returns the axes too."""
-    letters = guessed_axes(shape) if axes is None else checked_axes(shape, axes)
+    letters = guessed_axes(shape, is_batch=tile) if axes is None else checked_axes(shape, axes)
     if 0 in shape:
         raise Error(f"its shape {shape} is empty")
     if ends is not None and ends[0] == ends[1]:

@@ -1,15 +1,13 @@
-"""Viewers, and which of them is the current one."""
+"""A viewer, and what it shows."""
 
 from __future__ import annotations
 
-import atexit
 import math
-import sys
 import time
 from types import CodeType
 from typing import TYPE_CHECKING, Any, Literal
 
-from . import _checks, _native, _notebook, _shapes
+from . import _checks, _native, _notebook, _open_viewers, _shapes
 from ._arrays import Array, borrow
 from ._buffers import Pixels, to_numpy
 from ._controls import Controls
@@ -20,11 +18,6 @@ if TYPE_CHECKING:
 
 # Python does the waiting, in steps of this many seconds, so that Ctrl-C can end it.
 _POLL_S = 0.02
-# Each holds threads, and three copies of its arrays.
-_MOST_LIVE_CELLS = 8
-
-# Those that have not been closed by the program, oldest first. The last is the current one.
-_viewers: list[Viewer] = []
 
 
 class View:
@@ -82,7 +75,7 @@ class Viewer(Controls):
             raise Error('kind="notebook" needs a Jupyter kernel; here, use "window" or "browser"')
         sides = _checks.size(size) if size is not None else (1280, 480 if cell else 720)
         relay = _native.Relay() if cell else None
-        _close_finished(cell)
+        _open_viewers.close_finished(cell)
         super().__init__()
         self._native_or_none: _native.Viewer | None = _native.Viewer(
             str(title),
@@ -98,7 +91,7 @@ class Viewer(Controls):
         self._output = _notebook.Output(relay, cell, sides[1]) if relay and cell else None
         self._plugins: list[Plugin] = []
         self._statement: CodeType | None = None
-        _viewers.append(self)
+        _open_viewers.add(self)
 
     @property
     def address(self) -> str | None:
@@ -133,6 +126,8 @@ class Viewer(Controls):
         flip: Puts row 0 at the bottom.
         stream: The CUDA stream that computes the array, if that is not its library's current one.
         """
+        if not isinstance(name, str):
+            raise Error(f"the array comes first, and then its name, which cannot be {_checks.described(name)}")
         try:
             found = borrow(array, stream)
             ends = None if range is None else _checks.numbers("range", range, 2)
@@ -143,7 +138,6 @@ class Viewer(Controls):
             )
         except Error as error:
             raise Error(f'cannot show "{name}": {error}') from error.__cause__
-        name = str(name)
         self._native.show(name, picture, found.address, found.stream or 0)
         self._finish_reading(name, found)
         return View(self, name, letters)
@@ -172,8 +166,11 @@ class Viewer(Controls):
 
     def show(self, plugin: Plugin) -> View:
         """Shows a plugin's screen and controls, and reloads it on each save. It leaves any other viewer."""
-        for other in _viewers:
-            if other is not self:
+        for other in _open_viewers.listed():
+            if other is not self and other._output and plugin in other._plugins:
+                # An earlier cell then keeps its picture.
+                other._close()
+            elif other is not self:
                 other._release(plugin)
         self._native.show_plugin(plugin._native)
         if plugin not in self._plugins:
@@ -186,6 +183,8 @@ class Viewer(Controls):
 
     def is_open(self) -> bool:
         """Starts a turn of your loop, and is false once the user has left. While the user has paused, it waits."""
+        if self._native_or_none is None:
+            return False
         while (is_open := self._native.is_open()) and self._native.is_paused():
             time.sleep(_POLL_S)
         return is_open
@@ -227,7 +226,7 @@ class Viewer(Controls):
         if self._native_or_none is None:
             raise Error("this view is of an earlier cell, and has given up its arrays; show them again")
         if self._output:
-            self._output.listen()
+            self._output.note_use()
         return self._native_or_none
 
     @property
@@ -270,9 +269,8 @@ class Viewer(Controls):
             self._native.remove_plugin(plugin._native)
 
     def _close(self) -> None:
-        if self not in _viewers:
+        if not _open_viewers.remove(self):
             return
-        _viewers.remove(self)
         if self._output:
             self._output.send_last_picture()
         try:
@@ -290,48 +288,4 @@ def current_viewer() -> Viewer:
     In a notebook, each run of a cell has its own. One that the user has closed stays closed for the rest of the script,
     or at a prompt for the rest of the statement.
     """
-    if not _viewers:
-        Viewer()
-    viewer = _viewers[-1]
-    if viewer._output:
-        return viewer if viewer._output.is_of_running_cell() else Viewer()
-    statement = _running_statement()
-    if statement is not None and statement is not viewer._statement:
-        if viewer._statement is not None and viewer._native.wait_for(0):
-            viewer._close()
-            return current_viewer()
-        viewer._statement = statement
-    return viewer
-
-
-def open_viewers() -> list[Viewer]:
-    return list(_viewers)
-
-
-def _running_statement() -> CodeType | None:
-    """The code of the script, or of what was last typed at a prompt. Other threads have none."""
-    frame = sys._getframe(2)
-    while frame.f_code.co_name != "<module>":
-        if frame.f_back is None:
-            return None
-        frame = frame.f_back
-    return frame.f_code
-
-
-def _close_finished(cell: _notebook.Cell | None) -> None:
-    """Before a new viewer opens: those that the user has left, and the outputs that it replaces or crowds out."""
-    for viewer in open_viewers():
-        if viewer._native.wait_for(0):
-            viewer._close()
-    outputs = [(viewer, viewer._output) for viewer in _viewers if viewer._output and cell]
-    for age, (viewer, output) in enumerate(reversed(outputs), start=1):
-        if cell and (age >= _MOST_LIVE_CELLS or output.cell.is_earlier_run_of(cell)):
-            viewer._close()
-            viewer._native_or_none = None
-
-
-@atexit.register
-def _close_all() -> None:
-    if not _native.is_forked_from_user():
-        for viewer in open_viewers():
-            viewer._close()
+    return _open_viewers.current(Viewer)

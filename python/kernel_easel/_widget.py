@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import anywidget
+import ipywidgets
 import traitlets
 
 
@@ -20,3 +21,9 @@ class PageWidget(anywidget.AnyWidget):
 
     def __repr__(self) -> str:
         return "A Kernel Easel view, which needs a notebook that shows widgets"
+
+
+def is_output_captured() -> bool:
+    """Whether what is displayed or cleared now is an Output widget's, and not the cell's."""
+    widgets = list(ipywidgets.widgets.widget._instances.values())
+    return any(isinstance(widget, ipywidgets.Output) and widget.msg_id for widget in widgets)

@@ -24,6 +24,7 @@ NB_MODULE(_native, module) {
         error.release().ptr());
 
     module.def("is_forked_from_user", is_forked_from_user);
+    module.def("require_own_process", require_own_process);
     bind_arrays(module);
     bind_plugin(module);
     bind_viewer(module);

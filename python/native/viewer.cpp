@@ -105,7 +105,7 @@ void bind_controls(nb::class_<OwnedViewer>& type) {
                  const Pointer at = self.use(std::mem_fn(&Viewer::pointer));
                  const auto holds = [&](unsigned button) { return (at.buttons & button) != 0; };
                  const std::tuple fields(at.picture, at.x, at.y, holds(button::left), holds(button::middle),
-                                         holds(button::right));
+                                         holds(button::right), at.tile);
                  return at.present ? std::optional(fields) : std::nullopt;
              })
         .def("keys", method(&Viewer::keys))

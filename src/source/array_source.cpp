@@ -312,6 +312,9 @@ void ArraySource::point(const Pointing& pointing) {
     pointer_ = {};
     if (now.present && (is_inside(now.position) || (held != 0 && now.buttons != 0)))
         pointer_ = {true, std::string(pointing.picture), pointing.element[0], pointing.element[1], now.buttons};
+    if (const auto batch = shown_looks_.batches.find(pointer_.picture);
+        pointer_.present && batch != shown_looks_.batches.end())
+        pointer_.tile = batch->second.first_tile + pointing.tile;
     if (pointer_.present && pointer_.picture == controls.inspected &&
         std::exchange(inspected_tile_, pointing.tile) != pointing.tile)
         wake();

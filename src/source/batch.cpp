@@ -43,8 +43,10 @@ BatchSliders::Choice BatchSliders::choice(const engine::ParamValues& values) con
         const int index =
             param_of_axis_[i] ? static_cast<int>(engine::value_of(params_[*param_of_axis_[i]], values)[0]) : 0;
         chosen.first = chosen.first * axis.count + index;
-        chosen.first_tile = index;
-        if (tiles_ && i + 1 == axes_.size()) chosen.count = std::min(most_tiles, axis.count - index);
+        if (tiles_ && i + 1 == axes_.size()) {
+            chosen.first_tile = index;
+            chosen.count = std::min(most_tiles, axis.count - index);
+        }
         if (axis.count > 1) chosen.text += fmt::format("{}{} {}", chosen.text.empty() ? "" : ", ", axis.name, index);
     }
     return chosen;

@@ -68,6 +68,18 @@ def test_ctrl_c_is_a_keyboard_interrupt_and_other_threads_run_meanwhile(call):
     assert finish(process)[0] == "5\n"
 
 
+def test_threads_that_start_together_share_one_viewer():
+    process = start("""
+        import threading
+        from concurrent.futures import ThreadPoolExecutor
+        together = threading.Barrier(4)
+        def show(name):
+            together.wait()
+            return easel.imshow([[1]], name).viewer
+        print(len(set(ThreadPoolExecutor(4).map(show, "abcd"))))""")
+    assert finish(process)[0] == "1\n"
+
+
 def test_the_gil_is_free_while_a_kernel_runs():
     process = start("""
         import threading
@@ -101,7 +113,7 @@ def test_the_interpreter_exits_cleanly_with_everything_still_running(ending, sta
         held = np.from_dlpack({TINY}.buffers["screen"])
         def show_for_ever():
             while True:
-                viewer.imshow(np.zeros((64, 64)))
+                easel.imshow(np.zeros((64, 64)))
         viewer = easel.current_viewer()
         threading.Thread(target=show_for_ever, daemon=True).start()
         print(viewer.address)
@@ -111,6 +123,7 @@ def test_the_interpreter_exits_cleanly_with_everything_still_running(ending, sta
     page.until(lambda: page.pictures > 3)
     print(file=process.stdin, flush=True)
     errors = finish(process, status)[1]
+    assert errors.count("Open this in a browser") == 1
     assert not [line for line in errors.splitlines() if "nanobind" in line or "Exception ignored" in line]
 
 

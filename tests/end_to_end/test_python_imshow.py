@@ -62,6 +62,8 @@ def test_the_default_ranges():
     assert shown([-1, np.nan, np.inf, 4], np.float64) == [[0, 0, 0], [255, 0, 255], [0, 255, 255], [255, 255, 255]]
     assert shown([[0.2, 0.4, 2], [-1, 0, 1]], np.float32) == [[51, 102, 255], [0, 0, 255]]
     assert shown([[257, 514, 65535], [0, 0, 0]], np.uint16) == [[1, 2, 255], [0, 0, 0]]
+    masked = easel.imshow(np.ma.masked_greater([[0, 1, 99]], 5)).picture()
+    assert masked[0, :, :3].tolist() == [[0, 0, 0], [255, 255, 255], [255, 0, 255]]
     assert shown([True, True], bool) == [[255] * 3] * 2
 
 
@@ -138,6 +140,8 @@ def test_tiles_share_one_range_and_come_a_page_at_a_time(python_viewer):
     page.until(lambda: page.latest["inspector"]["max"] == "64")
     page.send("pointer", x=0.75, y=0.75)
     page.until(lambda: page.latest["inspector"]["max"] == "67")
+    assert easel.pointer().tile == 67
+    assert easel.imshow(np.zeros((4, 5, 6)), tile=True).axes == "nhw"
 
 
 @pytest.mark.parametrize(
@@ -166,6 +170,11 @@ def test_a_mistake_says_what_would_work_and_leaves_the_picture(given, options, w
     with pytest.raises(easel.Error, match=f'^cannot show "x": .*{re.escape(words)}'):
         easel.imshow(given, name="x", **options)
     assert view.picture().tolist() == [[[7, 7, 7, 255]]]
+
+
+def test_the_name_cannot_come_first():
+    with pytest.raises(easel.Error, match=re.escape("comes first, and then its name, which cannot be an array of")):
+        easel.imshow("title", np.eye(3))
 
 
 def test_memory_that_is_said_to_be_a_gpus_is_checked():

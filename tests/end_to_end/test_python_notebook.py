@@ -14,7 +14,20 @@ from python_package import ENVIRONMENT
 from window import eventually
 
 CELLS = [
-    """easel.imshow(np.uint8([[[10, 200, 30]]]), name="<b>first</b>")""",
+    """
+import threading
+from IPython.display import clear_output
+def go_on():
+    while easel.is_open():
+        easel.imshow(np.uint8([[[10, 200, 30]]]), name="<b>first</b>")
+        started.set()
+        time.sleep(0.1)
+started = threading.Event()
+for step in range(3):
+    clear_output()
+    easel.text("step", step)
+threading.Thread(target=go_on).start()
+started.wait();""",
     """
 while (level := easel.slider("level", 50, 0, 255)) != 255:
     easel.imshow(np.uint8([[[level, 0, 0]]]))
@@ -103,6 +116,7 @@ def test_each_cell_has_a_live_output_with_its_controls_and_no_port(lab):
     colors = set()
     eventually(lambda: colors.add(tuple(lab.color_in(1))) or len(colors) > 3, "the plugin playing")
 
+    # This output is cleared, and then fed by a thread, which must not follow the next cell.
     lab.run_cell(2)
     lab.expect_color(2, [10, 200, 30])
     eventually(lambda: lab.in_frame(2, labels).startswith("<b>first</b>"), "the name as text")

@@ -92,7 +92,7 @@ def test_buffers_are_lent_without_a_copy_and_can_be_written():
     plugin.buffers["count"] = counting(4, 2, dtype=np.int16).T
     plugin.step()
     assert_array_equal(first, counting(4, 2).T + 1)
-    with pytest.raises(easel.Error, match='"count" is 4x2, and the array 2x4'):
+    with pytest.raises(easel.Error, match=re.escape("Their shapes are (2, 4) and (4, 2)")):
         plugin.buffers["count"] = counting(4, 2)
 
 
@@ -142,6 +142,7 @@ def test_kernels_get_the_very_address_of_a_packed_input():
         ({"source": DOUBLING.replace("2 *", "two *")}, r"source\.cu:5:.*two"),
         ({"source": DOUBLING, "inputs": {"matrix": np.zeros((2, 2, 2, 5))}}, r"it must be \(W,\), \(H, W\)"),
         ({"source": DOUBLING, "inputs": {"matrix": np.zeros((2, 2), complex)}}, "view_as_real"),
+        ({"source": DOUBLING, "inputs": {"matrix": np.zeros((5, 7))}}, "takes float, convert it to float32"),
         ({"source": DOUBLING, "kernel": "other"}, "^kernel: "),
         ({"source": DOUBLING, "size": 5}, r"size must be \(width, height\)"),
         ({"source": DOUBLING, "format": "rgb"}, "rgba8"),
