@@ -138,14 +138,14 @@ def test_forked_workers_do_no_harm_and_are_told_why_they_cannot_show():
         plugin.show()
         with multiprocessing.get_context("fork").Pool(2) as pool:
             print(pool.map(abs, [-1, -2]))
-        if os.fork() == 0:
+        if (child := os.fork()) == 0:
             try:
                 easel.imshow([[1]])
             except easel.Error as error:
                 print(error)
             del plugin, big
             sys.exit(7)
-        print(os.waitstatus_to_exitcode(os.wait()[1]))
+        print(os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]))
         plugin.step()
         print(easel.imshow([[5]], range=(0, 255)).picture()[0, 0, 0])""")
     lines = finish(process)[0].splitlines()
