@@ -239,12 +239,11 @@ class Viewer(Controls):
         else:
             print(subject)
 
-    def _finish_reading(self, name: str, *arrays: Array) -> None:
+    def _finish_reading(self, name: str, array: Array) -> None:
         # A producer whose stream is not known may overwrite its array at once. Nor can that be held until the copy is
         # made, as JAX refuses to donate one that is held.
-        for array in arrays:
-            if array.is_on_gpu and array.stream is None:
-                self._native.wait_for_copy(name)
+        if array.is_on_gpu and array.stream is None:
+            self._native.wait_for_copy(name)
 
     def _show_geometry(
         self, name: str, positions: Any, colors: Any, size: float | None, blend: str, stream: Any

@@ -48,7 +48,6 @@ class Owned {
 public:
     template <class Make>
     explicit Owned(Make make) {
-        require_own_process();
         note_use();
         object_ = without_gil([&] { return std::make_unique<T>(make()); });
     }

@@ -201,7 +201,7 @@ void Viewer::show(std::string_view name, const Mesh& mesh, CUstream_st* stream) 
 void Viewer::show(Plugin& plugin) {
     const std::shared_ptr<source::PluginSource>& shown = plugin.shared_source();
     if (std::ranges::count(parts().plugins, shown) > 0) return;
-    about("cannot show", shown->request().file.stem().string(), [&] { parts().thread.add(shown); });
+    about("cannot show", plugin.name(), [&] { parts().thread.add(shown); });
     parts().plugins.push_back(shown);
 }
 

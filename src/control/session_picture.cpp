@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "control/session.h"
+#include "core/text.h"
 #include "engine/array.h"
 
 namespace easel::control {
@@ -82,11 +83,11 @@ std::vector<Session::Label> Session::labels() const {
     // A plugin that is alone has its title in the panel.
     if (tiles_.all().size() == 1 && members_[tiles_.all()[0].source].status.has_clock) return all;
     for (const Tile& tile : tiles_.all()) {
-        std::string text = tile.shown.tile == 0 ? name_of(tile.source, tile.shown.name) : "";
-        for (const std::string& part : {tile.shown.caption, tile.shown.part_text()})
-            text += (text.empty() || part.empty() ? "" : ", ") + part;
+        std::vector parts{tile.shown.tile == 0 ? name_of(tile.source, tile.shown.name) : "", tile.shown.caption,
+                          tile.shown.part_text()};
+        std::erase(parts, "");
         const Tiles::Point corner = tiles_.from_cell(static_cast<int>(all.size()), {0, 0});
-        all.push_back({text, corner, tiles_.from_cell(static_cast<int>(all.size()), {1, 0})[0] - corner[0]});
+        all.push_back({join(parts), corner, tiles_.from_cell(static_cast<int>(all.size()), {1, 0})[0] - corner[0]});
     }
     return all;
 }

@@ -109,7 +109,9 @@ void ArraySource::prepare(Entry& entry, const Looks& now, const PictureSettings&
     NamedPicture whole = inspector.apply(offered, settings);
     whole.orbits = options.drag == Drag::orbit || (options.drag == Drag::automatic && orbits_unasked);
     whole.may_shrink = true;
-    whole.caption = chosen.text + (chosen.text.empty() || options.caption.empty() ? "" : ", ") + options.caption;
+    std::vector<std::string> captions = chosen.places;
+    if (!options.caption.empty()) captions.push_back(options.caption);
+    whole.caption = join(captions);
     whole.whole.height /= tiles;
     whole.picture.layout.extent.height /= tiles;
     entry.ready.assign(tiles, whole);

@@ -87,12 +87,14 @@ void ArraySource::describe_again() {
         description_.follows_window = description_.follows_window || entry->is_shape;
     }
     auto described = std::make_shared<Description>(description_);
+    std::vector<std::string> captions;
     for (const std::shared_ptr<Entry>& entry : entries_) {
         std::ranges::copy(entry->sliders.params(), std::back_inserter(described->params));
         // A tile may have no room for it.
         if (entry->sliders.has_tiles() && !entry->options.caption.empty())
-            described->text += (described->text.empty() ? "" : "\n") + entry->name + ": " + entry->options.caption;
+            captions.push_back(entry->name + ": " + entry->options.caption);
     }
+    described->text = join(captions, "\n");
     status.description = std::move(described);
     ++status.version;
 }

@@ -47,7 +47,7 @@ BatchSliders::Choice BatchSliders::choice(const engine::ParamValues& values) con
             chosen.first_tile = index;
             chosen.count = std::min(most_tiles, axis.count - index);
         }
-        if (axis.count > 1) chosen.text += fmt::format("{}{} {}", chosen.text.empty() ? "" : ", ", axis.name, index);
+        if (axis.count > 1) chosen.places.push_back(fmt::format("{} {}", axis.name, index));
     }
     return chosen;
 }

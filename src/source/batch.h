@@ -21,8 +21,8 @@ public:
     struct Choice {
         int first = 0;
         int count = 1;
-        int first_tile = 0;  ///< The first one's place along the last axis.
-        std::string text;    ///< Which the first is, such as "t 2, n 5".
+        int first_tile = 0;               ///< The first one's place along the last axis.
+        std::vector<std::string> places;  ///< Where the first is, such as "t 2" and "n 5".
         friend bool operator==(const Choice&, const Choice&) = default;
     };
     [[nodiscard]] Choice choice(const engine::ParamValues& values) const;

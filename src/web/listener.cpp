@@ -37,7 +37,7 @@ std::pair<std::string, int> spell(const sockaddr* address, socklen_t length) {
     std::array<char, NI_MAXHOST> host{};
     std::array<char, NI_MAXSERV> port{};
     getnameinfo(address, length, host.data(), host.size(), port.data(), port.size(), NI_NUMERICHOST | NI_NUMERICSERV);
-    return {host.data(), std::stoi(port.data())};
+    return {host.data(), static_cast<int>(parse_number(port.data()).value_or(0))};
 }
 
 std::string without_brackets(std::string_view text) {

@@ -21,6 +21,12 @@ import kernel_easel as easel  # noqa: E402
 
 ENVIRONMENT = {"PYTHONPATH": os.pathsep.join([str(BIN), *filter(None, [os.environ.get("PYTHONPATH")])])}
 DLPACK_BFLOAT = 4
+DOUBLING = """/* easel
+size = [7, 5]
+format = "r32f"
+*/
+__device__ float pixel(int at, const float* matrix) { return 2 * matrix[at]; }
+"""
 
 
 def connect(viewer, size=(64, 48)):

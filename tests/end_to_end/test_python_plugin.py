@@ -7,7 +7,7 @@ import weakref
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
-from python_package import OnlyDlpack, connect, counting, easel, grey_of
+from python_package import DOUBLING, OnlyDlpack, connect, counting, easel, grey_of
 
 COUNTER = """/* easel
 size = [5, 3]
@@ -27,12 +27,6 @@ kernel = "show"
 */
 __device__ float add(int at, const float* count, int steps, int mode) { return count[at] + (mode ? -steps : steps); }
 __device__ float show(const float* count, float2 tint, bool on) { return on ? count[0] * tint.y / 255 : 0; }
-"""
-DOUBLING = """/* easel
-size = [7, 5]
-format = "r32f"
-*/
-__device__ float pixel(int at, const float* matrix) { return 2 * matrix[at]; }
 """
 
 

@@ -8,16 +8,10 @@ import numpy as np
 import pytest
 from driver import ROOT
 from numpy.testing import assert_array_equal
-from python_package import ENVIRONMENT, counting, easel, finish, levels, start
+from python_package import DOUBLING, ENVIRONMENT, counting, easel, finish, levels, start
 
 pytestmark = pytest.mark.usefixtures("python_viewer")
 gpu = pytest.mark.gpu
-DOUBLING = """/* easel
-size = [7, 5]
-format = "r32f"
-*/
-__device__ float pixel(int at, const float* matrix) { return 2 * matrix[at]; }
-"""
 # A fifth of a second, or so.
 SLOW_CYCLES = 400_000_000
 
