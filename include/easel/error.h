@@ -15,6 +15,6 @@ enum class Api : std::uint8_t { cpp, python };
 
 /// Has this process's messages name options as users of that API write them. A binding calls it once, before anything
 /// else.
-void word_advice_for(Api api);
+void set_api_for_messages(Api api);
 
 }  // namespace easel

@@ -21,14 +21,14 @@ public:
     /// A whole HTML document, which speaks to the window that frames it; docs/library.md says how.
     [[nodiscard]] static std::string page();
 
-    struct News {
+    struct Update {
         /// The newest message on each topic that has changed. Their contents are private to the page.
         std::map<std::string, std::string> messages;
         std::string picture;  ///< A JPEG or PNG file; empty if there is no newer one.
         bool has_ended = false;
     };
     /// Waits so long at most for something for the page. The viewer makes no more pictures until the last is taken.
-    [[nodiscard]] News take(double seconds);
+    [[nodiscard]] Update take(double seconds);
     /// Passes on a message from the page. It waits if the viewer is far behind, and throws Error for a very long one.
     void give(std::string message);
 

@@ -9,4 +9,4 @@ def offer_toolkit() -> None:
     package = importlib.util.find_spec("nvidia")
     for folder in (package and package.submodule_search_locations) or ():
         if os.path.exists(os.path.join(folder, "cu13/lib/libnvrtc.so.13")):
-            os.environ.setdefault("EASEL_SPARE_TOOLKIT", os.path.join(folder, "cu13"))
+            os.environ.setdefault("EASEL_FALLBACK_TOOLKIT", os.path.join(folder, "cu13"))

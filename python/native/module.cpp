@@ -3,7 +3,7 @@
 // NOLINTNEXTLINE(readability-identifier-naming): Python looks the function up by the module's name.
 NB_MODULE(_native, module) {
     using namespace easel::python;
-    easel::word_advice_for(easel::Api::python);
+    easel::set_api_for_messages(easel::Api::python);
     // A daemon thread's objects are never freed, which is no mistake of the user's.
     nb::set_leak_warnings(false);
     module.attr("version") = EASEL_VERSION;

@@ -147,9 +147,9 @@ void bind_relay(nb::module_& module) {
         .def_static("page", &Relay::page)
         .def("take",
              [](Relay& relay, double seconds) {
-                 const Relay::News news = without_gil([&] { return relay.take(seconds); });
-                 return nb::make_tuple(news.messages, nb::bytes(news.picture.data(), news.picture.size()),
-                                       news.has_ended);
+                 const Relay::Update update = without_gil([&] { return relay.take(seconds); });
+                 return nb::make_tuple(update.messages, nb::bytes(update.picture.data(), update.picture.size()),
+                                       update.has_ended);
              })
         .def("give", [](Relay& relay, const std::string& message) { without_gil([&] { relay.give(message); }); });
 }

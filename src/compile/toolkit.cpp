@@ -71,8 +71,8 @@ std::vector<Installation> installations() {
     }
     all.push_back({"/usr/local/cuda"});
     add_around(EASEL_BUILD_NVCC);
-    const char* spare = std::getenv("EASEL_SPARE_TOOLKIT");
-    if (spare != nullptr && *spare != '\0') all.push_back({fs::absolute(spare)});
+    const char* fallback = std::getenv("EASEL_FALLBACK_TOOLKIT");
+    if (fallback != nullptr && *fallback != '\0') all.push_back({fs::absolute(fallback)});
     return all;
 }
 

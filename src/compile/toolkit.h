@@ -21,7 +21,7 @@ struct Toolkit {
 [[nodiscard]] std::vector<fs::path> library_folders(const fs::path& root);
 
 /// Takes each part from the first toolkit that has it, of CUDA 12 up to `newest_major`: under $CUDA_HOME or $CUDA_PATH,
-/// around an nvcc on PATH, in /usr/local/cuda, where the toolkit was at build time, or under $EASEL_SPARE_TOOLKIT.
+/// around an nvcc on PATH, in /usr/local/cuda, where the toolkit was at build time, or under $EASEL_FALLBACK_TOOLKIT.
 [[nodiscard]] Toolkit find_toolkit(int newest_major = INT_MAX);
 
 }  // namespace easel::compile

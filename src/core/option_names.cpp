@@ -65,7 +65,7 @@ std::string member_text(std::string_view type, std::string_view member) {
     return std::string(member == "bind" || member == "input_files" ? "inputs" : member);
 }
 
-void word_advice_for(Api api) { option_pattern = api == Api::python ? python_pattern : library_pattern; }
+void set_api_for_messages(Api api) { option_pattern = api == Api::python ? python_pattern : library_pattern; }
 
 void set_option_names(std::string_view (*pattern)(Option)) { option_pattern = pattern; }
 

@@ -14,7 +14,7 @@ struct Relay::Shared {
     std::mutex mutex;
     std::condition_variable changed;
     bool has_viewer = false;
-    News news;
+    Update update;
     /// A plugin does not run until it has a size, and the page may be slow to say its own.
     std::vector<web::Event> events{{web::Event::Kind::joined},
                                    {.text = R"({"type": "size", "width": 640, "height": 480})"}};
@@ -33,12 +33,12 @@ Relay::Relay() : shared_(std::make_shared<Shared>()) {}
 
 std::string Relay::page() { return web::page_html("frame_link.js", ""); }
 
-Relay::News Relay::take(double seconds) {
+Relay::Update Relay::take(double seconds) {
     std::unique_lock lock(shared_->mutex);
-    News& news = shared_->news;
+    Update& update = shared_->update;
     shared_->changed.wait_for(lock, std::chrono::duration<double>(seconds > 0 ? std::min(seconds, 1e9) : 0),
-                              [&] { return !news.messages.empty() || !news.picture.empty() || news.has_ended; });
-    News taken = std::exchange(news, {.has_ended = news.has_ended});
+                              [&] { return !update.messages.empty() || !update.picture.empty() || update.has_ended; });
+    Update taken = std::exchange(update, {.has_ended = update.has_ended});
     lock.unlock();
     if (!taken.picture.empty()) shared_->notify_viewer();
     return taken;
@@ -49,7 +49,7 @@ void Relay::give(std::string message) {
         fail("a page's message may take {} bytes, and this one has {}", web::most_message_bytes, message.size());
     std::unique_lock lock(shared_->mutex);
     shared_->changed.wait(lock, [&] {
-        return shared_->events.size() < web::most_waiting_events || !shared_->has_viewer || shared_->news.has_ended;
+        return shared_->events.size() < web::most_waiting_events || !shared_->has_viewer || shared_->update.has_ended;
     });
     if (shared_->events.size() < web::most_waiting_events) shared_->events.push_back({.text = std::move(message)});
     lock.unlock();
@@ -67,7 +67,7 @@ RelayTransport::RelayTransport(const Relay& relay, std::function<void()> notify)
 
 RelayTransport::~RelayTransport() {
     shared_->notify_viewer.set(nullptr);
-    shared_->edit([&] { shared_->news.has_ended = true; });
+    shared_->edit([&] { shared_->update.has_ended = true; });
 }
 
 std::vector<Event> RelayTransport::take_events() {
@@ -78,15 +78,15 @@ std::vector<Event> RelayTransport::take_events() {
 
 bool RelayTransport::wants_picture() const {
     const std::lock_guard lock(shared_->mutex);
-    return shared_->news.picture.empty();
+    return shared_->update.picture.empty();
 }
 
 void RelayTransport::send(ClientId /*viewer*/, Topic topic, std::string text) {
-    shared_->edit([&] { shared_->news.messages[topic_names[static_cast<std::size_t>(topic)]] = std::move(text); });
+    shared_->edit([&] { shared_->update.messages[topic_names[static_cast<std::size_t>(topic)]] = std::move(text); });
 }
 
 void RelayTransport::publish(std::string picture) {
-    shared_->edit([&] { shared_->news.picture = std::move(picture); });
+    shared_->edit([&] { shared_->update.picture = std::move(picture); });
 }
 
 }  // namespace web

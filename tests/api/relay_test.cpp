@@ -6,10 +6,10 @@
 namespace easel::tests {
 namespace {
 
-/// Takes news until some of it satisfies `is_wanted`.
-Relay::News news_with(Relay& relay, const std::function<bool(Relay::News&)>& is_wanted) {
+/// Takes updates until one satisfies `is_wanted`.
+Relay::Update update_with(Relay& relay, const std::function<bool(Relay::Update&)>& is_wanted) {
     for (int tries = 0; tries < 2000; ++tries) {
-        if (Relay::News news = relay.take(0.05); is_wanted(news)) return news;
+        if (Relay::Update update = relay.take(0.05); is_wanted(update)) return update;
     }
     throw Error("it never came");
 }
@@ -22,13 +22,13 @@ TEST(Relay, CarriesAViewersPageBothWaysWithNoPort) {
     int level = 1;
     viewer.slider("level", level, 0, 9);
     viewer.show("picture", view(&level, {1, 1}));
-    std::ignore = news_with(relay, [](Relay::News& news) { return news.picture.starts_with("\x89PNG"); });
+    std::ignore = update_with(relay, [](Relay::Update& update) { return update.picture.starts_with("\x89PNG"); });
 
     relay.give(R"({"type": "set", "name": "level", "value": [7]})");
-    std::ignore = news_with(relay, [&](Relay::News&) { return viewer.slider("level", level, 0, 9); });
+    std::ignore = update_with(relay, [&](Relay::Update&) { return viewer.slider("level", level, 0, 9); });
     EXPECT_EQ(level, 7);
     relay.give("nonsense");
-    std::ignore = news_with(relay, [](Relay::News& news) { return news.messages.contains("notice"); });
+    std::ignore = update_with(relay, [](Relay::Update& update) { return update.messages.contains("notice"); });
     EXPECT_FAILS_WITH("may take 4096 bytes", relay.give(std::string(5000, ' ')));
 
     viewer.close();
