@@ -188,8 +188,10 @@ addEventListener("keydown", (event) => {
   event.preventDefault();
   act();
 });
-// A button that kept the focus after a click would take the next Space for itself.
-addEventListener("click", ({ target, detail }) => detail > 0 && target.matches("button") && target.blur());
+// What kept the focus after a click would take the next Space for itself.
+addEventListener("click", ({ target, detail }) => {
+  if (detail > 0 && target.matches("button, summary, [type=checkbox], [type=color]")) target.blur();
+});
 
 const commands = { step: "step", reset: "reset", undo: "undo", home: "home", defaults: "default", copy: "command" };
 for (const [id, type] of Object.entries(commands)) byId(id).onclick = () => link.send(type);

@@ -12,9 +12,9 @@ const keyBits = new Map(
 
 /** Whether a key press belongs to a widget. */
 const isForWidget = ({ target, code }) =>
-  target.matches("input:not([type=range]), select") ||
-  (target.matches("input") && code.startsWith("Arrow")) ||
-  (target.matches("button, summary") && code === "Space");
+  target.matches("input:not([type=range], [type=checkbox], [type=color]), select") ||
+  (target.matches("[type=range]") && code.startsWith("Arrow")) ||
+  (target.matches("button, summary, [type=checkbox], [type=color]") && code === "Space");
 
 function download(blob, name) {
   const href = URL.createObjectURL(blob);

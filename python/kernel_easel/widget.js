@@ -7,12 +7,14 @@ function render({ model, el }) {
 
   // What the page has been told, once it is ready. A notebook that moves the frame loads it again.
   let told = null;
+  let hasKernel = true;
+  const hasEnded = () => model.get("has_ended") || !hasKernel;
   const tell = () => {
     if (told === null) return;
     const messages = Object.entries(model.get("messages")).filter(([topic, text]) => told.messages[topic] !== text);
     const picture = told.pictures === model.get("pictures") ? null : model.get("picture");
     told = { messages: model.get("messages"), pictures: model.get("pictures") };
-    const update = { messages: messages.map(([, text]) => text), picture, ended: model.get("has_ended") };
+    const update = { messages: messages.map(([, text]) => text), picture, ended: hasEnded() };
     frame.contentWindow?.postMessage(update, "*");
   };
   const hear = ({ source, data }) => {
@@ -20,15 +22,22 @@ function render({ model, el }) {
     if (data.type === "ready") {
       told = { messages: {}, pictures: 0 };
       tell();
-    } else if (!model.get("has_ended")) {
+    } else if (!hasEnded()) {
       model.send(data);
     }
   };
+  // The widget's channel closes when the kernel restarts.
+  const loseKernel = () => {
+    hasKernel = false;
+    tell();
+  };
   addEventListener("message", hear);
+  model.on("comm_live_update", loseKernel);
   model.on("change:updates", tell);
   el.append(frame);
   return () => {
     removeEventListener("message", hear);
+    model.off("comm_live_update", loseKernel);
     model.off("change:updates", tell);
   };
 }

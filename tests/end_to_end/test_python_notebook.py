@@ -11,7 +11,7 @@ import pytest
 from browser import Page
 from driver import ROOT, read_picture
 from python_package import ENVIRONMENT
-from window import eventually
+from window import PATIENCE, eventually
 
 CELLS = [
     """
@@ -35,6 +35,7 @@ while (level := easel.slider("level", 50, 0, 255)) != 255:
 address = easel.imshow(np.uint8([[[0, 0, 222]]])).viewer.address
 easel.close()
 print("address:", address)""",
+    "easel.imshow(np.uint8([[[90, 0, 90]]]));",
 ]
 
 
@@ -49,6 +50,11 @@ class Lab(Page):
     def run_cell(self, index):
         self.evaluate(f"jupyterapp.shell.currentWidget.content.activeCellIndex = {index}")
         self.evaluate("void jupyterapp.commands.execute('notebook:run-cell')")
+
+    def restart_kernel(self):
+        """Waits for the new one, as a server that is stopped meanwhile never ends."""
+        self.evaluate("void jupyterapp.shell.currentWidget.sessionContext.restartKernel().then(() => (isBack = true))")
+        eventually(lambda: self.evaluate("window.isBack"), "the new kernel")
 
     def frame_of(self, index):
         return f".jp-Cell[data-windowed-list-index='{index}'] iframe"
@@ -101,7 +107,7 @@ def lab(browser, tmp_path):
         yield Lab(browser, f"{found[1]}/doc/tree/a.ipynb{found[2]}")
     finally:
         server.terminate()
-        server.wait()
+        server.wait(PATIENCE)
 
 
 def test_each_cell_has_a_live_output_with_its_controls_and_no_port(lab):
@@ -128,3 +134,10 @@ def test_each_cell_has_a_live_output_with_its_controls_and_no_port(lab):
     lab.expect(".jp-Cell[data-windowed-list-index='3'] .jp-OutputArea", "address: None")
     lab.expect_color(3, [0, 0, 222])
     lab.expect_color(2, [10, 200, 30])
+
+    lab.run_cell(4)
+    lab.expect_color(4, [90, 0, 90])
+    assert lab.in_frame(4, "document.body.className") == ""
+    lab.restart_kernel()
+    eventually(lambda: lab.in_frame(4, "document.body.className") == "ended", "the end of an output with no kernel")
+    lab.expect_color(4, [90, 0, 90])

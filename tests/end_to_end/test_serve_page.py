@@ -108,9 +108,10 @@ def test_the_pointer_pans_and_zooms_and_keys_drive_the_transport(cpu, serve, ope
 
 
 def test_held_keys_reach_a_plugin_that_reads_them(cpu, serve, open_page):
-    code = "__device__ float pixel(unsigned keys) { return keys == (1 << 22 | 1 << 30) ? 1 : 0.2f; }"
-    page = open_page(serve(cpu, cpu.write("a.cu", code)))
+    code = "__device__ float pixel(unsigned keys, bool on) { return on && keys == (1 << 22 | 1 << 30) ? 1 : 0.2f; }"
+    page = open_page(serve(cpu, cpu.write("a.cu", code, "[params]\non = false")))
     page.wait_for(is_grey(51, 1), "no keys")
+    page.click("[data-param=on] input")
     page.key("w", "KeyW", ["keyDown"])
     page.key(" ", "Space", ["keyDown"])
     page.wait_for(is_grey(255), "W and Space")
