@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstring>
+#include <numeric>
 
 #include "core/conversion.h"
 #include "core/fail.h"
@@ -69,6 +70,14 @@ void add_axis(Strided& runs, std::size_t count, std::ptrdiff_t step_bytes) {
     }
 }
 
+/// Where a line of runs along the fastest axis begins, by its number in the packed order.
+const std::byte* start_of_line(const Strided& from, std::size_t line) {
+    const std::byte* start = from.data;
+    for (std::size_t axis = 1; line != 0; line /= from.counts[axis++])
+        start += static_cast<std::ptrdiff_t>(line % from.counts[axis]) * from.steps_bytes[axis];
+    return start;
+}
+
 /// Calls `copy` with each run's number and start. It goes tile by tile, so that a transposed array uses all of each
 /// cache line that it reads.
 template <class Copy>
@@ -77,13 +86,10 @@ void for_each_run(const Strided& from, Copy copy) {
     const std::size_t runs = from.counts[0];
     const std::ptrdiff_t step = from.steps_bytes[0];
     const std::size_t lines = from.runs() / runs;
-    Strided line_starts{from.data};
-    std::copy(from.counts.begin() + 1, from.counts.end(), line_starts.counts.begin());
-    std::copy(from.steps_bytes.begin() + 1, from.steps_bytes.end(), line_starts.steps_bytes.begin());
     for (std::size_t top = 0; top < lines; top += side) {
         const std::size_t height = std::min(side, lines - top);
         std::array<const std::byte*, side> starts{};
-        for (std::size_t line = 0; line < height; ++line) starts[line] = line_starts.start_of(top + line);
+        for (std::size_t line = 0; line < height; ++line) starts[line] = start_of_line(from, top + line);
         for (std::size_t left = 0; left < runs; left += side) {
             for (std::size_t line = 0; line < height; ++line) {
                 const std::byte* const start = starts[line];
@@ -179,6 +185,10 @@ Strided Strided::of(const View& view, std::span<const BatchAxis> batch) {
     add(layout.extent.depth, strides.z_bytes, "z_bytes");
     for (auto axis = batch.rbegin(); axis != batch.rend(); ++axis) add(axis->count, axis->step_bytes, "");
     return runs;
+}
+
+std::size_t Strided::runs() const {
+    return std::reduce(counts.begin(), counts.end(), std::size_t{1}, std::multiplies());
 }
 
 std::span<const std::byte> Strided::reach() const {

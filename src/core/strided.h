@@ -26,21 +26,7 @@ struct Strided {
     Conversion conversion = Conversion::none;
 
     [[nodiscard]] bool is_packed() const { return counts[0] == 1 && conversion == Conversion::none; }
-    [[nodiscard]] constexpr std::size_t runs() const {
-        std::size_t product = 1;
-        for (int axis = 0; axis < most_axes; ++axis) product *= counts[axis];
-        return product;
-    }
-    /// Where a run begins, by its number in the packed order.
-    [[nodiscard]] constexpr const std::byte* start_of(std::size_t run) const {
-        const std::byte* start = data;
-        for (int axis = 0; axis < most_axes; ++axis) {
-            if (run == 0) break;
-            start += static_cast<std::ptrdiff_t>(run % counts[axis]) * steps_bytes[axis];
-            run /= counts[axis];
-        }
-        return start;
-    }
+    [[nodiscard]] std::size_t runs() const;
     /// From the lowest byte to the highest.
     [[nodiscard]] std::span<const std::byte> reach() const;
     /// Packs host memory, and converts it.

@@ -36,36 +36,81 @@ constexpr unsigned block_threads = 256;
 constexpr std::size_t most_blocks = 1024;
 constexpr std::size_t slot_alignment = 256;
 
+/// An axis of the array that is copied, counted in the units that the kernel loads.
+struct Axis {
+    std::uint64_t count;
+    std::int64_t step_bytes;
+    /// (2^64 - 1) / count. A division for each unit would take twice as long as the copy.
+    std::uint64_t reciprocal;
+};
+
 struct Write {
-    Strided from;
-    std::byte* to;  ///< In slot 0.
+    const std::byte* from;
+    std::size_t units;
+    int slowest_axis;
+    Axis axes[Strided::most_axes + 1];  ///< The fastest first.
+    std::byte* to;                      ///< In slot 0.
     std::size_t slot_bytes;
     std::uint64_t number;
     State* state;
     Report* report;
 };
 
-__global__ void deal_slots(State* state) { *state = {0, 1, 2, 0, {}}; }
+/// A thread loads this many neighbours of the packed array together, and stores them at once.
+__host__ __device__ constexpr int group_length(std::size_t unit_bytes) {
+    return unit_bytes <= 4 ? 4 : static_cast<int>(sizeof(uint4) / unit_bytes);
+}
 
-/// It reads each `Unit` from a `Stored`, which it converts if the two differ.
-template <class Unit, class Stored = Unit>
-__global__ void write_slot(Write write) {
-    const Strided& from = write.from;
-    State& state = *write.state;
-    const unsigned slot = state.writing;
-    auto* const out = reinterpret_cast<Unit*>(write.to + slot * write.slot_bytes);
-    const std::size_t run_units = from.run_bytes / sizeof(Stored);
-    const std::size_t units = run_units * from.runs();
-    const std::size_t threads = std::size_t{gridDim.x} * blockDim.x;
-    for (std::size_t i = blockIdx.x * blockDim.x + threadIdx.x; i < units; i += threads) {
-        const std::size_t run = from.counts[0] > 1 ? i / run_units : 0;
-        const Stored stored = reinterpret_cast<const Stored*>(from.start_of(run))[i - run * run_units];
+template <class Unit>
+struct alignas(group_length(sizeof(Unit)) * sizeof(Unit)) Group {
+    Unit units[group_length(sizeof(Unit))];
+};
+
+/// Returns the place along `axis`, and leaves in `index` what remains for the slower axes.
+__device__ std::uint64_t split_off(std::uint64_t& index, const Axis& axis) {
+    const std::uint64_t quotient = __umul64hi(index, axis.reciprocal);
+    const std::uint64_t rest = index - quotient * axis.count;
+    const bool is_one_short = rest >= axis.count;
+    index = quotient + is_one_short;
+    return is_one_short ? rest - axis.count : rest;
+}
+
+/// It reads each `Unit` from a `Stored`, which it converts if the two differ. The last unit fills up the last group.
+template <class Unit, class Stored>
+__device__ Group<Unit> load_group(const Write& write, std::size_t first) {
+    constexpr int length = group_length(sizeof(Unit));
+    std::uint64_t indices[length];
+    std::uint64_t offsets[length] = {};
+    for (int i = 0; i < length; ++i) indices[i] = min(first + i, write.units - 1);
+    for (int axis = 0; axis < write.slowest_axis; ++axis) {
+        for (int i = 0; i < length; ++i)
+            offsets[i] += split_off(indices[i], write.axes[axis]) * write.axes[axis].step_bytes;
+    }
+    Group<Unit> group;
+    for (int i = 0; i < length; ++i) {
+        const auto offset =
+            static_cast<std::int64_t>(offsets[i] + indices[i] * write.axes[write.slowest_axis].step_bytes);
+        const Stored stored = *reinterpret_cast<const Stored*>(write.from + offset);
         if constexpr (std::is_same_v<Unit, Stored>) {
-            out[i] = stored;
+            group.units[i] = stored;
         } else {
-            out[i] = converted(stored);
+            group.units[i] = converted(stored);
         }
     }
+    return group;
+}
+
+__global__ void deal_slots(State* state) { *state = {0, 1, 2, 0, {}}; }
+
+template <class Unit, class Stored = Unit>
+__global__ void write_slot(Write write) {
+    constexpr int length = group_length(sizeof(Unit));
+    State& state = *write.state;
+    const unsigned slot = state.writing;
+    auto* const out = reinterpret_cast<Group<Unit>*>(write.to + slot * write.slot_bytes);
+    const std::size_t threads = std::size_t{gridDim.x} * blockDim.x;
+    for (std::size_t i = blockIdx.x * blockDim.x + threadIdx.x; i * length < write.units; i += threads)
+        out[i] = load_group<Unit, Stored>(write, i * length);
     if (write.number == 0) return;
 
     // The last block to finish exchanges the slot for the spare one.
@@ -131,13 +176,27 @@ void TripleBuffer::write(const Strided& from, std::size_t offset_bytes, std::uin
     if (from.conversion == Conversion::from_bfloat16) kernel = write_slot<float, Bfloat16>;
     if (from.conversion == Conversion::magnitude)
         kernel = unit_bytes == 8 ? write_slot<float, Complex<float>> : write_slot<double, Complex<double>>;
-    const std::size_t units = from.run_bytes / unit_bytes * from.runs();
+
+    Write write{.from = from.data,
+                .units = from.run_bytes / unit_bytes * from.runs(),
+                .to = static_cast<std::byte*>(memory_.data()) + offset_bytes,
+                .slot_bytes = slot_bytes_,
+                .number = number,
+                .state = state_in(memory_, slot_bytes_),
+                .report = report_on_device_};
+    int axes = 0;
+    const auto add_axis = [&](std::uint64_t count, std::int64_t step_bytes) {
+        if (count == 1) return;
+        write.slowest_axis = axes++;
+        write.axes[write.slowest_axis] = {count, step_bytes, UINT64_MAX / count};
+    };
+    add_axis(from.run_bytes / unit_bytes, static_cast<std::int64_t>(unit_bytes));
+    for (int axis = 0; axis < Strided::most_axes; ++axis) add_axis(from.counts[axis], from.steps_bytes[axis]);
+    const std::size_t blocks = std::min(most_blocks, write.units / group_length(unit_bytes) / block_threads + 1);
 
     // The last write may have been on another stream.
     check_cuda(cudaStreamWaitEvent(stream, written_.get()), "cudaStreamWaitEvent");
-    launch(kernel, std::min(most_blocks, units / block_threads + 1), block_threads, stream,
-           Write{from, static_cast<std::byte*>(memory_.data()) + offset_bytes, slot_bytes_, number,
-                 state_in(memory_, slot_bytes_), report_on_device_});
+    launch(kernel, blocks, block_threads, stream, write);
     check_cuda(cudaEventRecord(written_.get(), stream), "cudaEventRecord");
 }
 

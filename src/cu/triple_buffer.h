@@ -18,8 +18,8 @@ public:
     /// Queues its own start on `stream`.
     TripleBuffer(std::size_t slot_bytes, cudaStream_t stream);
 
-    /// Queues a copy that packs `from` at `offset_bytes` of the writer's slot, a multiple of 16. Unless `number` is 0,
-    /// the slot is then the newest, under that number.
+    /// Queues a copy that packs `from` at `offset_bytes` of the writer's slot, a multiple of 16. It may write on up to
+    /// the next one. Unless `number` is 0, the slot is then the newest, under that number.
     void write(const Strided& from, std::size_t offset_bytes, std::uint64_t number, cudaStream_t stream);
     /// The number of the newest whole slot; 0 before the first. Any thread may ask, and it makes no CUDA call.
     [[nodiscard]] std::uint64_t newest() const;

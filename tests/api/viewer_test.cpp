@@ -85,6 +85,28 @@ TEST_P(Showing, FollowsPitchesAndStrides) {
     expect_levels(shown(planes), {10, 8}, [](int x, int y) { return 160 + x + 10 * y; }, 2);
 }
 
+TEST_P(Showing, PacksPlanesOfEveryTypeThatTakeManyTurnsOfTheCopy) {
+    Viewer viewer("planes", in_browser);
+    constexpr Extent size{701, 503};
+    constexpr int pitch = 704;
+    constexpr int plane = pitch * size.height;
+    const auto blue = [](int x, int y) { return (3 * plane - (y + 1) * pitch + x) % 251; };
+    const auto check = [&]<class T>(T, const char* format) {
+        std::vector<T> values(std::size_t{3} * plane);
+        for (std::size_t i = 0; i < values.size(); ++i) values[i] = static_cast<T>(i % 251);
+        const OwnArray<T> own(GetParam(), values);
+        constexpr std::ptrdiff_t item = sizeof(T);
+        View planes = view(own.data() + plane - pitch, size, Format::parse(format));
+        planes.strides = {.x_bytes = item, .y_bytes = -pitch * item, .channel_bytes = plane * item};
+        viewer.show("planes", planes, as_levels);
+        expect_levels(viewer.picture("planes"), size, blue, 2);
+    };
+    check(std::uint8_t{}, "rgb8");
+    check(std::int16_t{}, "rgb16i");
+    check(float{}, "rgb32f");
+    check(double{}, "rgb64f");
+}
+
 TEST_P(Showing, ConvertsBfloat16AndTakesTheMagnitudeOfComplexNumbers) {
     Viewer viewer("conversions", in_browser);
     const auto shown = [&](View stored, Conversion conversion) {
