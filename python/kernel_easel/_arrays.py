@@ -2,6 +2,7 @@
 
 import math
 import sys
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from . import _checks, _native
@@ -102,16 +103,20 @@ def _from_torch(torch: Any, tensor: Any, stream: int | None) -> Array:
         raise Error(f"the tensor is on {tensor.device}, and not on CUDA or the CPU; move it with .cpu()")
     if tensor.layout is not torch.strided:
         raise Error(f"the tensor's layout is {tensor.layout}; make it a plain one with .to_dense()")
-    tensor = tensor.resolve_neg()
+    if tensor.is_neg():
+        tensor = tensor.resolve_neg()
     device = tensor.get_device() if is_on_gpu else None
     if stream is None and is_on_gpu:
         stream = torch._C._cuda_getCurrentRawStream(device)
     elif stream is None and torch.cuda.is_initialized() and tensor.is_pinned():
         stream = stream_handle(torch.cuda.current_stream())
-    item_bytes = tensor.element_size()
-    strides_bytes = tuple([stride * item_bytes for stride in tensor.stride()])
-    dtype = str(tensor.dtype).removeprefix("torch.")
+    dtype, strides_bytes = _torch_elements(tensor.dtype, tensor.stride())
     return Array(tensor.data_ptr(), tuple(tensor.shape), strides_bytes, dtype, is_on_gpu, stream, tensor, device)
+
+
+@lru_cache(maxsize=256)
+def _torch_elements(dtype: Any, strides: tuple[int, ...]) -> tuple[str, tuple[int, ...]]:
+    return str(dtype).removeprefix("torch."), tuple(stride * dtype.itemsize for stride in strides)
 
 
 def _own_stream(array: Any, device: int) -> int | None:
@@ -138,7 +143,8 @@ def _from_dlpack(array: Any, stream: int | None) -> Array:
         capsule = array.__dlpack__(**request, max_version=(1, 0))
     tensor = _native.Tensor(capsule)
     address, shape, strides, (code, bits, lanes) = tensor.fields()
-    strides_bytes = tuple([stride * bits * lanes // 8 for stride in strides])
+    # CuPy divides a negative stride by the item's size as if it had no sign, which only 64-bit arithmetic undoes.
+    strides_bytes = tuple([(stride * bits * lanes // 8 + 2**63) % 2**64 - 2**63 for stride in strides])
     if lanes > 1:
         shape, strides_bytes = (*shape, lanes), (*strides_bytes, bits // 8)
     dtype = "bool" if code == _DLPACK_BOOL else f"{_DLPACK_KINDS.get(code, 'another float')}{bits}"

@@ -131,7 +131,7 @@ class Viewer(Controls):
         try:
             found = borrow(array, stream)
             ends = None if range is None else _checks.numbers("range", range, 2)
-            if not (isinstance(axes, str | None) and isinstance(colormap, str) and isinstance(tonemap, str)):
+            if not ((axes is None or isinstance(axes, str)) and isinstance(colormap, str) and isinstance(tonemap, str)):
                 raise Error('axes, colormap and tonemap must be text, as in axes="chw"')
             picture, letters = _shapes.prepared_picture(
                 *found[1:5], axes, bool(tile), colormap, ends, tonemap, bool(flip)

@@ -67,22 +67,25 @@ def finish(process, status=0):
 
 
 class OnlyDlpack:
-    """A producer that is not NumPy. With `code`, it gives that type in place of its array's."""
+    """A producer that is not NumPy. With `code` or `first_stride`, it gives that in place of its array's own."""
 
-    def __init__(self, array, code=None):
+    def __init__(self, array, code=None, first_stride=None):
         self.array = array
         self.code = code
+        self.first_stride = first_stride
 
     def __dlpack_device__(self):
         return self.array.__dlpack_device__()
 
     def __dlpack__(self, **request):
         capsule = self.array.__dlpack__(**request)
+        contents = ctypes.PYFUNCTYPE(ctypes.c_void_p, ctypes.py_object, ctypes.c_char_p)
+        tensor = contents(("PyCapsule_GetPointer", ctypes.pythonapi))(capsule, b"dltensor")
+        # A DLTensor has the pointer, the device, the number of axes, the type, the shape and the strides.
         if self.code is not None:
-            contents = ctypes.PYFUNCTYPE(ctypes.c_void_p, ctypes.py_object, ctypes.c_char_p)
-            tensor = contents(("PyCapsule_GetPointer", ctypes.pythonapi))(capsule, b"dltensor")
-            # It follows the pointer, the device and the number of axes.
             ctypes.c_uint8.from_address(tensor + 20).value = self.code
+        if self.first_stride is not None:
+            ctypes.POINTER(ctypes.c_int64).from_address(tensor + 32)[0] = self.first_stride
         return capsule
 
 

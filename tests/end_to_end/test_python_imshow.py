@@ -43,6 +43,8 @@ def test_any_strides_byte_order_and_alignment():
     for each in [*views, values.astype(">f8")]:
         assert_array_equal(levels(each), each)
     assert_array_equal(levels(OnlyDlpack(values[::-1, ::-3])), values[::-1, ::-3])
+    as_cupy_gives_it = (2**64 - values.strides[0]) // values.itemsize
+    assert_array_equal(levels(OnlyDlpack(values[::-1], first_stride=as_cupy_gives_it)), values[::-1])
 
 
 def test_lists_buffers_and_pillow_images():

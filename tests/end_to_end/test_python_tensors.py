@@ -12,7 +12,7 @@ from python_package import DOUBLING, ENVIRONMENT, counting, easel, finish, level
 
 pytestmark = pytest.mark.usefixtures("python_viewer")
 gpu = pytest.mark.gpu
-# A fifth of a second, or so.
+# A fifth of a second, or so. A test runs its other kernels once beforehand, as loading one may wait for the GPU.
 SLOW_CYCLES = 400_000_000
 
 
@@ -88,6 +88,17 @@ def test_a_data_loaders_workers_do_no_harm(torch, device):
 
 
 @gpu
+@pytest.mark.parametrize("setting", ["expandable_segments:True", "backend:cudaMallocAsync"])
+def test_torchs_other_allocators(torch, setting):
+    code = """
+        import torch
+        for side in (5, 3000, 6000):
+            ramp = (torch.arange(side, device="cuda") % 251).float().repeat(side, 1)
+            print(easel.imshow(ramp, range=(0, 255)).picture()[-1, -1, 0])"""
+    assert finish(start(code, PYTORCH_CUDA_ALLOC_CONF=setting))[0].split() == ["4", "238", "226"]
+
+
+@gpu
 @pytest.mark.parametrize("is_named", [False, True])
 def test_a_slow_kernel_on_a_side_stream_is_followed_and_not_waited_for(torch, is_named):
     picture = torch.zeros(512, 512, device="cuda")
@@ -145,6 +156,10 @@ def test_cupy_on_a_stream_of_its_own():
     rest = cupy.RawKernel(code % SLOW_CYCLES, "rest")
     values = cupy.asarray(counting(50, 70))
     assert_array_equal(levels(values[::-1, ::2]), counting(50, 70)[::-1, ::2])
+    for name in ["uint8", "float16", "float64", "complex128"]:
+        assert_array_equal(levels(values.astype(name)[:, ::-1]), counting(50, 70)[:, ::-1], name)
+    values.fill(1)
+    cupy.cuda.Device().synchronize()
     with cupy.cuda.Stream(non_blocking=True) as side:
         rest((1,), (1,), ())
         values.fill(100)
@@ -176,6 +191,24 @@ def test_warp_vectors_are_channels(device):
     colors = counting(5, 7, 3)
     shown = easel.imshow(warp.array(colors, dtype=warp.vec3, device=device), range=(0, 255))
     assert_array_equal(shown.picture()[..., :3], colors)
+
+
+@gpu
+def test_warp_on_a_stream_of_its_own(torch):
+    warp = pytest.importorskip("warp")
+    values = warp.zeros((50, 70), dtype=float, device="cuda")
+    levels(values)
+    values.fill_(1)
+    torch.cuda._sleep(1)
+    torch.cuda.synchronize()
+    side = torch.cuda.Stream()
+    with warp.ScopedStream(warp.stream_from_torch(side)), torch.cuda.stream(side):
+        torch.cuda._sleep(SLOW_CYCLES)
+        values.fill_(100)
+        view = easel.imshow(values, range=(0, 255))
+        assert not side.query()
+        values.fill_(200)
+    assert (view.picture()[..., 0] == 100).all()
 
 
 @pytest.mark.parametrize("name, library", [("train", "torch"), pytest.param("waves", "cupy", marks=gpu)])
