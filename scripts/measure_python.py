@@ -4,8 +4,8 @@
 
 The loop makes a 1920x1080 float picture in steps of about 400 microseconds, and shows every one with Easel. The
 peers are quicker when given 60 a second, so they get that. Each viewer has a process of its own, which first times the
-same loop unwatched. The peers need `pip install pyviewer
-polyscope`, and all but the browser need a display. It exits 1 if a target is missed or a viewer cannot run.
+same loop unwatched. The peers need `pip install pyviewer polyscope`, and all but the browser need a display. It exits 1
+if a target is missed or a viewer cannot run.
 """
 
 import argparse
@@ -43,7 +43,8 @@ class Loop:
         self.channels = 3 if options.color else 1
         self.time = 0.0
         self.set_waves(8)
-        self.set_waves(max(1, round(8 * STEP_S * self.rate(lambda picture: None))))
+        for _ in range(2):
+            self.set_waves(max(1, round(len(self.phases) * STEP_S * self.rate(lambda picture: None))))
         self.unwatched = statistics.median(self.rate(lambda picture: None) for _ in range(ROUNDS))
 
     def set_waves(self, count: int) -> None:
@@ -136,7 +137,11 @@ def paced(show: Show) -> Show:
 
 def under_pyviewer(loop: Loop) -> None:
     from pyviewer.docking_viewer import DockingViewer
+    from pyviewer.gl_viewer import get_cuda_plugin
 
+    # It is compiled on first use, and without it the pictures go through the host.
+    if loop.device.type == "cuda" and get_cuda_plugin() is None:
+        sys.exit("its CUDA plugin cannot be built; it needs libgl-dev, libegl-dev and libglew-dev")
     uploads: set[float] = set()
 
     def compute(viewer: Any) -> None:
