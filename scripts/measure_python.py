@@ -16,6 +16,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections import deque
 from collections.abc import Callable
 from pathlib import Path
 from types import SimpleNamespace
@@ -27,6 +28,7 @@ from serve_client import Address, Viewer
 STEP_S = 400e-6
 PICTURES_A_SECOND = 60
 ROUNDS = 5
+MOST_STEPS_AHEAD = 8
 LEAST_KEPT = {"window": 0.86, "browser": 0.92}
 LEAST_PICTURES_A_SECOND = 57
 LONGEST_CALL_S = 25e-6
@@ -125,9 +127,15 @@ def watch(address: str, counter: Path) -> None:
 
 
 def paced(show: Show) -> Show:
+    """The peers wait for all the work that is queued, so the host may not run far ahead of the GPU."""
     ticks = [0]
+    queued: deque[torch.cuda.Event] = deque()
 
     def show_when_due(picture: torch.Tensor) -> None:
+        if picture.is_cuda:
+            queued.append(torch.cuda.current_stream().record_event())
+            if len(queued) > MOST_STEPS_AHEAD:
+                queued.popleft().synchronize()
         ticks.append(int(time.monotonic() * PICTURES_A_SECOND))
         if ticks.pop(0) != ticks[0]:
             show(picture)
