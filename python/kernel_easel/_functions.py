@@ -7,7 +7,7 @@ from collections.abc import Callable
 from typing import Concatenate, ParamSpec, TypeVar
 
 from . import _checks, _open_viewers
-from ._viewer import Viewer, current_viewer
+from ._viewer import Viewer
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
@@ -16,7 +16,7 @@ Result = TypeVar("Result")
 def _on_current(member: Callable[Concatenate[Viewer, Arguments], Result]) -> Callable[Arguments, Result]:
     @functools.wraps(member, assigned=("__name__", "__doc__"))
     def function(*arguments: Arguments.args, **keywords: Arguments.kwargs) -> Result:
-        return member(current_viewer(), *arguments, **keywords)
+        return member(_open_viewers.current(Viewer), *arguments, **keywords)
 
     signature = inspect.signature(member)
     function.__dict__["__signature__"] = signature.replace(parameters=list(signature.parameters.values())[1:])

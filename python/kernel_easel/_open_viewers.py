@@ -5,6 +5,7 @@ from __future__ import annotations
 import atexit
 import sys
 import threading
+import time
 from collections.abc import Callable
 from types import CodeType
 from typing import TYPE_CHECKING
@@ -16,10 +17,17 @@ if TYPE_CHECKING:
 
 # Each holds threads, and three copies of its arrays.
 _MOST_LIVE_CELLS = 8
+# Finding the running statement takes a quarter of a call's time, so a tight loop does it only this often.
+_STATEMENT_PERIOD_S = 0.01
+
+
+class _Thread(threading.local):
+    viewer: Viewer | None = None
+
 
 _viewers: list[Viewer] = []  # The oldest first.
 _opening = threading.RLock()
-_this_thread = threading.local()
+_this_thread = _Thread()
 
 
 def listed() -> list[Viewer]:
@@ -40,7 +48,7 @@ def remove(viewer: Viewer) -> bool:
 
 
 def current(open_new: Callable[[], Viewer]) -> Viewer:
-    viewer: Viewer | None = getattr(_this_thread, "viewer", None) or _suitable()
+    viewer = _this_thread.viewer or _suitable()
     if viewer is None:
         _native.require_own_process()
         with _opening:
@@ -75,12 +83,16 @@ def _suitable() -> Viewer | None:
         if request is None:
             return viewer
         return next((each for each in listed()[::-1] if each._output and each._output.cell.request == request), None)
+    now = time.monotonic()
+    if now < viewer._statement_due and not viewer._has_ended_loop:
+        return viewer
     statement = _running_statement()
-    if statement is not None and statement is not viewer._statement:
-        if viewer._statement is not None and viewer._native.wait_for(0):
-            viewer._close()
-            return _suitable()
-        viewer._statement = statement
+    if statement is None:
+        return viewer
+    if statement is not viewer._statement and viewer._statement is not None and viewer._native.wait_for(0):
+        viewer._close()
+        return _suitable()
+    viewer._statement, viewer._statement_due = statement, now + _STATEMENT_PERIOD_S
     return viewer
 
 

@@ -91,6 +91,8 @@ class Viewer(Controls):
         self._output = _notebook.Output(relay, cell, sides[1]) if relay and cell else None
         self._plugins: list[Plugin] = []
         self._statement: CodeType | None = None
+        self._statement_due = 0.0
+        self._has_ended_loop = False
         _open_viewers.add(self)
 
     @property
@@ -133,12 +135,13 @@ class Viewer(Controls):
             ends = None if range is None else _checks.numbers("range", range, 2)
             if not ((axes is None or isinstance(axes, str)) and isinstance(colormap, str) and isinstance(tonemap, str)):
                 raise Error('axes, colormap and tonemap must be text, as in axes="chw"')
+            address, shape, strides_bytes, dtype, is_on_gpu, handle, _, _ = found
             picture, letters = _shapes.prepared_picture(
-                *found[1:5], axes, bool(tile), colormap, ends, tonemap, bool(flip)
+                shape, strides_bytes, dtype, is_on_gpu, axes, bool(tile), colormap, ends, tonemap, bool(flip)
             )
         except Error as error:
             raise Error(f'cannot show "{name}": {error}') from error.__cause__
-        self._native.show(name, picture, found.address, found.stream or 0)
+        self._native.show(name, picture, address, handle or 0)
         self._finish_reading(name, found)
         return View(self, name, letters)
 
@@ -187,6 +190,7 @@ class Viewer(Controls):
             return False
         while (is_open := self._native.is_open()) and self._native.is_paused():
             time.sleep(_POLL_S)
+        self._has_ended_loop = not is_open
         return is_open
 
     def wait(self, timeout: float | None = None) -> bool:

@@ -40,7 +40,7 @@ constexpr std::size_t slot_alignment = 256;
 struct Axis {
     std::uint64_t count;
     std::int64_t step_bytes;
-    /// (2^64 - 1) / count. A division for each unit would take twice as long as the copy.
+    /// (2^64 - 1) / count. With a division for each unit, the copy would take twice as long.
     std::uint64_t reciprocal;
 };
 
