@@ -120,10 +120,16 @@ void ViewerThread::run() {
     own_listener_.reset();
     {
         const std::lock_guard lock(mutex_);
+        session_.lose_window();
         has_ended_ = true;
     }
     changed_.notify_all();
     on_left_();
+}
+
+void ViewerThread::add(const std::shared_ptr<source::Source>& source) {
+    session_.add(source);
+    if (const std::lock_guard lock(mutex_); has_ended_) source->lose_window();
 }
 
 void ViewerThread::fail_with(std::exception_ptr failure) {

@@ -22,7 +22,7 @@ public:
     ~ViewerThread();
 
     /// Any thread may call these three.
-    void add(std::shared_ptr<source::Source> source) { session_.add(std::move(source)); }
+    void add(const std::shared_ptr<source::Source>& source);
     void remove(const std::shared_ptr<source::Source>& source) { session_.remove(source); }
     [[nodiscard]] control::Log& log() const { return session_.log(); }
     [[nodiscard]] const std::string& address() const { return address_; }

@@ -313,6 +313,13 @@ void Session::set_window(Extent size) {
     for (const Member& member : members_) member.source->set_window(tiles_.cell());
 }
 
+void Session::lose_window() {
+    const std::lock_guard lock(mutex_);
+    forget_removed();
+    for (const std::shared_ptr<source::Source>& source : added_) source->lose_window();
+    for (const Member& member : members_) member.source->lose_window();
+}
+
 void Session::do_without_window() {
     for (const Member& member : members_) {
         if (!member.controls.has_window && member.controls.rate.value_or(member.status.rate).is_free())

@@ -87,6 +87,8 @@ public:
     void set_window(Extent size);
     /// There is no room yet: a plugin that runs free does not wait for it, and takes its default size.
     void do_without_window();
+    /// The front end has ended: the plugins play no more.
+    void lose_window();
     /// Starts again a plugin that keeps its resolution, so that it takes the one that has just been set.
     void refit();
 

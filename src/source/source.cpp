@@ -64,6 +64,10 @@ void Source::set_window(Extent size) {
     });
 }
 
+void Source::lose_window() {
+    edit([](Controls& edited) { edited.has_window = false; });
+}
+
 void Source::step() {
     edit([&](Controls& edited) {
         edited.playing = false;

@@ -139,6 +139,8 @@ public:
 
     /// The room that there is for each of its pictures, in pixels.
     virtual void set_window(Extent size);
+    /// Its viewer has ended, so it plays no more until another gives it room.
+    void lose_window();
     virtual void point(const Pointing& pointing) = 0;
     /// The user is sending the camera home, so a home that follows the data should do so now.
     virtual void find_home() {}

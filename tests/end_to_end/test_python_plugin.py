@@ -2,12 +2,14 @@
 
 import gc
 import re
+import time
 import weakref
 
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from python_package import DOUBLING, OnlyDlpack, connect, counting, easel, grey_of
+from window import eventually
 
 COUNTER = """/* easel
 size = [5, 3]
@@ -185,3 +187,21 @@ def test_a_shown_plugin_has_its_controls_in_the_panel_and_moves_between_viewers(
     gc.collect()
     page = connect(second)
     page.until(lambda: page.latest["state"]["frame"] > 60)
+
+
+def test_a_plugin_that_runs_free_rests_once_the_user_has_left(python_viewer):
+    plugin = easel.Plugin(source=COUNTER.replace("[params]", 'rate = "max"\n[params]'), backend="cpu", quiet=True)
+
+    def is_resting():
+        before = plugin.frames
+        time.sleep(0.2)
+        return plugin.frames == before
+
+    plugin.show()
+    eventually(lambda: plugin.frames > 100, "frames")
+    connect(python_viewer).send("close")
+    eventually(lambda: not python_viewer.is_open() and is_resting(), "the rest")
+    easel.Viewer(kind="browser", port=0).show(plugin)
+    eventually(lambda: not is_resting(), "frames in the next viewer")
+    python_viewer.show(plugin)
+    eventually(is_resting, "the rest in a viewer that has ended")
