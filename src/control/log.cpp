@@ -26,8 +26,8 @@ void Log::append(std::string_view text, bool is_message) {
     last_line_is_open_ = !ends_line;
 }
 
-void Log::add_message(const std::string& text) {
-    fmt::print(stderr, "{}\n", text);
+void Log::add_message(const std::string& text, bool is_quiet) {
+    if (!is_quiet) fmt::print(stderr, "{}\n", text);
     append(text, true);
 }
 

@@ -15,8 +15,8 @@ public:
         bool is_message = false;  ///< From Easel or a compiler, rather than a kernel or the program.
     };
 
-    /// Also prints it on standard error.
-    void add_message(const std::string& text);
+    /// Also prints it on standard error, unless it is quiet.
+    void add_message(const std::string& text, bool is_quiet = false);
     /// A line that does not end goes on with the next call.
     void add_output(std::string_view text);
     void clear();

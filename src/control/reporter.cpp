@@ -10,7 +10,7 @@ void Reporter::report(const source::Status& status, Log& log) {
     }
     if (const source::Lines before = std::exchange(notes_, status.notes); before != status.notes) {
         for (const std::string& note : *notes_) {
-            if (!before || std::ranges::count(*before, note) == 0) log.add_message(note);
+            if (!before || std::ranges::count(*before, note) == 0) log.add_message(note, status.is_quiet);
         }
     }
     const std::string& error = status.load_error.empty() ? status.frame_error : status.load_error;

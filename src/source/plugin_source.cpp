@@ -31,6 +31,7 @@ PluginSource::PluginSource(engine::Request request, backend::Opened opened, cons
       fps_(options.fps),
       engine_(*opened_.device) {
     controls.input.dt = 1 / fps_;
+    status.is_quiet = options.is_quiet;
 }
 
 PluginSource::~PluginSource() { PluginSource::stop(); }

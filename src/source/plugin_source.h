@@ -17,6 +17,7 @@ public:
         /// Of the first frame. Its time is where a reset goes back to.
         engine::FrameInput input;
         double fps = 60;
+        bool is_quiet = false;
     };
 
     /// Compiles nothing. If `load` has not been called when it is started, it compiles in the background.

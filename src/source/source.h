@@ -85,6 +85,7 @@ struct Status {
     /// For the log: what was guessed about this version, and what the last tuning found.
     Lines notes;
     Lines tunings;
+    bool is_quiet = false;  ///< The notes are not to be printed.
     bool tuning = false;
     Specializing specializing = Specializing::off;  ///< As of the last frame.
     /// Labels with their values, for the panel.

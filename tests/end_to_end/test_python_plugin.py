@@ -205,3 +205,11 @@ def test_a_plugin_that_runs_free_rests_once_the_user_has_left(python_viewer):
     eventually(lambda: not is_resting(), "frames in the next viewer")
     python_viewer.show(plugin)
     eventually(is_resting, "the rest in a viewer that has ended")
+
+
+@pytest.mark.parametrize("quiet", [False, True])
+def test_a_viewer_logs_a_plugins_warnings_and_prints_them_unless_it_is_quiet(python_viewer, capfd, quiet):
+    easel.Plugin(source="__device__ float pixel() { return 0; }", backend="cpu", size=(8, 8), quiet=quiet).show()
+    page = connect(python_viewer)
+    page.until(lambda: "one colour" in str(page.latest.get("log")))
+    assert ("one colour" in capfd.readouterr().err) != quiet
