@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import contextlib
 import os
 import time
 from collections.abc import Iterable, Iterator, Mapping
@@ -173,8 +172,7 @@ class Plugin:
         options.specialize, options.debug, options.quiet = bool(specialize), bool(debug), bool(quiet)
 
         offer_toolkit()
-        with _naming_types(self._inputs):
-            self._native = _native.Plugin(file, source or "", options)
+        self._native = _native.Plugin(file, source or "", options)
         self._cuda_device = self._native.cuda_device()
         self.params.update(params)
 
@@ -218,10 +216,10 @@ class Plugin:
         Kernels read it in place if it is contiguous, of the input's type and on their own device. Otherwise each frame
         copies it. A new shape or type compiles the plugin again.
         """
+        if isinstance(array, str | os.PathLike):
+            raise Error(f'bind takes an array; give a file to the constructor, as inputs={{"{name}": path}}')
         found = borrow(array)
-        view = plugin_input(name, found)
-        with _naming_types({name: found}):
-            self._native.bind(name, view)
+        self._native.bind(name, plugin_input(name, found))
         self._inputs[name] = found
 
     def step(self, frames: int = 1, *, stream: Any = None) -> None:
@@ -284,20 +282,6 @@ class Plugin:
         # An array that only has the CUDA array interface names its stream there.
         named = (borrow(array.owner).stream for array in inputs if array.is_on_gpu and array.device is None)
         return streams | {stream for stream in named if stream}
-
-
-@contextlib.contextmanager
-def _naming_types(inputs: Mapping[str, Array]) -> Iterator[None]:
-    """NumPy's default types are seldom those of a kernel, and the library's advice is about its own formats."""
-    try:
-        yield
-    except Error as error:
-        for name, array in inputs.items():
-            if f'"{name}"' in str(error) and array.dtype in ("float64", "int64"):
-                narrow = array.dtype.replace("64", "32")
-                advice = f'"{name}" is {array.dtype}; for a kernel that takes {narrow[:-2]}, convert it to {narrow}'
-                raise Error(f"{error}\n{advice}") from None
-        raise
 
 
 def _listed(given: FilePath | Iterable[FilePath]) -> list[str]:

@@ -129,7 +129,7 @@ class Viewer(Controls):
         stream: The CUDA stream that computes the array, if that is not its library's current one.
         """
         if not isinstance(name, str):
-            raise Error(f"the array comes first, and then its name, which cannot be {_checks.described(name)}")
+            raise Error(f"imshow takes an array and then a name in text, which cannot be {_checks.described(name)}")
         try:
             found = borrow(array, stream)
             ends = None if range is None else _checks.numbers("range", range, 2)

@@ -1,6 +1,7 @@
 #include "plugin/formats.h"
 
 #include <algorithm>
+#include <array>
 
 #include "core/option_names.h"
 #include "core/text.h"
@@ -159,12 +160,22 @@ Format file_format(Plan& plan, const ResourceSettings& settings, const FileLayou
     return *found;
 }
 
+/// As NumPy has it.
+std::string_view array_type_name(Scalar scalar) {
+    constexpr std::array names{"int8",  "uint8",  "int16",   "uint16",  "int32",  "uint32",
+                               "int64", "uint64", "float16", "float32", "float64"};
+    return names.at(static_cast<std::size_t>(scalar));
+}
+
 void check_pointer(Plan& plan, const Use& use, const Resource& resource) {
     const Type& pointee = *use.member().pointee;
     const Format format = resource.format;
     if (fits(pointee, format)) return;
     const std::string mismatch = fmt::format("{} fits neither the format of \"{}\", {}, nor one of its channels",
                                              use.text(), resource.settings.name, format.name());
+    if (const std::optional<Format> wanted = pointee.vector_format();
+        !resource.settings.format && resource.settings.bound && wanted && wanted->scalar != format.scalar)
+        fail_at(use.where(), "{}; convert the array to {}", mismatch, array_type_name(wanted->scalar));
     if (!resource.settings.format) {
         const bool can_convert = !resource.settings.file.empty() && pointee.vector_format();
         fail_at(use.where(), "{}; set its format to say what is meant{}", mismatch,

@@ -175,7 +175,7 @@ def test_a_mistake_says_what_would_work_and_leaves_the_picture(given, options, w
 
 
 def test_the_name_cannot_come_first():
-    with pytest.raises(easel.Error, match=re.escape("comes first, and then its name, which cannot be an array of")):
+    with pytest.raises(easel.Error, match=re.escape("an array and then a name in text, which cannot be an array of")):
         easel.imshow("title", np.eye(3))
 
 

@@ -122,6 +122,8 @@ def test_an_input_is_read_in_place_and_held_for_as_long_as_it_is_needed():
     assert alive() is None
     plugin.step()
     assert_array_equal(plugin.read(), 2 * counting(7, 5).T)
+    with pytest.raises(easel.Error, match="give a file to the constructor"):
+        plugin.bind("matrix", "values.npy")
 
 
 def test_kernels_get_the_very_address_of_a_packed_input():
@@ -138,7 +140,8 @@ def test_kernels_get_the_very_address_of_a_packed_input():
         ({"source": DOUBLING.replace("2 *", "two *")}, r"source\.cu:5:.*two"),
         ({"source": DOUBLING, "inputs": {"matrix": np.zeros((2, 2, 2, 5))}}, r"it must be \(W,\), \(H, W\)"),
         ({"source": DOUBLING, "inputs": {"matrix": np.zeros((2, 2), complex)}}, "view_as_real"),
-        ({"source": DOUBLING, "inputs": {"matrix": np.zeros((5, 7))}}, "takes float, convert it to float32"),
+        ({"source": DOUBLING, "inputs": {"matrix": np.zeros((5, 7))}}, "convert the array to float32"),
+        ({"source": DOUBLING, "inputs": {"matrix": np.zeros((5, 7), np.uint8)}}, "convert the array to float32"),
         ({"source": DOUBLING, "kernel": "other"}, "^kernel: "),
         ({"source": DOUBLING, "size": 5}, r"size must be \(width, height\)"),
         ({"source": DOUBLING, "format": "rgb"}, "rgba8"),
