@@ -55,6 +55,12 @@ def borrow(array: Any, stream: Any = None) -> Array:
         raise Error(f"this {type(array).__name__} cannot be read as an array: {error}") from error
 
 
+def is_masked(array: Any) -> bool:
+    """Whether NumPy has masked any of it. It is then borrowed as floats, with NaN there."""
+    masking = sys.modules.get("numpy.ma")
+    return masking is not None and isinstance(array, masking.MaskedArray) and bool(masking.is_masked(array))
+
+
 def stream_handle(stream: Any) -> int:
     """Of a stream from PyTorch, Warp, CuPy or cuda.core, or of a number."""
     if hasattr(stream, "__cuda_stream__"):
@@ -173,7 +179,7 @@ def _from_host(array: Any, stream: int | None) -> Array:
             f"{_checks.described(array)} is no array of numbers; give one that has DLPack, "
             "__cuda_array_interface__ or a buffer"
         )
-    if hasattr(array, "filled") and numpy.any(getattr(array, "mask", False)):
+    if is_masked(array):
         found = numpy.where(array.mask, numpy.nan, found)
     if not (found.dtype.isnative and found.flags.aligned):
         found = found.astype(found.dtype.newbyteorder("="))

@@ -43,6 +43,21 @@ def checked_axes(shape: tuple[int, ...], axes: str) -> str:
     return letters
 
 
+def range_of_masked(array: Any, axes: str | None, tile: bool) -> tuple[float, float] | None:
+    """The default range of its own type, where that differs from the range of the floats that it is shown as."""
+    sides = dict(zip(_axes_of(array.shape, axes, tile), array.shape, strict=True))
+    is_color = 1 < sides.get("c", 1) <= _MOST_CHANNELS
+    if top := {"bool": 1, "uint8": 255, "uint16": 65535 * is_color}.get(array.dtype.name):
+        return 0, top
+    if is_color and array.dtype.kind in "iu" and array.count() and array.min() < array.max():
+        return float(array.min()), float(array.max())
+    return None
+
+
+def _axes_of(shape: tuple[int, ...], axes: str | None, tile: bool) -> str:
+    return guessed_axes(shape, is_batch=tile) if axes is None else checked_axes(shape, axes)
+
+
 @lru_cache(maxsize=256)
 def prepared_picture(
     shape: tuple[int, ...],
@@ -57,7 +72,7 @@ def prepared_picture(
     flip: bool,
 ) -> tuple[_native.PreparedPicture, str]:
     """Returns the axes too."""
-    letters = guessed_axes(shape, is_batch=tile) if axes is None else checked_axes(shape, axes)
+    letters = _axes_of(shape, axes, tile)
     if 0 in shape:
         raise Error(f"its shape {shape} is empty")
     if ends is not None and ends[0] == ends[1]:

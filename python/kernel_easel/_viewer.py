@@ -8,7 +8,7 @@ from types import CodeType
 from typing import TYPE_CHECKING, Any, Literal
 
 from . import _checks, _native, _notebook, _open_viewers, _shapes
-from ._arrays import Array, borrow
+from ._arrays import Array, borrow, is_masked
 from ._buffers import Pixels, to_numpy
 from ._controls import Controls
 from ._native import Blend, Error, ViewerKind
@@ -136,6 +136,8 @@ class Viewer(Controls):
             if not ((axes is None or isinstance(axes, str)) and isinstance(colormap, str) and isinstance(tonemap, str)):
                 raise Error('axes, colormap and tonemap must be text, as in axes="chw"')
             address, shape, strides_bytes, dtype, is_on_gpu, handle, _, _ = found
+            if ends is None and not is_on_gpu and is_masked(array):
+                ends = _shapes.range_of_masked(array, axes, bool(tile))
             picture, letters = _shapes.prepared_picture(
                 shape, strides_bytes, dtype, is_on_gpu, axes, bool(tile), colormap, ends, tonemap, bool(flip)
             )

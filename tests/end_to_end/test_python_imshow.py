@@ -66,6 +66,17 @@ def test_the_default_ranges():
     assert shown([[257, 514, 65535], [0, 0, 0]], np.uint16) == [[1, 2, 255], [0, 0, 0]]
     masked = easel.imshow(np.ma.masked_greater([[0, 1, 99]], 5)).picture()
     assert masked[0, :, :3].tolist() == [[0, 0, 0], [255, 255, 255], [255, 0, 255]]
+
+
+@pytest.mark.parametrize("dtype", ["bool", "uint8", "uint16", "int32", "float32"])
+@pytest.mark.parametrize("channels", [1, 3])
+def test_a_mask_leaves_the_default_range_as_it_is(dtype, channels):
+    values = np.array([[0, 40, 200, 100, 7]]).astype(dtype).repeat(channels).reshape(1, 5, channels)
+    masked = np.ma.array(values)
+    masked[0, 4] = np.ma.masked
+    expected = easel.imshow(values).picture()
+    expected[0, 4] = [255, 0, 255, 255]
+    assert_array_equal(easel.imshow(masked).picture(), expected)
     assert shown([True, True], bool) == [[255] * 3] * 2
 
 
