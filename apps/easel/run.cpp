@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "commands.h"
 #include "core/files.h"
 #include "core/text.h"
@@ -14,7 +16,9 @@ void render_instead(const CommandLine& command) {
         fail("--present and --screenshot need a window, and there is no display; `easel render` needs none");
     }
     const fs::path output = unused_path(fs::path(command.options.plugin).stem(), ".png");
-    render(command.options, {.outputs = {output}}, exit_on_fault(command.options));
+    Flags flags = command.options;
+    if (flags.until) flags.frames = std::min(*flags.until, flags.frames.value_or(*flags.until));
+    render(flags, {.outputs = {output}}, exit_on_fault(flags));
     fmt::print("There is no display, so the picture was saved as {}\n", fs::absolute(output).string());
 }
 

@@ -255,6 +255,12 @@ def test_wrong_flags_are_refused(cpu, flags, message):
     assert message in cpu.stderr
 
 
+def test_without_a_display_the_frame_that_it_would_pause_at_is_saved(cpu):
+    plugin = cpu.write("a.cu", "__device__ float pixel(int frame) { return frame / 255.0f; }")
+    cpu.run(plugin, "--rate", "max", "--until", "100", "--size", "2x2", DISPLAY="", WAYLAND_DISPLAY="")
+    assert (read_picture(cpu.folder / "a.png")[..., 0] == 99).all()
+
+
 def test_a_wrong_setting_is_refused(cpu):
     assert "a.cu:2: the rate is true" in cpu.refuses(cpu.write("a.cu", NUMBERED, "rate = true" + COUNTS))
 
