@@ -29,7 +29,7 @@ const rateField = numberField("frames a second", setRate, (rate) => rate / 100, 
 
 function showRate({ rate, until, can_reset }) {
   const isFixed = typeof rate === "number";
-  byId("rate").hidden = byId("until").hidden = !can_reset;
+  byId("pace").hidden = !can_reset;
   byId("fixed-rate").hidden = !can_reset || !isFixed;
   byId("speed").hidden = !can_reset || isFixed;
   speedField.element.disabled = rate === "max";

@@ -46,16 +46,17 @@ void draw_rate_choice(const Ui& ui, int chosen) {
 
 void draw_run_to(const Ui& ui) {
     const std::optional<std::int64_t> until = ui.session.controls().until;
-    std::array<char, 24> typed{};
-    if (until) fmt::format_to(typed.data(), "{}", *until);
+    std::array<char, 32> typed{};
+    if (until) fmt::format_to(typed.data(), "Run to {}", *until);
     const bool entered =
         ImGui::InputTextWithHint("##until", "Run to", typed.data(), typed.size(),
                                  ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_AutoSelectAll);
     ui.map.note("Run to", typed.data());
     hint("Type a number and press Enter, to play until so many frames have run. With none, it does not stop.");
     if (!entered) return;
+    const std::string number = replace_all(typed.data(), "Run to", "");
     try {
-        ui.session.run_to(trim(typed.data()).empty() ? 0 : parse_number(trim(typed.data())).value_or(NAN));
+        ui.session.run_to(trim(number).empty() ? 0 : parse_number(trim(number)).value_or(NAN));
     } catch (const Error& error) {
         ui.announce(error.what());
     }

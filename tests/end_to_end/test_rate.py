@@ -273,6 +273,7 @@ def test_the_window_runs_to_a_frame(easel, open_window):
     window.choose("rate", "max rate")
     window.type_into("Run to", "4000")
     window.expect("Frame", "3999, paused")
+    window.expect("Run to", "Run to 4000")
     expected = easel.render(plugin, "--frames 4000", "out.png")[16, 16, :3]
     height, width = window.picture().shape[:2]
     window.wait_for(lambda shown: (shown[height // 2 + 8, width // 2 + 8] == expected).all(), "the last frame")
