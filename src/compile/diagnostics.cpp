@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 #include "compile/generate.h"
 #include "core/files.h"
@@ -38,8 +39,16 @@ std::string with_colon_place(std::string_view line) {
 
 std::string tidy_log(std::string_view log) {
     std::vector<std::string> lines;
+    bool is_past_the_code = false;
+    bool has_error = false;
     for (const std::string_view raw : split(log, '\n')) {
         if (is_noise(raw)) continue;
+        // Such a message, and the lines that it quotes, are about text that the user has not written.
+        if (!raw.starts_with(' ')) is_past_the_code = raw.starts_with(end_of_code);
+        const bool is_first_error = contains(raw, "error:") && !std::exchange(has_error, true);
+        if (is_past_the_code && is_first_error)
+            lines.push_back(fmt::format("error: expected a }}, ) or ; before {}", end_of_code));
+        if (is_past_the_code) continue;
         if (lines.size() == most_lines) {
             lines.emplace_back("(more messages follow)");
             break;

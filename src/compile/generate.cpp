@@ -87,7 +87,7 @@ std::string pixel_kernel(const Entry& entry, const std::string& name) {
 }  // namespace
 
 std::string signatures_text(const std::vector<std::string>& names) {
-    std::string text = "EASEL_SIGNATURES_START\n";
+    std::string text = fmt::format("#line 1 \"{}\"\nEASEL_SIGNATURES_START\n", end_of_code);
     for (std::size_t i = 0; i < names.size(); ++i) {
         if (!names[i].empty())
             text += fmt::format("#line 1 \"{0}\"\nEASEL_KEEP({0}, ::{1})\n", named_pointer(i), names[i]);

@@ -6,6 +6,9 @@
 
 namespace easel::compile {
 
+/// The file in which a compiler reports what follows from code that ends too soon.
+inline constexpr std::string_view end_of_code = "the end of the code";
+
 /// Takes the address of each function, which keeps inline ones and instantiates templates. Empty names are skipped.
 [[nodiscard]] std::string signatures_text(const std::vector<std::string>& names);
 

@@ -94,6 +94,12 @@ def test_a_compile_error_has_the_users_file_and_line(easel):
     assert "a.cu:6" in easel.refuses(plugin)
 
 
+@pytest.mark.parametrize("ending", ["{ return 1;", "{ return (1", "{ return 1; }\nstruct Last {}"])
+def test_code_that_ends_too_soon_is_said_to(easel, ending):
+    said = easel.refuses(easel.write("a.cu", "__device__ float pixel() " + ending))
+    assert "error: expected " in said and "easel_" not in said.lower()
+
+
 def test_several_kernels_are_listed_and_one_can_be_chosen(easel):
     plugin = easel.write("a.cu", "__global__ void one(int* o) { *o = 1; }\n__global__ void two(int* o) { *o = 2; }")
     assert "several kernels (one, two)" in easel.refuses(plugin)
