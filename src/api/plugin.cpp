@@ -77,7 +77,8 @@ std::shared_ptr<PluginSource> open_source(const fs::path& file, const PluginOpti
     backend::Opened opened = backend::open_device(
         options.backend, language, options.device.value_or(may_be_cuda ? engine::current_cuda_device() : 0));
     const std::shared_ptr<PluginSource> made(
-        new PluginSource(std::move(request), std::move(opened), {.input = {.time = options.time}, .fps = options.fps, .is_quiet = options.quiet}),
+        new PluginSource(std::move(request), std::move(opened),
+                         {.input = {.time = options.time}, .fps = options.fps, .is_quiet = options.quiet}),
         [](PluginSource* ended) {
             const engine::DeviceScope while_freeing;
             delete ended;

@@ -66,6 +66,7 @@ def test_the_default_ranges():
     assert shown([[257, 514, 65535], [0, 0, 0]], np.uint16) == [[1, 2, 255], [0, 0, 0]]
     masked = easel.imshow(np.ma.masked_greater([[0, 1, 99]], 5)).picture()
     assert masked[0, :, :3].tolist() == [[0, 0, 0], [255, 255, 255], [255, 0, 255]]
+    assert shown([True, True], bool) == [[255] * 3] * 2
 
 
 @pytest.mark.parametrize("dtype", ["bool", "uint8", "uint16", "int32", "float32"])
@@ -77,7 +78,6 @@ def test_a_mask_leaves_the_default_range_as_it_is(dtype, channels):
     expected = easel.imshow(values).picture()
     expected[0, 4] = [255, 0, 255, 255]
     assert_array_equal(easel.imshow(masked).picture(), expected)
-    assert shown([True, True], bool) == [[255] * 3] * 2
 
 
 def test_the_options_of_a_picture():

@@ -214,5 +214,6 @@ def test_a_plugin_that_runs_free_rests_once_the_user_has_left(python_viewer):
 def test_a_viewer_logs_a_plugins_warnings_and_prints_them_unless_it_is_quiet(python_viewer, capfd, quiet):
     easel.Plugin(source="__device__ float pixel() { return 0; }", backend="cpu", size=(8, 8), quiet=quiet).show()
     page = connect(python_viewer)
+    page.send("watch", log=True)
     page.until(lambda: "one colour" in str(page.latest.get("log")))
     assert ("one colour" in capfd.readouterr().err) != quiet
