@@ -6,8 +6,8 @@ add_custom_command(
   VERBATIM)
 
 easel_module(gl
-  SOURCES buffer.cpp context.cpp framebuffer.cpp headless.cpp painter.cpp program.cpp shape_painter.cpp texture.cpp
-          texture_ref.cpp window.cpp ${glad}/src/gl.c ${glad}/include/glad/gl.h
+  SOURCES buffer.cpp context.cpp framebuffer.cpp glx_context.cpp headless.cpp painter.cpp program.cpp shape_painter.cpp
+          texture.cpp texture_ref.cpp window.cpp ${glad}/src/gl.c ${glad}/include/glad/gl.h
   USES core
   LINKS glfw OpenGL::EGL ${CMAKE_DL_LIBS})
 target_include_directories(easel_gl SYSTEM PUBLIC $<BUILD_INTERFACE:${glad}/include>)

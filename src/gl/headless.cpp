@@ -45,11 +45,24 @@ std::vector<EGLDeviceEXT> devices_by_preference(std::optional<int> cuda_device) 
 }  // namespace
 
 HeadlessContext::HeadlessContext(std::optional<int> cuda_device) {
+    try {
+        open_egl(cuda_device);
+    } catch (const Error& of_egl) {
+        // NVIDIA's driver gives no EGL context while a window of the process has one from GLX.
+        try {
+            glx_.emplace();
+        } catch (const Error&) {
+            throw Error(of_egl.what());
+        }
+    }
+    load_functions();
+}
+
+void HeadlessContext::open_egl(std::optional<int> cuda_device) {
     if (std::ranges::none_of(devices_by_preference(cuda_device), [&](void* device) { return open(device); })) {
         fail(
             "EGL has no device that offers OpenGL 3.3; install your GPU's driver, or libegl-mesa0 and libgl1-mesa-dri");
     }
-    load_functions();
 }
 
 bool HeadlessContext::open(void* device) {
@@ -67,6 +80,7 @@ bool HeadlessContext::open(void* device) {
 
 // The display stays initialized: EGL gives every user of a device the same one.
 HeadlessContext::~HeadlessContext() {
+    if (glx_) return;
     eglMakeCurrent(display_, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
     eglDestroyContext(display_, context_);
 }

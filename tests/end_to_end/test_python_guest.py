@@ -170,6 +170,28 @@ def test_a_closed_viewer_stays_closed_for_its_statement_and_opens_again_for_the_
 
 
 @pytest.mark.window
+@pytest.mark.parametrize("egl", ["hidden", pytest.param("beside GLX", marks=pytest.mark.gpu)])
+def test_points_are_drawn_for_the_program_and_for_a_page_while_a_window_is_open(display, egl):
+    code = """
+        def show_dot(viewer, color):
+            return viewer.points(np.float32([[0, 0, 0]]), np.float32([color]), size=30)
+        window = easel.Viewer(kind="window")
+        second = easel.Viewer(kind="browser", port=0)
+        show_dot(second, [1, 1, 1])
+        print(second.address)
+        second.wait()
+        for color in ([1, 0, 0], [0, 1, 0]):
+            picture = show_dot(window, color).picture()
+            print(picture[len(picture) // 2, picture.shape[1] // 2].tolist(), window.is_open())"""
+    vendors = {"__EGL_VENDOR_LIBRARY_FILENAMES": "/dev/null"} if egl == "hidden" else {}
+    process = start(code, DISPLAY=display, **vendors)
+    page = page_of(process)
+    page.until(lambda: page.picture and np.max(grey_of(page)) == 255)
+    page.send("close")
+    assert finish(process)[0] == "[255, 0, 0, 255] True\n[0, 255, 0, 255] True\n"
+
+
+@pytest.mark.window
 def test_the_window_has_the_picture_the_controls_and_the_plot_while_the_debugger_waits(cpu, display, monkeypatch):
     monkeypatch.setenv("PYTHONPATH", ENVIRONMENT["PYTHONPATH"])
     code = """
