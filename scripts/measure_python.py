@@ -77,7 +77,7 @@ class Loop:
         """The mean. With a full queue a launch waits for the GPU, so it is emptied before it fills."""
         times: list[float] = []
         start = time.perf_counter()
-        while time.perf_counter() < start + self.seconds:
+        while time.perf_counter() < start + self.seconds / 2:
             picture = self.step()
             before = time.perf_counter()
             show(picture)
@@ -91,7 +91,8 @@ class Loop:
         start, before = time.perf_counter(), count_pictures()
         kept = [self.rate(show) / self.unwatched for _ in range(ROUNDS)]
         pictures = (count_pictures() - before) / (time.perf_counter() - start)
-        calls = {"call_s": self.call_time(show), "clone_s": self.call_time(torch.clone)}
+        times = [self.call_time(show) for _ in range(ROUNDS)]
+        calls = {"call_s": statistics.median(times), "slowest_s": max(times), "clone_s": self.call_time(torch.clone)}
         figures = {"step_s": 1 / self.unwatched, "kept": statistics.median(kept), "worst": min(kept)}
         print(json.dumps({**figures, "pictures": pictures, **calls}), flush=True)
 
@@ -195,7 +196,7 @@ def under_polyscope(loop: Loop) -> None:
 def compare(options: argparse.Namespace) -> bool:
     """Returns whether all is well."""
     is_well = True
-    print(f"{'viewer':<10} {'step alone':>11} {'kept':>7} {'worst':>7} {'pictures/s':>11} {'a call':>11} {'clone()':>11}")
+    print("viewer      step alone    kept   worst  pictures/s      a call       worst     clone()")
     for name in options.viewers or [*LEAST_KEPT, *([] if options.color else ["pyviewer", "polyscope"])]:
         flags = ["--device", options.device, "--seconds", str(options.seconds), "--alone", *options.color * ["--color"]]
         result = subprocess.run([sys.executable, __file__, name, *flags], capture_output=True, text=True)
@@ -212,7 +213,7 @@ def compare(options: argparse.Namespace) -> bool:
             is_well = is_well and is_met
         print(
             f"{name:<10} {found.step_s * 1e6:>8.0f} µs {found.kept:>7.1%} {found.worst:>7.1%} {found.pictures:>11.1f} "
-            f"{found.call_s * 1e6:>8.1f} µs {found.clone_s * 1e6:>8.1f} µs  {verdict}"
+            f"{found.call_s * 1e6:>8.1f} µs {found.slowest_s * 1e6:>8.1f} µs {found.clone_s * 1e6:>8.1f} µs  {verdict}"
         )
     return is_well
 
