@@ -14,7 +14,10 @@ class SharedLibrary {
 public:
     /// `flags` are dlopen's. Throws Error with the loader's reason.
     explicit SharedLibrary(const std::string& name, int flags = RTLD_NOW) : handle_(dlopen(name.c_str(), flags)) {
-        if (!handle_) fail("{}", dlerror());
+        if (handle_) return;
+        // With RTLD_NOLOAD there may be none.
+        const char* reason = dlerror();
+        fail("{}", reason != nullptr ? reason : name + " is not loaded");
     }
 
     template <class T>
