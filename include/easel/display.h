@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <string>
 
 namespace easel {
 
@@ -16,6 +17,21 @@ struct ValueRange {
     double low = 0;
     double high = 1;
     friend constexpr bool operator==(const ValueRange&, const ValueRange&) = default;
+};
+
+/// What a picture's columns, or its rows, stand for.
+struct Axis {
+    /// The outer edges of the first and the last of them. If these are equal, they are counted from 0.
+    double first = 0;
+    double last = 0;
+    std::string label{};
+    friend bool operator==(const Axis&, const Axis&) = default;
+};
+
+struct Axes {
+    Axis x{};
+    Axis y{};
+    friend bool operator==(const Axes&, const Axes&) = default;
 };
 
 }  // namespace easel

@@ -120,7 +120,7 @@ public:
     [[nodiscard]] virtual Picture picture(Memory& memory, const Layout& layout) = 0;
     /// As easel::finite_range. Blocks.
     [[nodiscard]] virtual ValueRange finite_range(const Picture& picture) {
-        return easel::finite_range(picture.data, picture.layout);
+        return easel::finite_range(picture.data, picture.layout, picture.display);
     }
 };
 

@@ -40,7 +40,8 @@ void resample_for_display(const void* data, const Layout& layout, const Display&
     parallel_for(to.size.height, pixels_ms(to.size.count()), std::cref(resample_rows));
 }
 
-ValueRange finite_range(const void* data, const Layout& layout, int channel) {
+ValueRange finite_range(const void* data, const Layout& layout, const Display& display) {
+    const int channel = display.channel;
     const int end_channel = channel < 0 ? std::min(layout.format.channels, 3) : channel + 1;
     ValueRange range{INFINITY, -INFINITY};
     std::mutex mutex;
@@ -51,7 +52,7 @@ ValueRange finite_range(const void* data, const Layout& layout, int channel) {
         for (std::size_t i = first; i < end; ++i) {
             for (int c = std::max(channel, 0); c < end_channel; ++c) {
                 const auto value = load_channel<double>(data, format, i * format.channels + c);
-                if (!std::isfinite(value)) continue;
+                if (!std::isfinite(value) || (display.log && value <= 0)) continue;
                 low = std::min(low, value);
                 high = std::max(high, value);
             }
@@ -65,7 +66,13 @@ ValueRange finite_range(const void* data, const Layout& layout, int channel) {
 
 double unit_of(Format format) { return format.encoding == Encoding::plain ? 1 : range_of(format.scalar).highest; }
 
-ValueRange usable_range(ValueRange range) {
+ValueRange usable_range(ValueRange range, const Display& display) {
+    if (display.log && (range.low > range.high || range.low <= 0)) return {1, 10};
+    if (display.log) return {range.low, range.low == range.high ? 10 * range.low : range.high};
+    if (display.symmetric) {
+        const double reach = range.low > range.high ? 0 : std::max(-range.low, range.high);
+        return reach > 0 ? ValueRange{-reach, reach} : ValueRange{-1, 1};
+    }
     if (range.low > range.high) return {};
     if (range.low == range.high) return {range.low, range.low + std::max(1.0, std::abs(range.low))};
     return range;

@@ -24,9 +24,16 @@ struct Display {
     ValueRange range;
     int channel = -1;           ///< One channel to show alone; -1 for all.
     bool mark_invalid = false;  ///< Show NaN as magenta, and infinities as cyan.
+    /// The range, which must then be above zero, is logarithmic. Zero and less look like its lower end.
+    bool log = false;
+    bool symmetric = false;  ///< A range that is fitted to the values has zero in its middle.
 
     [[nodiscard]] constexpr bool keeps_colors() const {
-        return tonemap == Tonemap::none && colormap == Colormap::grey && range == ValueRange{} && channel < 0;
+        return tonemap == Tonemap::none && colormap == Colormap::grey && range == ValueRange{} && channel < 0 && !log;
+    }
+    /// Whether it shows one channel of such a format, so that each colour stands for one value.
+    [[nodiscard]] EASEL_HOST_DEVICE constexpr bool shows_one_channel(Format format) const {
+        return format.channels == 1 || channel >= 0 || colormap != Colormap::grey;
     }
     friend constexpr bool operator==(const Display&, const Display&) = default;
 };
@@ -102,14 +109,15 @@ EASEL_HOST_DEVICE inline std::uint32_t display_color_in(const void* data, Format
         if (std::isinf(channel(c))) return 0xFFFFFF00U;
     }
     // Halved, so that the span of any two numbers is finite.
-    const Real low = static_cast<Real>(display.range.low) / 2;
-    const Real high = static_cast<Real>(display.range.high) / 2;
+    const auto scaled = [&](Real value) { return display.log ? std::log(value < 0 ? Real{0} : value) : value / 2; };
+    const Real low = scaled(static_cast<Real>(display.range.low));
+    const Real high = scaled(static_cast<Real>(display.range.high));
     const auto shown = [&](int c) {
         if (c >= format.channels) return 0.0f;
         const Real value = channel(format.encoding == Encoding::normalized_bgr && c < 3 ? 2 - c : c);
-        return apply_tonemap(static_cast<float>((value / 2 - low) / (high - low)), display.tonemap);
+        return apply_tonemap(static_cast<float>((scaled(value) - low) / (high - low)), display.tonemap);
     };
-    const bool single = format.channels == 1 || display.channel >= 0 || display.colormap != Colormap::grey;
+    const bool single = display.shows_one_channel(format);
     const detail::Rgb color = single
                                   ? apply_colormap(shown(display.channel < 0 ? 0 : display.channel), display.colormap)
                                   : detail::Rgb{shown(0), shown(1), shown(2)};
@@ -161,14 +169,14 @@ void resample_for_display(const void* data, const Layout& layout, const Display&
 /// Converts a 2D picture in host memory into packed RGBA8 with the top row first.
 void convert_for_display(const void* data, const Layout& layout, const Display& display, std::uint32_t* out);
 
-/// The least and greatest finite values in one channel, or with -1 in the colour channels; `low > high` if there are
-/// none.
-[[nodiscard]] ValueRange finite_range(const void* data, const Layout& layout, int channel = -1);
+/// The least and greatest finite values in the displayed channel, or else in the colour channels; `low > high` if there
+/// are none. For a logarithmic display, only those above zero count.
+[[nodiscard]] ValueRange finite_range(const void* data, const Layout& layout, const Display& display = {});
 
 /// The stored value that the display counts as 1.
 [[nodiscard]] double unit_of(Format format);
 
-/// Widens an empty or flat range, so that it can be divided by.
-[[nodiscard]] ValueRange usable_range(ValueRange range);
+/// The range that such a display gives values that span `range`, which may be empty or flat.
+[[nodiscard]] ValueRange usable_range(ValueRange range, const Display& display = {});
 
 }  // namespace easel

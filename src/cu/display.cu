@@ -75,7 +75,8 @@ __device__ void lower(double* bound, double value) {
 
 /// Leaves the least value and the negated greatest one in `bounds`.
 template <class Real>
-__global__ void find_range(const void* data, Format format, int channel, std::size_t count, double* bounds) {
+__global__ void find_range(const void* data, Format format, Display display, std::size_t count, double* bounds) {
+    const int channel = display.channel;
     const int end_channel = channel < 0 ? min(format.channels, 3) : channel + 1;
     Real low = INFINITY;
     Real negated_high = INFINITY;
@@ -83,7 +84,7 @@ __global__ void find_range(const void* data, Format format, int channel, std::si
     for (std::size_t i = blockIdx.x * blockDim.x + threadIdx.x; i < count; i += threads) {
         for (int c = max(channel, 0); c < end_channel; ++c) {
             const Real value = load_channel<Real>(data, format, i * format.channels + c);
-            if (!isfinite(value)) continue;
+            if (!isfinite(value) || (display.log && value <= 0)) continue;
             low = fmin(low, value);
             negated_high = fmin(negated_high, -value);
         }
@@ -117,7 +118,7 @@ ValueRange finite_range(const Picture& picture, const DeviceMemory& scratch) {
     check_cuda(cudaMemcpyAsync(scratch.data(), &bounds, sizeof bounds, cudaMemcpyHostToDevice, picture.stream),
                "cudaMemcpyAsync");
     const auto kernel = needs_double(picture.layout.format.scalar) ? find_range<double> : find_range<float>;
-    kernel<<<256, 256, 0, picture.stream>>>(picture.data, picture.layout.format, picture.display.channel,
+    kernel<<<256, 256, 0, picture.stream>>>(picture.data, picture.layout.format, picture.display,
                                             picture.layout.extent.count(), static_cast<double*>(scratch.data()));
     check_cuda(cudaGetLastError(), "finding the picture's range");
     // A copy to pageable memory would hold up other threads' calls for as long as it waited.

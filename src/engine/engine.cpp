@@ -284,7 +284,7 @@ Picture Engine::picture() {
     Picture picture = contents(0);
     picture.display = plan().settings.display;
     guarded([&] {
-        if (plan().auto_range) picture.display.range = usable_range(device_.finite_range(picture));
+        if (plan().auto_range) picture.display.range = usable_range(device_.finite_range(picture), picture.display);
         picture.geometry = loaded_->scene.lend(plan(), storage().stores(), device_);
     });
     return picture;

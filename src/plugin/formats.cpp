@@ -257,6 +257,10 @@ bool can_store_display_format(const Plan& plan, const std::vector<Use>& uses) {
         return step.function.keeps_values() || (pass.target == 0 && std::ranges::any_of(uses_in(step), writes_buffer));
     };
     if (plan.reads(slot::sample) || plan.any_step(keeps_state)) return false;
+    const FigureSettings& figure = plan.settings.figure;
+    if (plan.measures_screen() || figure.contours > 0 || figure.arrows || !figure.label.empty() ||
+        (figure.axes && screen.format.channels == 1))
+        return false;
     return !screen.settings.format && screen.format.scalar == Scalar::f32 && screen.format.channels != 2 &&
            plan.settings.display.keeps_colors() && !plan.settings.auto_range && !plan.reads(screen.slot + 3) &&
            std::ranges::all_of(uses, [&](const Use& use) {

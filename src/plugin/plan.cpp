@@ -9,9 +9,12 @@
 #include "plugin/binder.h"
 #include "plugin/builtins.h"
 #include "plugin/calls.h"
+#include "plugin/display_settings.h"
 #include "plugin/doubts.h"
 #include "plugin/draws.h"
 #include "plugin/formats.h"
+#include "plugin/measures.h"
+#include "plugin/state.h"
 
 namespace easel::plugin {
 namespace {
@@ -375,9 +378,13 @@ Plan make_plan(Settings settings, const Signatures& signatures, const FileLayout
     Scope scope(plan, files);
     for (const NamedPass& pass : passes) plan.passes.push_back(make_pass(plan, scope, pass, signatures));
     for (const DrawSettings& draw : plan.settings.draws) plan.draws.push_back(make_draw(plan, scope, draw));
+    for (const Value& measure : plan.settings.measures) plan.measures.push_back(make_measure(plan, scope, measure));
     check_all_params_used(plan, scope, passes);
     settle_formats(plan, files, storage);
     settle_draws(plan);
+    settle_measures(plan);
+    settle_figure(plan);
+    plan.why_unsavable = why_unsavable(plan, signatures);
     report_doubts(plan, signatures);
     doubt_calls(plan);
 

@@ -172,6 +172,21 @@ struct Draw {
     Formula point_size = 1;
 };
 
+/// A number that is taken from a buffer after each frame.
+struct Measure {
+    enum class Kind : std::uint8_t { sum, mean, min, max, rms, element };
+    /// In place of a channel: the length of the vector that they all make.
+    static constexpr int norm = 4;
+
+    std::string name;
+    std::string formula;  ///< As written.
+    Where where;
+    Kind kind = Kind::sum;
+    int resource = 0;
+    int channel = 0;
+    Formulas at;  ///< For an element, one index for each dimension.
+};
+
 struct Plan {
     Settings settings;
     std::vector<Param> params;
@@ -179,6 +194,10 @@ struct Plan {
     std::vector<int> sizing_order;    ///< Resources, each after those that its size depends on.
     std::vector<Pass> passes;
     std::vector<Draw> draws;  ///< One for each of the settings' draws.
+    std::vector<Measure> measures;
+    std::optional<int> arrows;  ///< The resource that is drawn as arrows.
+    /// Why its state cannot be saved, as the end of a sentence; empty if it can.
+    std::string why_unsavable;
     Exports exports;
     int slot_count = slot::first_free;
     bool auto_range = false;
@@ -214,6 +233,7 @@ struct Plan {
     [[nodiscard]] bool reads_camera() const {
         return !draws.empty() || reads(slot::camera, slot::window - slot::camera);
     }
+    [[nodiscard]] bool measures_screen() const { return std::ranges::count(measures, 0, &Measure::resource) > 0; }
     [[nodiscard]] std::vector<std::string> param_names() const;
     [[nodiscard]] std::vector<std::string> resource_names() const;
 };

@@ -5,6 +5,7 @@
 #include "core/files.h"
 #include "core/option_names.h"
 #include "core/text.h"
+#include "plugin/display_settings.h"
 #include "plugin/draws.h"
 #include "plugin/toml_table.h"
 
@@ -113,26 +114,8 @@ std::vector<std::string> top_level_keys() {
     return {"version", "title",  "description",   "source", "include",    "defines", "fast_math",
             "size",    "format", "clear",         "flip",   "alpha",      "tonemap", "colormap",
             "range",   "view",   "square_pixels", "camera", "params",     "buffers", "inputs",
-            "passes",  "draws",  "partial",       "rate",   "specialize", "link"};
-}
-
-void read_display(const Table& table, Settings& settings) {
-    Display& display = settings.display;
-    table.read("flip", display.flip);
-    table.read("alpha", display.alpha);
-    table.read("tonemap", display.tonemap, {"none", "srgb", "reinhard", "aces"});
-    table.read("colormap", display.colormap, {"grey", "viridis", "magma", "inferno", "plasma", "turbo", "coolwarm"});
-    const Value* range = table.find("range");
-    if (range == nullptr) return;
-    settings.range_given = true;
-    settings.auto_range = range->kind == Kind::text && range->text == "auto";
-    if (settings.auto_range) return;
-    const Numbers ends = range->kind == Kind::list ? as_numbers(*range) : Numbers{};
-    if (ends.size() != 2 || static_cast<float>(ends[0]) == static_cast<float>(ends[1])) {
-        fail_at(range->where, "\"range\" is {}; it must be \"auto\" or two different numbers, as in [0, 1]",
-                range->toml());
-    }
-    display.range = {ends[0], ends[1]};
+            "passes",  "draws",  "partial",       "rate",   "specialize", "link",    "label",
+            "axes",    "log",    "contours",      "arrows", "measures"};
 }
 
 ResourceSettings read_resource(const Value& value, Role role, const fs::path& folder) {
@@ -279,7 +262,12 @@ void list_calls(Settings& settings) {
 }
 
 void change_display(Settings& settings, const std::vector<Value>& keys) {
-    for (const Value& key : keys) entry_of(settings.document, key.key, key.where) = key;
+    for (const Value& key : keys) {
+        Value& entry = entry_of(settings.document, key.key, key.where);
+        if (key.kind != Kind::table) entry = key;
+        if (key.kind != Kind::table) continue;
+        for (const Value& item : key.items) entry_of(entry, item.key, item.where) = item;
+    }
     read_display(Table(settings.document, top_level_keys()), settings);
 }
 
@@ -348,7 +336,6 @@ Settings read_settings(const fs::path& file) {
     settings.document = read_document(settings.file);
     settings.has_own_keys = !settings.document.items.empty();
     const Table table(settings.document, top_level_keys());
-    table.read("title", settings.title);
     table.read("description", settings.description);
     settings.code = read_code(table, settings.file);
     read_display(table, settings);

@@ -85,6 +85,14 @@ struct DrawSettings {
     Blend blend = Blend::none;
 };
 
+/// What is drawn beside and over the picture.
+struct FigureSettings {
+    std::string label;  ///< The colour bar's.
+    std::optional<Axes> axes;
+    int contours = 0;             ///< About so many levels.
+    std::optional<Value> arrows;  ///< A buffer's name.
+};
+
 /// A plugin's settings as written: checked for form, but not yet against its code.
 struct Settings {
     std::filesystem::path file;
@@ -96,6 +104,8 @@ struct Settings {
     Display display;
     bool range_given = false;
     bool auto_range = false;
+    FigureSettings figure;
+    std::vector<Value> measures;  ///< Texts, under their names.
     View view{-1, -1, 1, 1};
     /// The view is widened about its centre until the screen's elements are square in it.
     bool square_pixels = false;
@@ -126,6 +136,7 @@ void list_calls(Settings& settings);
 void check_function_name(const std::string& name, const Where& where);
 
 /// Lays keys over the document's, as if they had been written there. Both throw Error, with the key's own place.
+/// A display key that is a table adds to the one that is there.
 void change_display(Settings& settings, const std::vector<Value>& keys);
 void change_resource(Settings& settings, ResourceSettings& resource, const std::vector<Value>& keys);
 

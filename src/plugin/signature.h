@@ -90,6 +90,8 @@ struct Function {
     /// Those that it uses of either kind, and that the source gives a value.
     std::vector<std::string> initialized_variables;
     bool changes_initialized_variables = false;
+    /// What it keeps that a saved state could not hold, as the end of a sentence.
+    std::string why_unsavable;
     /// Changes when its code, or code that it calls, does; not when it merely moves.
     std::string code_hash;
 
@@ -117,6 +119,8 @@ struct Signatures {
     std::vector<Variable> constants;
     /// By unqualified name.
     std::map<std::string, Setters> setters;
+    /// As a function's, for host code.
+    std::string why_unsavable;
     /// What was assumed to make the code compile.
     std::vector<std::string> guesses;
     /// What compiles here, and would not on a GPU.

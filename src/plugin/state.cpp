@@ -98,7 +98,7 @@ private:
             if (pass.once || effects.writes != std::set{0} || std::ranges::any_of(pass.steps, has_other_effects))
                 return false;
         }
-        return !is_screen_carried_;
+        return !is_screen_carried_ && !plan_.measures_screen();
     }
 
     void mark_drawing_passes() {
@@ -148,6 +148,23 @@ private:
 
 State analyze_state(const Plan& plan, std::span<const Param* const> changing) {
     return StateAnalysis(plan).run(changing);
+}
+
+std::string why_unsavable(const Plan& plan, const Signatures& signatures) {
+    std::string why = signatures.why_unsavable;
+    plan.for_each_step([&](const Pass&, const Step& step) {
+        if (!step.function.why_unsavable.empty()) why = step.function.why_unsavable;
+        step.for_each_argument([&](const Argument& argument) {
+            for (const Reference& reference : argument.references) {
+                const std::shared_ptr<const Type>& element = reference.member.pointee;
+                if (!element || std::ranges::none_of(element->members, &Member::is_resource)) continue;
+                why =
+                    fmt::format("the elements of \"{}\" hold pointers, which mean nothing to a later run; use indices",
+                                plan.resources[reference.resource].settings.name);
+            }
+        });
+    });
+    return why;
 }
 
 }  // namespace easel::plugin

@@ -37,4 +37,7 @@ struct State {
 /// `changing` are the parameters that differ from frame to frame, beside the triggers.
 [[nodiscard]] State analyze_state(const Plan& plan, std::span<const Param* const> changing = {});
 
+/// For Plan::why_unsavable.
+[[nodiscard]] std::string why_unsavable(const Plan& plan, const Signatures& signatures);
+
 }  // namespace easel::plugin

@@ -90,7 +90,7 @@ ValueRange SideStreams::finite_range(const Picture& picture) {
 #if EASEL_HAS_CUDA
     if (picture.stream != nullptr) return cu::finite_range(picture, on(picture.device).range);
 #endif
-    return easel::finite_range(picture.data, picture.layout, picture.display.channel);
+    return easel::finite_range(picture.data, picture.layout, picture.display);
 }
 
 }  // namespace easel::source
