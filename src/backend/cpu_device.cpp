@@ -35,6 +35,10 @@ public:
         std::memcpy(constants_[constant], bytes.data(), bytes.size());
     }
 
+    [[nodiscard]] std::span<std::byte> variable(const compile::StaticVariable& variable) const override {
+        return {library_.at(variable.offset), variable.size_bytes};
+    }
+
     void launch(const plugin::Step& step, const plugin::Launch& shape, void** arguments) override {
         if (step.function.is_call)
             return library_.call(reinterpret_cast<easel_host::Thunk*>(entries_[step.entry]), step, arguments);

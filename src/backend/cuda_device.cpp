@@ -12,6 +12,7 @@
 #include "cu/display.h"
 #include "cu/event.h"
 #include "cu/queue.h"
+#include "cu/reducer.h"
 #include "easel/detail/array.h"
 
 namespace easel::backend {
@@ -28,19 +29,14 @@ public:
                    "cudaMemsetAsync");
     }
 
-    void write(std::span<const std::byte> bytes) override { copy(at(0), bytes.data(), bytes.size()); }
+    void write(std::span<const std::byte> bytes) override { queue_.copy(at(0), bytes); }
     void read(std::ptrdiff_t offset, std::span<std::byte> bytes) override {
-        copy(bytes.data(), at(offset), bytes.size());
+        queue_.copy(bytes.data(), {at(offset), bytes.size()});
     }
 
 private:
     [[nodiscard]] std::byte* at(std::ptrdiff_t offset) const {
         return static_cast<std::byte*>(memory_.data()) + guard_bytes + offset;
-    }
-
-    void copy(void* to, const void* from, std::size_t size_bytes) {
-        check_cuda(cudaMemcpyAsync(to, from, size_bytes, cudaMemcpyDefault, queue_.stream()), "cudaMemcpyAsync");
-        queue_.stream().wait();
     }
 
     DeviceMemory memory_;
@@ -128,6 +124,13 @@ public:
                            resident / cu::attribute(cudaDevAttrMaxThreadsPerMultiProcessor)};
     }
 
+    [[nodiscard]] std::span<std::byte> variable(const compile::StaticVariable& variable) const override {
+        if (library_) return library_->variable(variable);
+        const std::span<std::byte> found = module_ ? module_->variable(variable.symbol) : std::span<std::byte>();
+        if (found.empty()) fail("the driver does not say where the variable \"{}\" is", variable.name);
+        return found;
+    }
+
     void begin_loop(int loop, std::size_t period) override { queue_.begin_loop(loops_[loop], period); }
     void end_loop() override { queue_.end_loop(); }
 
@@ -178,6 +181,21 @@ private:
     cu::Queue& queue_;
 };
 
+class CudaReducer final : public Reducer {
+public:
+    explicit CudaReducer(cu::Queue& queue) : queue_(queue) {}
+
+    void queue(std::span<const Task> tasks) override {
+        for (const Task& task : tasks) reducer_.add(task.memory->handle(), task.what, queue_.stream());
+        reducer_.launch(queue_.stream());
+    }
+    void collect(std::vector<ChannelTotals>& results) override { reducer_.collect(results); }
+
+private:
+    cu::Reducer reducer_;
+    cu::Queue& queue_;
+};
+
 /// With a toolkit that both the driver and the current GPU can use.
 std::unique_ptr<compile::Compiler> make_compiler_for_gpu() {
     const int architecture =
@@ -215,6 +233,10 @@ public:
     [[nodiscard]] std::unique_ptr<Program> load(const compile::Binary& binary) override {
         return std::make_unique<CudaProgram>(binary, queue_);
     }
+
+    [[nodiscard]] std::unique_ptr<Reducer> make_reducer() override { return std::make_unique<CudaReducer>(queue_); }
+
+    void copy(std::span<std::byte> to, std::span<const std::byte> from) override { queue_.copy(to.data(), from); }
 
     void stamp(int index) override {
         if (static_cast<std::size_t>(index) >= stamps_.size()) stamps_.resize(index + 1);

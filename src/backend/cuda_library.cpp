@@ -26,7 +26,10 @@ std::vector<std::size_t> CudaLibrary::argument_sizes(const std::string& kernel) 
 }
 
 std::span<std::byte> CudaLibrary::variable(const std::string& symbol) const {
-    const void* const on_host = *library_->get<const void* const>(symbol);
+    return on_device(*library_->get<const void* const>(symbol));
+}
+
+std::span<std::byte> CudaLibrary::on_device(const void* on_host) const {
     void* address = nullptr;
     std::size_t size = 0;
     check_cuda(library_->get<cudaError_t(void**, const void*)>("cudaGetSymbolAddress")(&address, on_host),

@@ -8,6 +8,7 @@
 
 #include "compile/compiler.h"
 #include "core/picture.h"
+#include "core/reduction.h"
 #include "easel/backend.h"
 #include "plugin/launch.h"
 
@@ -84,10 +85,28 @@ public:
     virtual void begin_loop(int /*loop*/, std::size_t /*period*/) {}
     virtual void end_loop() {}
     virtual void set_constant(int constant, std::span<const std::byte> bytes) = 0;
+    /// Where one of the binary's variables lies, in the memory that kernels use. Throws Error.
+    [[nodiscard]] virtual std::span<std::byte> variable(const compile::StaticVariable& /*variable*/) const {
+        return {};
+    }
     /// The bytes of a host function's `cudaStream_t`.
     [[nodiscard]] virtual void* stream() const { return nullptr; }
     /// `arguments` point to the bytes of the step's, and are read before this returns. A call may throw Stopped.
     virtual void launch(const plugin::Step& step, const plugin::Launch& shape, void** arguments) = 0;
+};
+
+/// Takes sums and extremes of memory, without waiting for them.
+class Reducer : public NonCopyable {
+public:
+    struct Task {
+        Memory* memory = nullptr;
+        Reduction what;
+    };
+
+    /// There are 64 tasks at most.
+    virtual void queue(std::span<const Task> tasks) = 0;
+    /// Appends the result of each task since the last call. The device must have been waited for.
+    virtual void collect(std::vector<ChannelTotals>& results) = 0;
 };
 
 class Device : public NonCopyable {
@@ -103,6 +122,10 @@ public:
     /// The format has 1, 2 or 4 channels.
     [[nodiscard]] virtual std::unique_ptr<Image> make_image(const Layout& layout, Sampling sampling) = 0;
     [[nodiscard]] virtual std::unique_ptr<Program> load(const compile::Binary& binary) = 0;
+    /// Unless the device has a way of its own, the reducer reads the memory back, and blocks.
+    [[nodiscard]] virtual std::unique_ptr<Reducer> make_reducer();
+    /// Copies to or from a program's variable. Blocks.
+    virtual void copy(std::span<std::byte> to, std::span<const std::byte> from) { std::ranges::copy(from, to.begin()); }
 
     /// Notes the time at which the queue gets here. Two stamps can be compared once `wait` has returned.
     virtual void stamp(int index) = 0;

@@ -24,6 +24,9 @@ public:
         return library_->get<T>(symbol);
     }
 
+    /// What lies so far from the library's start.
+    [[nodiscard]] std::byte* at(std::size_t offset) const { return library_->base() + offset; }
+
     /// Calls a host function through its thunk. Throws Stopped, or Error for a CUDA error.
     void call(easel_host::Thunk* thunk, const plugin::Step& step, void** arguments) const;
 

@@ -204,8 +204,10 @@ std::vector<std::string_view> Assembly::reached_from(std::string_view symbol) co
 
 bool Assembly::is_variable(std::string_view symbol) const {
     const auto found = nodes_.find(symbol);
-    // With -G, the value of a braced initializer, such as `float3{}`, is data with a name like `function$12`.
-    return found != nodes_.end() && found->second.is_data && !contains(symbol, "easel_") && !contains(symbol, "$") &&
+    // With -G, the value of a braced initializer, such as `float3{}`, is data with a name like `function$12`. The
+    // optimizer may cut a static array into pieces, with names like `array_$_0`.
+    const bool is_made_up = contains(symbol, "$") && (!contains(symbol, "_$_") || symbol.starts_with("$"));
+    return found != nodes_.end() && found->second.is_data && !contains(symbol, "easel_") && !is_made_up &&
            !starts_with_any(symbol, {"__", "DW.ref."});
 }
 

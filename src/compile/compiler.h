@@ -8,6 +8,15 @@
 
 namespace easel::compile {
 
+/// Memory of the code's own that outlives a launch.
+struct StaticVariable {
+    std::string name;  ///< As the source has it.
+    std::string symbol;
+    // These are for a shared library.
+    std::size_t offset = 0;
+    std::size_t size_bytes = 0;
+};
+
 /// Code that a back end can load.
 struct Binary {
     std::string image;
@@ -23,6 +32,7 @@ struct Binary {
     /// It is a shared library that has the plugin's host code, on CUDA too. The sizes are then in the library.
     bool has_host_code = false;
     bool was_cached = false;
+    std::vector<StaticVariable> variables;
 };
 
 /// What decides whether a quick build gets a picture out sooner.

@@ -54,7 +54,7 @@ bool is_current(const std::vector<std::string>& entry, const Sources& sources) {
 }
 
 void describe_variables(const Assembly& assembly, const DebugInfo& info, std::string_view symbol,
-                        plugin::Function& function) {
+                        plugin::Function& function, std::set<std::string>& zeroed) {
     for (const std::string_view reached : assembly.reached_from(symbol)) {
         const auto constant =
             std::ranges::find(info.constants, reached, &std::pair<std::string, plugin::Variable>::first);
@@ -63,10 +63,23 @@ void describe_variables(const Assembly& assembly, const DebugInfo& info, std::st
             (is_blank ? function.blank_constants : function.initialized_variables).push_back(constant->second.name);
         } else if (assembly.is_variable(reached)) {
             function.uses.variables = true;
+            if (is_blank) zeroed.insert(last_name(std::string(reached)));
             (is_blank ? function.blank_variables : function.initialized_variables)
                 .push_back(source_name(std::string(reached)));
         }
     }
+}
+
+std::vector<StaticVariable> ptx_variables(const Assembly& assembly, const Binary& binary) {
+    std::vector<StaticVariable> variables;
+    for (const std::string& entry : binary.entries) {
+        for (const std::string_view reached : assembly.reached_from(entry)) {
+            const std::string symbol(reached);
+            if (assembly.is_variable(symbol) && std::ranges::count(variables, symbol, &StaticVariable::symbol) == 0)
+                variables.push_back({variable_name(symbol), symbol});
+        }
+    }
+    return variables;
 }
 
 }  // namespace
@@ -164,6 +177,8 @@ plugin::Signatures CppCompiler::read_signatures(const Sources& sources, const st
     if (!kernels.valid()) return signatures;
     plugin::Signatures all = kernels.get();
     all.calls = std::move(signatures.calls);
+    if (all.why_unsavable.empty()) all.why_unsavable = signatures.why_unsavable;
+    if (all.why_unsavable.empty()) all.why_unsavable = why_statics_are_unsavable(sources);
     // What the kernels were described without is in the library all the same.
     all.guesses = std::move(signatures.guesses);
     return all;
@@ -182,10 +197,11 @@ plugin::Signatures CppCompiler::describe_kernels(const Sources& sources, const s
     plugin::Signatures signatures;
     for (const auto& constant : info.constants) signatures.constants.push_back(constant.second);
     if (!output.guess.empty()) signatures.guesses.push_back(output.guess);
+    std::set<std::string> zeroed;
     for (auto& [symbol, function] : info.functions) {
         function.is_kernel = function.is_kernel || assembly.is_ptx_kernel(symbol);
         assembly.describe(symbol, function);
-        describe_variables(assembly, info, symbol, function);
+        describe_variables(assembly, info, symbol, function, zeroed);
         // CUB and Thrust bring kernels of their own.
         if (!named.contains(symbol) && (function.name.starts_with("cub::") || function.name.starts_with("thrust::")))
             continue;
@@ -200,7 +216,17 @@ plugin::Signatures CppCompiler::describe_kernels(const Sources& sources, const s
     const auto has_variables = [](const plugin::Function& function) {
         return function.uses.variables || !function.initialized_variables.empty();
     };
-    if (std::ranges::any_of(signatures.functions, has_variables)) signatures.setters = find_setters(sources);
+    if (std::ranges::any_of(signatures.functions, has_variables)) {
+        signatures.setters = find_setters(sources);
+        const std::set<std::string> with_addresses = variables_with_addresses(output.image);
+        for (const std::string& name : zeroed) {
+            if (with_addresses.contains(name)) signatures.why_unsavable = address_text(name);
+        }
+        for (const auto& [name, setters] : signatures.setters) {
+            if (with_addresses.contains(name) && (setters.device_function || !setters.kernels.empty()))
+                signatures.why_unsavable = address_text(name);
+        }
+    }
     for (plugin::Function& function : signatures.functions) {
         function.changes_initialized_variables =
             std::ranges::any_of(function.initialized_variables, [&](const std::string& name) {
@@ -284,6 +310,7 @@ Binary CppCompiler::binary_of(Output output, const plugin::Exports& exports) con
         binary.launch_bounds.push_back(assembly.launch_bound(entry));
         binary.resident_blocks.push_back(assembly.resident_blocks(entry));
     }
+    binary.variables = output.assembly.empty() ? library_variables(binary.image) : ptx_variables(assembly, binary);
     return binary;
 }
 

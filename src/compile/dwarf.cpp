@@ -92,6 +92,35 @@ bool is_state(Elf* elf, const GElf_Sym& symbol, std::string_view name) {
            !name.starts_with("completed.") && !name.starts_with("_ZGV");
 }
 
+void for_each_unit(Elf* elf, const std::function<void(Dwarf_Die)>& visit) {
+    const detail::Handle<Dwarf*, dwarf_end> dwarf(dwarf_begin_elf(elf, DWARF_C_READ, nullptr));
+    // Code with no functions has no debug information either.
+    if (!dwarf) return;
+    Dwarf_Die root;
+    for (Dwarf_CU* unit = nullptr; dwarf_get_units(dwarf.get(), unit, &unit, nullptr, nullptr, &root, nullptr) == 0;)
+        visit(root);
+}
+
+/// Nothing for a variable that lives on the stack or in a register.
+std::optional<Dwarf_Addr> fixed_address(Dwarf_Die variable) {
+    Dwarf_Attribute location;
+    Dwarf_Op* operations = nullptr;
+    std::size_t count = 0;
+    if (dwarf_getlocation(dwarf_attr(&variable, DW_AT_location, &location), &operations, &count) != 0 || count != 1 ||
+        operations[0].atom != DW_OP_addr)
+        return std::nullopt;
+    return operations[0].number;
+}
+
+void find_addresses(Dwarf_Die scope, std::set<std::string>& names) {
+    for (Dwarf_Die& die : children_of(scope)) {
+        const int tag = dwarf_tag(&die);
+        if (tag == DW_TAG_namespace || tag == DW_TAG_subprogram || tag == DW_TAG_lexical_block)
+            find_addresses(die, names);
+        if (tag == DW_TAG_variable && fixed_address(die) && holds_address(die)) names.insert(text_of(die, DW_AT_name));
+    }
+}
+
 class DwarfReader {
 public:
     DwarfReader(Elf* elf, const std::function<bool(const std::string&)>& wanted)
@@ -107,13 +136,7 @@ public:
     }
 
     void visit_all(Elf* elf) {
-        const detail::Handle<Dwarf*, dwarf_end> dwarf(dwarf_begin_elf(elf, DWARF_C_READ, nullptr));
-        // Code with no functions has no debug information either.
-        if (!dwarf) return;
-        Dwarf_Die root;
-        for (Dwarf_CU* unit = nullptr;
-             dwarf_get_units(dwarf.get(), unit, &unit, nullptr, nullptr, &root, nullptr) == 0;)
-            visit(root);
+        for_each_unit(elf, [this](Dwarf_Die root) { visit(root); });
     }
 
     DebugInfo info;
@@ -156,13 +179,9 @@ private:
         if (number_of(die, DW_AT_address_class) != cuda_constant_space &&
             number_of(die, DW_AT_alignment) != constant_alignment)
             return;
-        Dwarf_Attribute location;
-        Dwarf_Op* operations = nullptr;
-        std::size_t count = 0;
-        if (is_const(die) || dwarf_getlocation(dwarf_attr(&die, DW_AT_location, &location), &operations, &count) != 0 ||
-            count != 1)
-            return;
-        const std::string symbol = symbol_of(die, operations[0].number);
+        const std::optional<Dwarf_Addr> address = fixed_address(die);
+        if (is_const(die) || !address) return;
+        const std::string symbol = symbol_of(die, *address);
         if (!symbol.starts_with("_ZZ"))
             info.constants.emplace_back(symbol, plugin::Variable{source_name(symbol), type_of(die)});
     }
@@ -185,7 +204,10 @@ LibraryInfo read_library_info(std::string image, const std::vector<std::string>&
     LibraryInfo info;
     std::map<std::string, GElf_Addr, std::less<>> pointees;
     for_each_symbol(elf.get(), [&](const GElf_Sym& symbol, std::string_view name) {
-        info.has_state = info.has_state || is_state(elf.get(), symbol, name);
+        if (is_state(elf.get(), symbol, name)) {
+            info.has_state = true;
+            info.draws_random_numbers = info.draws_random_numbers || symbol.st_shndx == SHN_UNDEF;
+        }
         if (std::ranges::count(pointers, name) > 0) pointees.emplace(name, pointee_of(elf.get(), image, symbol));
     });
     std::map<GElf_Addr, std::string> symbols = symbols_by_address(elf.get());
@@ -202,6 +224,22 @@ LibraryInfo read_library_info(std::string image, const std::vector<std::string>&
             info.functions.back() = reader.info.functions[found - reader.addresses.begin()].second;
     }
     return info;
+}
+
+std::vector<StaticVariable> library_variables(std::string image) {
+    const ElfFile elf = open_elf(image);
+    std::vector<StaticVariable> variables;
+    for_each_symbol(elf.get(), [&](const GElf_Sym& symbol, std::string_view name) {
+        if (symbol.st_shndx != SHN_UNDEF && symbol.st_size > 0 && is_state(elf.get(), symbol, name))
+            variables.push_back({variable_name(std::string(name)), std::string(name), symbol.st_value, symbol.st_size});
+    });
+    return variables;
+}
+
+std::set<std::string> variables_with_addresses(std::string image) {
+    std::set<std::string> names;
+    for_each_unit(open_elf(image).get(), [&](Dwarf_Die root) { find_addresses(root, names); });
+    return names;
 }
 
 }  // namespace easel::compile

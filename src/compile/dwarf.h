@@ -1,7 +1,9 @@
 #pragma once
 
 #include <functional>
+#include <set>
 
+#include "compile/compiler.h"
 #include "plugin/signature.h"
 
 namespace easel::compile {
@@ -23,8 +25,15 @@ struct LibraryInfo {
     std::vector<std::optional<plugin::Function>> functions;
     /// It has variables of the user's, or draws random numbers; so a call may depend on the calls before it.
     bool has_state = false;
+    bool draws_random_numbers = false;
 };
 
 [[nodiscard]] LibraryInfo read_library_info(std::string image, const std::vector<std::string>& pointers);
+
+/// The user's variables in a shared library.
+[[nodiscard]] std::vector<StaticVariable> library_variables(std::string image);
+
+/// The unqualified names of the variables that outlive a call and hold an address.
+[[nodiscard]] std::set<std::string> variables_with_addresses(std::string image);
 
 }  // namespace easel::compile

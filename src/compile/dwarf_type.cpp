@@ -3,6 +3,7 @@
 #include <cxxabi.h>
 #include <dwarf.h>
 
+#include <algorithm>
 #include <cstdlib>
 
 #include "core/text.h"
@@ -221,6 +222,24 @@ bool is_const(Dwarf_Die variable) {
 std::string last_name(const std::string& symbol) {
     const std::string full = demangle(symbol).value_or(symbol);
     return full.substr(full.rfind(':') + 1);
+}
+
+std::string variable_name(const std::string& symbol) {
+    const std::string name = source_name(symbol);
+    return symbol.starts_with("_ZZ") ? name + "::" + last_name(symbol) : name;
+}
+
+bool holds_address(Dwarf_Die variable) {
+    const OptionalDie type = referenced(variable, DW_AT_type);
+    if (!type) return false;
+    if (tag_of(*type) == DW_TAG_pointer_type ||
+        is_one_of(text_of(*type, DW_AT_name), {"cudaTextureObject_t", "cudaSurfaceObject_t"}))
+        return true;
+    const auto field_does = [](Dwarf_Die field) {
+        const bool is_field = tag_of(field) == DW_TAG_member || tag_of(field) == DW_TAG_inheritance;
+        return is_field && dwarf_hasattr(&field, DW_AT_declaration) == 0 && holds_address(field);
+    };
+    return holds_address(*type) || std::ranges::any_of(children_of(*type), field_does);
 }
 
 std::optional<std::string> parameter_list(const std::string& symbol) {

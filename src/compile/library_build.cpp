@@ -6,8 +6,10 @@
 
 #include "compile/cpp_compiler.h"
 #include "compile/dwarf.h"
+#include "compile/dwarf_type.h"
 #include "compile/host_outline.h"
 #include "compile/link_errors.h"
+#include "compile/variables.h"
 #include "core/hash.h"
 #include "core/text.h"
 
@@ -206,7 +208,26 @@ void CppCompiler::describe_calls(const Sources& sources, plugin::Signatures& sig
     for (std::size_t i = 0; i < names.size(); ++i) pointers.push_back(named_pointer(i));
     LibraryInfo info = read_library_info(library.image, pointers);
     // Among the symbols, those cannot be told from the CPU back end's shared memory.
-    info.has_state = info.has_state || outline.reached_from(names).contains("thread_local");
+    const bool has_thread_variables = outline.reached_from(names).contains("thread_local");
+    info.has_state = info.has_state || has_thread_variables;
+    signatures.why_unsavable = why_statics_are_unsavable(sources);
+    if (has_thread_variables) signatures.why_unsavable = "its host code has thread_local variables; use buffers";
+    if (info.draws_random_numbers)
+        signatures.why_unsavable = "its host code draws random numbers from a generator of its own";
+    if (info.has_state) {
+        const std::map<std::string, plugin::Setters> on_device = find_setters(sources);
+        const std::set<std::string> with_addresses = variables_with_addresses(library.image);
+        for (const StaticVariable& variable : library_variables(library.image)) {
+            const std::string name = last_name(variable.symbol);
+            if (with_addresses.contains(name)) signatures.why_unsavable = address_text(name);
+            if (on_device.contains(name)) continue;
+            signatures.why_unsavable = fmt::format(
+                "its host code keeps the variable \"{}\", and whatever that has allocated; keep the values in buffers "
+                "or __device__ variables",
+                name);
+            break;
+        }
+    }
     for (std::size_t i = 0; i < names.size(); ++i) {
         std::optional<plugin::Function>& function = info.functions[i];
         if (!function) continue;
@@ -232,6 +253,7 @@ Binary CppCompiler::library_binary(const Sources& sources, const plugin::Exports
     }
     for (std::size_t i = 0; i < exports.constants.size(); ++i)
         binary.constants.push_back(fmt::format("easel_constant_{}", i));
+    binary.variables = library_variables(binary.image);
     binary.launch_bounds.resize(binary.entries.size());
     return binary;
 }

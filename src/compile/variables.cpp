@@ -129,6 +129,29 @@ private:
 
 std::map<std::string, plugin::Setters> find_setters(const Sources& sources) { return SetterFinder(sources).run(); }
 
+std::string address_text(std::string_view variable) {
+    return fmt::format("the variable \"{}\" holds an address, which means nothing to a later run; use a buffer",
+                       variable);
+}
+
+std::string why_statics_are_unsavable(const Sources& sources) {
+    for (const SourceFile& file : sources.files) {
+        Tokens tokens = without_directives(tokenize(file.text));
+        for (const Declaration& declaration : split_declarations(tokens)) {
+            if (!has_word(declaration, {"__device__", "__global__"}) || declaration.names.empty()) continue;
+            const TokenSpan all = declaration.tokens;
+            const auto mark = first_mark(all);
+            if (mark == all.end() || *mark != "(") continue;
+            for (auto at = mark; (at = std::find(at + 1, all.end(), "static")) < all.end() - 1;) {
+                if (at[-1] == "__shared__" || is_one_of(at[1].text, {"const", "constexpr", "__shared__"})) continue;
+                return fmt::format("\"{}\" has a static variable; move it outside the function, as a __device__ one",
+                                   declaration.names.back());
+            }
+        }
+    }
+    return "";
+}
+
 bool has_opencl_variables(Tokens code) {
     code.emplace_back();
     return std::ranges::any_of(split_declarations(code), [](const Declaration& declaration) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <dlfcn.h>
+#include <link.h>
 
 #include <string>
 
@@ -25,6 +26,13 @@ public:
         T* found = reinterpret_cast<T*>(dlsym(handle_.get(), symbol.c_str()));
         if (found == nullptr) fail("a library lacks the symbol {}", symbol);
         return found;
+    }
+
+    /// Where it has been loaded.
+    [[nodiscard]] std::byte* base() const {
+        link_map* map = nullptr;
+        dlinfo(handle_.get(), RTLD_DI_LINKMAP, static_cast<void*>(&map));
+        return reinterpret_cast<std::byte*>(map->l_addr);
     }
 
 private:

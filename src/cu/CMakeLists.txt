@@ -1,6 +1,6 @@
 easel_module(cu
-  CUDA_SOURCES array.cpp context.cpp device.cpp display.cu fill.cu matrix.cpp memory.cpp module.cpp queue.cpp stream.cpp
-               texture.cpp triple_buffer.cu
+  CUDA_SOURCES array.cpp context.cpp device.cpp display.cu fill.cu matrix.cpp memory.cpp module.cpp queue.cpp reducer.cu
+               stream.cpp texture.cpp triple_buffer.cu
   USES core
   LINKS ${CMAKE_DL_LIBS})
 if(EASEL_HAS_CUDA)

@@ -63,6 +63,11 @@ __global__ void resample_pixels(const void* data, Layout layout, Display display
     if (x < to.size.width && y < to.size.height) write(resampled_color(data, layout, display, to, x, y), x, y);
 }
 
+__global__ void sample_points(const void* data, Layout layout, Lattice lattice, double* out) {
+    const std::size_t index = blockIdx.x * blockDim.x + threadIdx.x;
+    if (index < lattice.count()) out[index] = lattice_value(data, layout, lattice, index);
+}
+
 // Doubles order as signed integers when positive, and in reverse as unsigned ones when negative.
 __device__ void lower(double* bound, double value) {
     const long long bits = __double_as_longlong(value);
@@ -111,6 +116,12 @@ void resample_to_memory(const Picture& picture, const Resampling& to, std::uint3
     resample_pixels<<<grid, dim3(32, 8), 0, picture.stream>>>(picture.data, picture.layout, picture.display, to,
                                                               MemoryWriter{out, out_width});
     check_cuda(cudaGetLastError(), "resampling the picture for display");
+}
+
+void sample_to_memory(const Picture& picture, const Lattice& lattice, double* out) {
+    const auto blocks = static_cast<unsigned>((lattice.count() + 255) / 256);
+    sample_points<<<blocks, 256, 0, picture.stream>>>(picture.data, picture.layout, lattice, out);
+    check_cuda(cudaGetLastError(), "sampling the picture");
 }
 
 ValueRange finite_range(const Picture& picture, const DeviceMemory& scratch) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/picture.h"
+#include "core/sampling.h"
 #include "easel/device_memory.h"
 
 namespace easel::cu {
@@ -10,6 +11,9 @@ void convert_to_surface(const Picture& picture, cudaSurfaceObject_t out);
 void convert_to_memory(const Picture& picture, void* out);
 /// The same for easel::resample_for_display.
 void resample_to_memory(const Picture& picture, const Resampling& to, std::uint32_t* out, std::size_t out_width);
+
+/// Queues easel::sample_picture. `out` is device memory.
+void sample_to_memory(const Picture& picture, const Lattice& lattice, double* out);
 
 /// easel::finite_range of the channel that is displayed, for device memory. `scratch` holds at least a ValueRange.
 /// Blocks.

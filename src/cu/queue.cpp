@@ -108,4 +108,9 @@ void Queue::launch(const Kernel& kernel, dim3 grid, dim3 block, std::size_t shar
     if (held_count_ == chunk_length_) send_chunk();
 }
 
+void Queue::copy(void* to, std::span<const std::byte> from) {
+    check_cuda(cudaMemcpyAsync(to, from.data(), from.size(), cudaMemcpyDefault, stream()), "cudaMemcpyAsync");
+    stream().wait();
+}
+
 }  // namespace easel::cu

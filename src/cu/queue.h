@@ -54,6 +54,9 @@ public:
     void begin_loop(LoopGraphs& graphs, std::size_t period);
     void end_loop();
 
+    /// Either end may be on the host or the device. Blocks.
+    void copy(void* to, std::span<const std::byte> from);
+
     /// The arguments are read before this returns.
     void launch(const Kernel& kernel, dim3 grid, dim3 block, std::size_t shared_bytes, void** arguments,
                 std::span<const std::size_t> sizes);

@@ -137,13 +137,38 @@ bool Engine::take_controls(Loaded& loaded, const FrameInput& input) {
     const Orbit camera = input.camera.value_or(plan.settings.camera);
     changed = loaded.storage.set(slot::camera, camera_numbers(camera)) || changed;
     loaded.scene.look_through(camera);
-    if (!loaded.sized || !loaded.schedule.state().keeps_resolution) {
-        const auto side = [&](int pixels) {
-            return static_cast<double>(plan.rounds_size_down ? std::max(16, pixels / 16 * 16) : std::max(1, pixels));
-        };
-        loaded.storage.set(slot::window, std::array{side(input.window.width), side(input.window.height)});
-    }
+    if (!loaded.sized || !loaded.schedule.state().keeps_resolution) take_window(plan, loaded.storage, input.window);
     return changed;
+}
+
+void Engine::take_window(const plugin::Plan& plan, Storage& storage, Extent window) {
+    const auto side = [&](int pixels) {
+        return static_cast<double>(plan.rounds_size_down ? std::max(16, pixels / 16 * 16) : std::max(1, pixels));
+    };
+    storage.set(slot::window, std::array{side(window.width), side(window.height)});
+}
+
+std::vector<Layout> Engine::starting_layouts(const FrameInput& input) const {
+    Storage empty(device_, *plugin(), nullptr);
+    for (const plugin::Param& param : plan().params) empty.set(param.slot, value_of(param, input.params));
+    take_window(plan(), empty, input.window);
+    return empty.wanted_layouts();
+}
+
+void Engine::go_on_from(const FrameInput& input, const History& history, const std::function<void()>& fill) {
+    reset();
+    guarded([&] {
+        take_controls(*loaded_, input);
+        take_clock_and_pointer(input);
+        resize(*loaded_);
+        take_bindings();
+        storage().follow_feeds(input.time);
+        storage().set(slot::view, shown_view(plan().settings, input.view, layout(0).extent));
+        std::ignore = schedule().take_restart();
+        for (int pass = 0; pass < std::ssize(plan().passes); ++pass) schedule().set_due(pass, false);
+        fill();
+    });
+    history_ = history;
 }
 
 void Engine::take_clock_and_pointer(const FrameInput& input) {

@@ -89,6 +89,12 @@ public:
     };
     [[nodiscard]] History& history() { return history_; }
 
+    /// The layout that each resource has when the plugin starts with this input. Throws Error.
+    [[nodiscard]] std::vector<Layout> starting_layouts(const FrameInput& input) const;
+    /// Starts over, sized for `input`, as if the passes that run once had run and the last frame had had that input.
+    /// `fill` then gives the storage and the variables their contents. Blocks.
+    void go_on_from(const FrameInput& input, const History& history, const std::function<void()>& fill);
+
     /// Says whether the plugin's code is running on the device. `run` and `wait` say so themselves.
     void set_busy(bool busy) { busy_since_ms_ = busy ? clock_.elapsed_ms() : -1; }
     /// How long it has been running; 0 if it is not. Any thread may call it.
@@ -112,6 +118,7 @@ private:
     [[nodiscard]] const plugin::Plan& plan() const { return loaded_->plugin->plan; }
     /// Returns whether anything that restarts `sample` changed.
     static bool take_controls(Loaded& loaded, const FrameInput& input);
+    static void take_window(const plugin::Plan& plan, Storage& storage, Extent window);
     void take_clock_and_pointer(const FrameInput& input);
     void take_bindings();
     void resize(Loaded& loaded);

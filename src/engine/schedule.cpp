@@ -35,6 +35,7 @@ Schedule::Schedule(backend::Device& device, const CompiledPlugin& plugin, const 
         for (const plugin::Step& step : planned.steps)
             pass.due = pass.due || step.function.is_call || step.function.keeps_values();
     }
+    note_first_values();
 }
 
 void Schedule::restart_variables() {
@@ -43,6 +44,7 @@ void Schedule::restart_variables() {
     device_->wait();
     program_ = device_->load(*binary_);
     has_called_ = false;
+    note_first_values();
 }
 
 bool Schedule::take_restart() {

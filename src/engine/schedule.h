@@ -13,6 +13,8 @@ enum class Run : std::uint8_t {
     redraw,  ///< Shows a changed parameter or changed code, skipping the passes that would move a simulation on.
 };
 
+using Variables = std::map<std::string, std::vector<std::byte>>;
+
 /// One version of a plugin's code on a device: which passes are due, how each is launched, and launching them.
 class Schedule {
 public:
@@ -25,6 +27,12 @@ public:
 
     /// Puts the code's variables back as they started, if it has any. Throws Error.
     void restart_variables();
+    /// The bytes of those that may differ from how they started, by name. Blocks, and throws Error.
+    [[nodiscard]] Variables read_variables() const;
+    /// Throws Error unless the code has each of them, with that size.
+    void check_variables(const Variables& variables) const;
+    /// Call it after `restart_variables`. The code then counts as set up. Blocks.
+    void write_variables(const Variables& variables);
     /// Whether the host code must start over, as something that it was set up with has changed. If so, its `once`
     /// passes are now due.
     [[nodiscard]] bool take_restart();
@@ -86,6 +94,9 @@ private:
         bool skipped = false;
     };
 
+    /// Where each variable that kernels may change lies, by name.
+    [[nodiscard]] std::map<std::string, std::span<std::byte>> variable_places() const;
+    void note_first_values();
     [[nodiscard]] bool touches(int pass, int resource) const;
     [[nodiscard]] backend::Program& program_for(int pass) const;
     void reshape(int pass, int step, const Storage& storage);
@@ -97,7 +108,8 @@ private:
     plugin::State state_;
     std::vector<int> set_up_params_;
     std::unique_ptr<backend::Program> program_;
-    bool has_called_ = false;  ///< Since the program was loaded.
+    std::map<std::string, std::string> first_hashes_;  ///< Of the smaller variables, as the program was loaded.
+    bool has_called_ = false;                          ///< Since the program was loaded.
     bool is_restart_due_ = false;
     /// The mark of the host function that is running, or has been stopped; otherwise -1. A GPU's own mark lags.
     std::unique_ptr<std::atomic<std::int64_t>> calling_ = std::make_unique<std::atomic<std::int64_t>>(-1);

@@ -50,14 +50,25 @@ bool Storage::set(int first_slot, std::span<const double> values) {
     return changed;
 }
 
+Layout Storage::settle_layout(int resource) {
+    const plugin::Resource& planned = plugin_->plan.resources[resource];
+    const Layout layout = layout_of(planned, slots_);
+    const Extent extent = layout.extent;
+    set(planned.slot, std::array<double, 4>{1.0 * extent.width, 1.0 * extent.height, 1.0 * extent.depth,
+                                            static_cast<double>(layout.format.element_bytes())});
+    return layout;
+}
+
+std::vector<Layout> Storage::wanted_layouts() {
+    std::vector<Layout> layouts(stores_.size());
+    for (const int index : plugin_->plan.sizing_order) layouts[index] = settle_layout(index);
+    return layouts;
+}
+
 void Storage::resize(const std::function<void(int)>& on_new) {
     for (const int index : plugin_->plan.sizing_order) {
         const plugin::Resource& resource = plugin_->plan.resources[index];
-        const Layout layout = layout_of(resource, slots_);
-        const Extent extent = layout.extent;
-        set(resource.slot, std::array<double, 4>{1.0 * extent.width, 1.0 * extent.height, 1.0 * extent.depth,
-                                                 static_cast<double>(layout.format.element_bytes())});
-
+        const Layout layout = settle_layout(index);
         const auto file = plugin_->files.find(resource.settings.name);
         const std::shared_ptr<const HostArray> initial = file != plugin_->files.end() ? file->second : nullptr;
         std::shared_ptr<Store>& store = stores_[index];
@@ -67,7 +78,7 @@ void Storage::resize(const std::function<void(int)>& on_new) {
                                             : std::make_shared<Store>(*device_, layout, initial);
         } catch (const Error& error) {
             plugin::fail_at(resource.settings.where, "\"{}\" ({} {}): {}", resource.settings.name,
-                            to_string(extent, layout.dimensions), layout.format.name(), error.what());
+                            to_string(layout.extent, layout.dimensions), layout.format.name(), error.what());
         }
         on_new(index);
     }

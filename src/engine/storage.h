@@ -22,6 +22,8 @@ public:
     [[nodiscard]] const Stores& stores() const { return stores_; }
     [[nodiscard]] Store& operator[](int resource) const { return *stores_[resource]; }
 
+    /// The layout of each resource that the slots call for, which become its slots too. Throws Error.
+    [[nodiscard]] std::vector<Layout> wanted_layouts();
     /// Gives each store the size that the slots call for, and tells `on_new` of each that starts afresh. Throws Error.
     void resize(const std::function<void(int resource)>& on_new);
     /// Brings the inputs that follow `time` up to date. Returns whether any moved on to another frame.
@@ -29,6 +31,8 @@ public:
     void restore_initial();
 
 private:
+    Layout settle_layout(int resource);
+
     backend::Device* device_;
     const CompiledPlugin* plugin_;
     std::vector<double> slots_;

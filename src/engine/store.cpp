@@ -151,6 +151,19 @@ HostArray Store::read_back() {
     return array;
 }
 
+std::optional<HostArray> Store::read_previous() {
+    if (!sides_[1].memory) return std::nullopt;
+    HostArray array(layout_);
+    up_to_date_memory(sides_[1]).read(0, array.bytes());
+    return array;
+}
+
+void Store::write_previous(const HostArray& contents) {
+    if (!sides_[1].memory) allocate(sides_[1]);
+    sides_[1].memory->write(contents.bytes());
+    note_write(MemberKind::pointer, true);
+}
+
 std::string_view Store::check_guards(std::vector<std::byte>& scratch) {
     scratch.resize(guard_bytes);
     for (const Side& side : sides_) {

@@ -44,6 +44,9 @@ public:
     [[nodiscard]] backend::Memory& memory() { return up_to_date_memory(sides_[0]); }
     /// Blocks.
     [[nodiscard]] HostArray read_back();
+    /// The previous contents; nothing if it has never been swapped. Both block.
+    [[nodiscard]] std::optional<HostArray> read_previous();
+    void write_previous(const HostArray& contents);
     /// Where a kernel has written outside the contents, such as "past the end"; empty if none has. Blocks.
     [[nodiscard]] std::string_view check_guards(std::vector<std::byte>& scratch);
 

@@ -28,6 +28,7 @@ struct SideStreams::OnDevice {
     DeviceMemory range{sizeof(ValueRange)};
     cu::ContextWitness witness{range.data()};
     DeviceMemory memory;
+    DeviceMemory samples;
 };
 
 SideStreams::~SideStreams() {
@@ -91,6 +92,25 @@ ValueRange SideStreams::finite_range(const Picture& picture) {
     if (picture.stream != nullptr) return cu::finite_range(picture, on(picture.device).range);
 #endif
     return easel::finite_range(picture.data, picture.layout, picture.display);
+}
+
+std::vector<double> SideStreams::sample(const Picture& picture, const Lattice& lattice) {
+#if EASEL_HAS_CUDA
+    if (picture.stream != nullptr) {
+        std::vector<double> values(lattice.count());
+        const std::size_t size_bytes = values.size() * sizeof(double);
+        DeviceMemory& samples = on(picture.device).samples;
+        if (samples.size_bytes() < size_bytes) samples = DeviceMemory(size_bytes);
+        cu::sample_to_memory(picture, lattice, static_cast<double*>(samples.data()));
+        // A copy to pageable memory would hold up other threads' calls for as long as it waited.
+        check_cuda(cudaStreamSynchronize(picture.stream), "cudaStreamSynchronize");
+        check_cuda(cudaMemcpyAsync(values.data(), samples.data(), size_bytes, cudaMemcpyDeviceToHost, picture.stream),
+                   "cudaMemcpyAsync");
+        check_cuda(cudaStreamSynchronize(picture.stream), "cudaStreamSynchronize");
+        return values;
+    }
+#endif
+    return sample_picture(picture.data, picture.layout, lattice);
 }
 
 }  // namespace easel::source

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "core/picture.h"
+#include "core/sampling.h"
 
 namespace easel::source {
 
@@ -23,6 +24,8 @@ public:
     [[nodiscard]] void* memory(std::optional<int> cuda_device, std::size_t size_bytes);
     /// Of the channel that is displayed. Blocks.
     [[nodiscard]] ValueRange finite_range(const Picture& picture);
+    /// As easel::sample_picture. Blocks.
+    [[nodiscard]] std::vector<double> sample(const Picture& picture, const Lattice& lattice);
     /// Holds back what is queued on `later` until what `earlier` has now is done.
     void order(int cuda_device, CUstream_st* earlier, CUstream_st* later);
 

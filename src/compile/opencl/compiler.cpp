@@ -158,6 +158,7 @@ private:
         plugin::Function function{.name = name, .where = {unit.files[definition->name.file], definition->name.line}};
         outline.describe(function);
         function.uses.variables = has_variables;
+        if (has_variables) function.why_unsavable = "OpenCL cannot read a program's own variables; use buffers";
         for (std::size_t i = 0; i < parameters.size(); ++i) {
             plugin::Type type = types.argument(definition->parameters[i].type, parameters[i]);
             check_numbers(function, parameters[i], type);
