@@ -8,6 +8,7 @@
 
 #include "core/fail.h"
 #include "core/files.h"
+#include "io/npy.h"
 
 namespace easel::io {
 namespace {
@@ -15,7 +16,6 @@ namespace {
 constexpr std::string_view png_signature = "\x89PNG";
 constexpr std::string_view jpeg_signature = "\xFF\xD8\xFF";
 constexpr std::string_view exr_signature = "\x76\x2F\x31\x01";
-constexpr std::string_view npy_signature = "\x93NUMPY";
 
 /// Fewer bytes, at the end of the file.
 std::string take(std::istream& file, std::size_t count) {

@@ -7,6 +7,7 @@
 #include "core/text.h"
 #include "io/decode.h"
 #include "io/note.h"
+#include "io/npy.h"
 
 namespace easel::io {
 namespace {
@@ -79,6 +80,7 @@ Shape parse_shape(const Input& input, std::string_view value) {
 
 Header parse_header(const Input& input) {
     const std::string_view file = input.bytes;
+    if (!file.starts_with(npy_signature)) input.refuse("it does not start as a .npy file does");
     if (file.size() < 12) input.refuse("its .npy header is cut short");
     const int version = static_cast<unsigned char>(file[6]);
     if (version < 1 || version > 3) input.refuse("it is .npy version {}; versions 1 to 3 can be read", version);
@@ -147,6 +149,24 @@ Encoding encoding_of(Format stored, const std::optional<Format>& wanted) {
 
 }  // namespace
 
+std::string NpyDescription::text() const {
+    std::vector<std::string> sides;
+    for (const std::uint64_t side : shape) sides.push_back(std::to_string(side));
+    return fmt::format("{} of shape ({}{}){}", type, join(sides), sides.size() == 1 ? "," : "",
+                       fortran_order ? " in Fortran order" : "");
+}
+
+NpyDescription describe_npy(const Input& input) {
+    const Header header = parse_header(input);
+    const DataType& type = header.type;
+    constexpr std::array<std::string_view, 4> kinds{"int", "uint", "float", "complex"};
+    const std::string name = type.code == "b1" ? "bool"
+                                               : fmt::format("{}{}{}", header.big_endian ? "big-endian " : "",
+                                                             kinds.at(std::string_view("iufc").find(type.code[0])),
+                                                             8 * type.number_bytes * type.numbers);
+    return {name, header.shape, header.fortran_order, input.bytes.size() - header.data.size()};
+}
+
 HostArray decode_npy(Input& input) {
     const Header header = parse_header(input);
     const DataType& type = header.type;
@@ -163,7 +183,7 @@ HostArray decode_npy(Input& input) {
     if (const std::size_t extra = header.data.size() - numbers * type.number_bytes; extra > 0) {
         const std::string_view rest = header.data.substr(header.data.size() - extra);
         const bool is_note =
-            rest.starts_with("\x93NUMPY") && rest.substr(rest.find('\n') + 1).starts_with(note_heading);
+            rest.starts_with(npy_signature) && rest.substr(rest.find('\n') + 1).starts_with(note_heading);
         if (!is_note) input.note("{} bytes after its first array are ignored", extra);
     }
     const bool narrowed = type.number_bytes != size_bytes(type.scalar);

@@ -6,12 +6,13 @@
 #include "core/text.h"
 #include "io/encode.h"
 #include "io/note.h"
+#include "io/npy.h"
 
 namespace easel::io {
 
-std::string encode_npy(ArrayView array, std::string_view note) {
+std::string npy_header(const Layout& layout) {
     static_assert(std::endian::native == std::endian::little);
-    const auto& [extent, dimensions, format] = array.layout;
+    const auto& [extent, dimensions, format] = layout;
     std::vector<std::string> shape;
     if (dimensions >= 3) shape.push_back(std::to_string(extent.depth));
     if (dimensions >= 2) shape.push_back(std::to_string(extent.height));
@@ -29,13 +30,18 @@ std::string encode_npy(ArrayView array, std::string_view note) {
     std::string file("\x93NUMPY\x01\x00", 8);
     file.push_back(static_cast<char>(header.size() % 256));
     file.push_back(static_cast<char>(header.size() / 256));
+    return file + header;
+}
+
+std::string encode_npy(ArrayView array, std::string_view note) {
+    std::string file = npy_header(array.layout);
     std::string trailer;
     if (!note.empty()) {
         const std::string text = std::string(note_heading).append(note);
         trailer = encode_npy({text.data(), {{static_cast<int>(text.size()), 1}, 1, {Scalar::u8, 1}}});
     }
-    file.reserve(file.size() + header.size() + array.bytes.size() + trailer.size());
-    file.append(header).append(reinterpret_cast<const char*>(array.bytes.data()), array.bytes.size()).append(trailer);
+    file.reserve(file.size() + array.bytes.size() + trailer.size());
+    file.append(reinterpret_cast<const char*>(array.bytes.data()), array.bytes.size()).append(trailer);
     return file;
 }
 
