@@ -47,6 +47,16 @@ void Meter::forget() {
 }
 
 void Meter::queue(const FrameInput& input) {
+    try {
+        queue_row(input);
+    } catch (const Error&) {
+        // The frame must not count as running for ever, and it may be the one at fault.
+        engine_.wait();
+        throw;
+    }
+}
+
+void Meter::queue_row(const FrameInput& input) {
     const std::vector<Measure>& measures = engine_.plugin()->plan.measures;
     if (!reducer_ && !measures.empty()) reducer_ = engine_.device().make_reducer();
     // An error has left the rows of an earlier version uncollected.

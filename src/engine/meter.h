@@ -28,6 +28,7 @@ private:
         std::size_t count = 0;
     };
 
+    void queue_row(const FrameInput& input);
     void forget();
     [[nodiscard]] Reduction reduction_for(const plugin::Measure& measure) const;
 

@@ -1,5 +1,5 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 easel_module(source
   SOURCES ${sources}
-  USES engine
+  USES engine figure
   LINKS Threads::Threads)

@@ -44,6 +44,7 @@ Statistics statistics_of(const HostArray& values, int channel) {
         }
         statistics.min = std::min(statistics.min, value);
         statistics.max = std::max(statistics.max, value);
+        if (value > 0) statistics.least_above_zero = std::min(statistics.least_above_zero, value);
     });
     if (statistics.min > statistics.max) statistics.min = statistics.max = 0;
     std::array<std::size_t, 64> counts{};
@@ -69,7 +70,47 @@ std::string NamedPicture::part_text() const {
                        left_out > 0 ? fmt::format(", without the last {}", left_out) : "");
 }
 
-ValueRange Snapshot::full_range() const { return usable_range({statistics.min / unit(), statistics.max / unit()}); }
+ValueRange Snapshot::full_range() const {
+    Display display = of.picture.display;
+    display.symmetric = display.symmetric || display.colormap == Colormap::coolwarm;
+    const double least = display.log ? statistics.least_above_zero : statistics.min;
+    return usable_range({least / unit(), statistics.max / unit()}, display);
+}
+
+void Inspector::settle_range(const Offer& offer, const PictureSettings& settings, Picture& picture) {
+    Display& display = picture.display;
+    const RangeScale scale = settings.scale.value_or(scale_of(display));
+    display.log = scale == RangeScale::log;
+    display.symmetric = scale == RangeScale::symmetric;
+    const auto suits = [&](ValueRange range) {
+        return range.low != range.high && (!display.log || std::min(range.low, range.high) > 0);
+    };
+    if (settings.range && suits(*settings.range)) {
+        display.range = *settings.range;
+    } else if (offer.fits_range || !suits(display.range)) {
+        display.range = usable_range(streams_.finite_range(picture), display);
+    } else if (display.symmetric) {
+        const auto [low, high] = std::minmax(display.range.low, display.range.high);
+        display.range = usable_range({low, high}, display);
+    }
+}
+
+void Inspector::add_legend(const Offer& offer, const PictureSettings& settings, NamedPicture& named) {
+    figure::Legend legend = offer.legend;
+    const Picture& picture = named.picture;
+    const bool is_flat = !named.is_folded() && picture.layout.extent.height > 1;
+    const bool is_field = is_flat && picture.layout.format.channels == 2;
+    named.may_have_arrows = is_field || legend.arrows;
+    named.contours = settings.contours.value_or(offer.contours);
+    named.shows_legend = settings.shows_legend;
+    if (is_field && settings.arrows.value_or(offer.has_own_arrows))
+        legend.arrows = figure::sample_arrows(picture, streams_.sampler());
+    if (settings.arrows == false) legend.arrows.reset();
+    if (named.contours > 0 && is_flat && picture.display.shows_one_channel(picture.layout.format))
+        legend.contours = figure::find_contours(picture, named.contours, figure::live_detail, streams_.sampler());
+    if (named.is_folded()) legend.axes.reset();
+    if (!legend.is_empty()) named.legend = std::make_shared<const figure::Legend>(std::move(legend));
+}
 
 NamedPicture Inspector::apply(const Offer& offer, const PictureSettings& settings) {
     const Extent whole = offer.picture.layout.extent;
@@ -86,12 +127,9 @@ NamedPicture Inspector::apply(const Offer& offer, const PictureSettings& setting
     display.channel = settings.channel < picture.layout.format.channels ? settings.channel : -1;
     display.mark_invalid = true;
     display.colormap = settings.colormap.value_or(display.colormap);
-    if (settings.range && settings.range->low != settings.range->high) {
-        display.range = *settings.range;
-    } else if (offer.fits_range) {
-        display.range = usable_range(streams_.finite_range(picture));
-    }
+    settle_range(offer, settings, picture);
     if (offer.may_fold && whole.depth == 1) picture.layout.extent = folded(picture.layout.extent);
+    add_legend(offer, settings, named);
     return named;
 }
 

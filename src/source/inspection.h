@@ -7,12 +7,24 @@
 
 namespace easel::source {
 
+enum class RangeScale : std::uint8_t { linear, log, symmetric };
+inline constexpr std::array range_scale_names{"linear", "log", "symmetric"};
+
+[[nodiscard]] constexpr RangeScale scale_of(const Display& display) {
+    if (display.log) return RangeScale::log;
+    return display.symmetric ? RangeScale::symmetric : RangeScale::linear;
+}
+
 /// What the user has chosen for one picture. Whatever they have not chosen is as its source says.
 struct PictureSettings {
     std::optional<int> slice;
     int channel = -1;  ///< -1 for all of them.
     std::optional<ValueRange> range;
     std::optional<Colormap> colormap;
+    std::optional<RangeScale> scale;
+    std::optional<int> contours;
+    std::optional<bool> arrows;
+    bool shows_legend = true;  ///< Its colour bar and axes.
     friend bool operator==(const PictureSettings&, const PictureSettings&) = default;
 };
 
@@ -28,6 +40,10 @@ struct NamedPicture {
     bool may_shrink = false;  ///< If it is very large, it may be drawn at the viewer's resolution.
     std::string caption;
     int tile = 0;  ///< The tiles of a batch share a name, and count from 0.
+    std::shared_ptr<const figure::Legend> legend;  ///< Null if it would be empty.
+    int contours = 0;                              ///< As many as were asked for.
+    bool may_have_arrows = false;
+    bool shows_legend = true;
 
     [[nodiscard]] bool is_folded() const { return picture.layout.extent.width != whole.width; }
     /// What has to be said of the part that is shown, such as "slice 3 of 0 to 7"; empty if it is the whole.
@@ -37,6 +53,7 @@ struct NamedPicture {
 struct Statistics {
     double min = 0;  ///< Of the finite values, as stored.
     double max = 0;
+    double least_above_zero = INFINITY;
     std::size_t nans = 0;
     std::size_t infinities = 0;
     std::array<float, 64> histogram{};  ///< From min to max.
@@ -50,7 +67,8 @@ struct Snapshot {
     Statistics statistics;  ///< Of the displayed channel, or else of the colour channels together.
 
     [[nodiscard]] double unit() const { return unit_of(values.format()); }
-    /// From the least value to the greatest, as the display counts them.
+    /// From the least value to the greatest, as the display counts them. Zero stays in the middle of a symmetric range,
+    /// and of `coolwarm`.
     [[nodiscard]] ValueRange full_range() const;
 };
 
@@ -61,6 +79,9 @@ struct Offer {
     int slice = 0;
     bool fits_range = false;  ///< Its range follows its finite values.
     bool may_fold = true;
+    figure::Legend legend;  ///< Without its contours.
+    int contours = 0;
+    bool has_own_arrows = false;  ///< It is to be drawn as arrows too, if it has two channels.
 };
 
 /// Belongs to a source's thread.
@@ -81,6 +102,8 @@ public:
 
 private:
     [[nodiscard]] double due_in_ms() const;
+    void settle_range(const Offer& offer, const PictureSettings& settings, Picture& picture);
+    void add_legend(const Offer& offer, const PictureSettings& settings, NamedPicture& named);
 
     SideStreams& streams_;
     std::shared_ptr<const Snapshot> snapshot_;

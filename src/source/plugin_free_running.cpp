@@ -111,6 +111,7 @@ void PluginSource::run_batch(Lock& lock, std::int64_t count) {
     engine_.set_timing(engine::Engine::Timing::none);
     for (std::int64_t done = 1; done < count; ++done) {
         engine_.run(running_, engine::Run::unseen);
+        meter_.queue(running_);
         running_.release_triggers(engine_.plugin()->plan);
         advance(running_);
     }

@@ -115,6 +115,7 @@ void PluginSource::adopt_offered() {
     }
     lock.lock();
     if (!is_same_code) status.description = std::make_shared<Description>(describe(next->plan));
+    measure_log_.follow(next->plan.measures, status.plots);
     status.passes.clear();
     status.tunings.reset();
     status.size = engine_.layout(0).extent;
@@ -159,7 +160,8 @@ void PluginSource::follow_inspection() {
     if (!shows_bytes_) return;
     Lock lock(mutex);
     if (newest_ && !newest_->plan.can_store_display) return;
-    const auto storage = controls.inspected.empty() ? plugin::ScreenStorage::display : plugin::ScreenStorage::exact;
+    const bool is_as_given = controls.inspected.empty() && controls.settings_of("screen") == PictureSettings{};
+    const auto storage = is_as_given ? plugin::ScreenStorage::display : plugin::ScreenStorage::exact;
     lock.unlock();
     const std::lock_guard reloading(reloader_mutex_);
     if (std::exchange(request_.storage, storage) != storage && reloader_) reloader_->reload_as(request_);

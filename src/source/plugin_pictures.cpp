@@ -1,5 +1,6 @@
 // The part of PluginSource that turns what the engine has into the picture that a viewer is offered.
 
+#include "source/plugin_legend.h"
 #include "source/plugin_source.h"
 
 namespace easel::source {
@@ -9,9 +10,15 @@ Offer PluginSource::engine_offer(const std::string& inspected) {
     // A resource that is gone, or that has no pixels to show, gives way to the screen.
     int resource = inspected.empty() ? 0 : plan.find_resource(inspected).value_or(0);
     if (engine_.layout(resource).format.channels > 4) resource = 0;
+    // The label and the contours are about the screen's values. A buffer may lie over the same ground.
+    figure::Legend legend = plugin_legend(engine_, resource, engine_streams_.sampler());
+    if (resource != 0) legend = {plan.resources[resource].settings.name, legend.axes};
     Offer offered{.name = plan.resources[resource].settings.name,
                   .picture = resource == 0 ? engine_.picture() : engine_.contents(resource),
-                  .may_fold = resource != 0};
+                  .may_fold = resource != 0,
+                  .legend = std::move(legend),
+                  .contours = resource == 0 ? plan.settings.figure.contours : 0,
+                  .has_own_arrows = plan.arrows == resource};
     offered.picture.display.flip = plan.settings.display.flip;
     offered.fits_range =
         offered.picture.layout.format.encoding == Encoding::plain && (resource != 0 || plan.auto_range);
@@ -29,8 +36,12 @@ void PluginSource::fill_frame(const Offer& offered, bool is_inspected, bool is_m
         frame[0] = inspector.apply(offered, settings);
         inspector.follow(frame[0], settings, is_moving);
     } else {
-        frame[0] = {std::string(offered.name), offered.picture, offered.picture.layout.extent};
-        frame[0].has_values = !shows_bytes_;
+        // The screen's range has been fitted already, unless the user has chosen another way to show it.
+        Offer screen = offered;
+        screen.fits_range = screen.fits_range && settings != PictureSettings{};
+        frame[0] = inspector.apply(screen, settings);
+        frame[0].picture.display.mark_invalid = false;
+        frame[0].has_values = !shows_bytes_ || (frame[0].legend && offered.picture.layout.format != rgba8);
         inspector.forget();
     }
     frame[0].orbits = orbits;

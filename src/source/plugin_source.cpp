@@ -237,12 +237,14 @@ void PluginSource::run(const Turn& turn) {
     const Stopwatch clock;
     has_run_input_ = false;
     engine_.run(running_, turn.run);
+    if (turn.run != engine::Run::redraw) meter_.queue(running_);
     engine_.wait();
     has_run_input_ = true;
     const bool is_quick = engine_.plugin()->is_quick;
     if (!is_checked_ && !is_quick && !engine_.schedule().skipped_any()) unchecked_frame_ms_ = clock.elapsed_ms();
 
     Lock lock(mutex);
+    meter_.collect([this](const engine::MeasureRow& row) { measure_log_.add(row, status.plots); });
     note_busy_ms(clock.elapsed_ms());
     if (!is_quick) {
         if (turn.profiles) profile();

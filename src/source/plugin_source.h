@@ -3,8 +3,10 @@
 #include "engine/engine.h"
 #include "engine/reloader.h"
 #include "source/frame_copy.h"
+#include "source/measure_log.h"
 #include "source/pacer.h"
 #include "source/source.h"
+#include "source/state_file.h"
 
 namespace easel::source {
 
@@ -81,6 +83,19 @@ public:
     /// Has it play by itself whenever it is in a viewer; or only lets the user start it.
     void follow_transport(bool playing);
 
+    // Its results, in plugin_results.cpp. These block for a frame that is under way, and throw Error.
+    [[nodiscard]] CapturedState capture_state();
+    void save_state(const std::filesystem::path& file);
+    enum class StateControls : std::uint8_t {
+        saved,  ///< The parameters and the frame rate become the state's.
+        kept,
+    };
+    /// Returns warnings. If it throws, the run is as it was.
+    std::vector<std::string> load_state(const std::filesystem::path& file, StateControls from = StateControls::saved);
+    [[nodiscard]] HostArray read_values(const std::string& picture);
+    /// Every frame's measures since the start.
+    [[nodiscard]] std::string measures_csv() const;
+
     void start(std::function<void()> notify, double fps) override;
     void stop() override;
     void set_window(Extent size) override;
@@ -99,6 +114,8 @@ private:
         /// A run from the start, or the program's, has the bits of a render.
         bool waits_for_special = false;
     };
+
+    void require_loaded() const;
 
     // Loading, in plugin_loading.cpp.
     void watch_files();
@@ -165,6 +182,8 @@ private:
     std::mutex engine_use_;
     engine::Engine engine_;
     // These go with the engine.
+    engine::Meter meter_{engine_};
+    SideStreams engine_streams_;
     engine::FrameInput running_;
     bool has_run_input_ = false;                ///< The last thing done to the engine was to run `running_`.
     std::optional<double> unchecked_frame_ms_;  ///< How long the frame took, if it is the first.
@@ -176,6 +195,7 @@ private:
     std::shared_ptr<const engine::CompiledPlugin> newest_;
     std::shared_ptr<const engine::CompiledPlugin> offered_;
     SetUp pending_set_up_;
+    MeasureLog measure_log_;
     std::vector<std::string> set_up_warnings_;
     bool has_run_ = false;
     bool reset_due_ = false;

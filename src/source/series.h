@@ -30,6 +30,7 @@ public:
     [[nodiscard]] double latest() const { return latest_; }
 
     std::string label;
+    std::string x_label;
     bool is_log = false;
 
 private:

@@ -4,8 +4,7 @@
 #include <memory>
 #include <vector>
 
-#include "core/picture.h"
-#include "core/sampling.h"
+#include "figure/legend.h"
 
 namespace easel::source {
 
@@ -24,14 +23,17 @@ public:
     [[nodiscard]] void* memory(std::optional<int> cuda_device, std::size_t size_bytes);
     /// Of the channel that is displayed. Blocks.
     [[nodiscard]] ValueRange finite_range(const Picture& picture);
-    /// As easel::sample_picture. Blocks.
-    [[nodiscard]] std::vector<double> sample(const Picture& picture, const Lattice& lattice);
+    /// It blocks, and must not outlive this.
+    [[nodiscard]] figure::Sampler sampler() {
+        return [this](const Picture& picture, const Lattice& lattice) { return sample(picture, lattice); };
+    }
     /// Holds back what is queued on `later` until what `earlier` has now is done.
     void order(int cuda_device, CUstream_st* earlier, CUstream_st* later);
 
 private:
     struct OnDevice;
     OnDevice& on(int cuda_device);
+    [[nodiscard]] std::vector<double> sample(const Picture& picture, const Lattice& lattice);
 
     std::map<int, std::unique_ptr<OnDevice>> devices_;
     std::vector<std::byte> host_;

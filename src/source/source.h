@@ -91,6 +91,8 @@ struct Status {
     /// Labels with their values, for the panel.
     std::vector<std::pair<std::string, std::string>> texts;
     std::vector<Series> plots;
+    /// The file that its state was last saved to, or loaded from.
+    std::filesystem::path last_state;
     /// Of the inspected picture.
     std::shared_ptr<const Snapshot> snapshot;
     /// While profiling: the last frame's passes.

@@ -1,0 +1,50 @@
+#include "source/measure_log.h"
+
+namespace easel::source {
+
+void MeasureLog::follow(const std::vector<plugin::Measure>& measures, std::vector<Series>& plots) {
+    const auto is_same = [](const plugin::Measure& a, const plugin::Measure& b) {
+        return a.name == b.name && a.formula == b.formula;
+    };
+    if (std::ranges::equal(measures, measures_, is_same)) return;
+    measures_ = measures;
+    start_over(plots);
+}
+
+void MeasureLog::start_over(std::vector<Series>& plots) {
+    numbers_.clear();
+    every_ = 1;
+    last_frame_ = -1;
+    plots.clear();
+    for (const plugin::Measure& measure : measures_) plots.emplace_back(measure.name).x_label = "time";
+}
+
+void MeasureLog::add(const engine::MeasureRow& row, std::vector<Series>& plots) {
+    if (row.frame <= last_frame_) start_over(plots);
+    last_frame_ = row.frame;
+    for (std::size_t i = 0; i < plots.size(); ++i) plots[i].add(row.time, row.values[i]);
+
+    if (numbers_.size() + row_length() > most_numbers) {
+        every_ *= 2;
+        std::size_t kept = 0;
+        for (std::size_t at = 0; at < numbers_.size(); at += row_length()) {
+            if (static_cast<std::int64_t>(numbers_[at]) % every_ != 0) continue;
+            for (std::size_t i = 0; i < row_length(); ++i) numbers_[kept++] = numbers_[at + i];
+        }
+        numbers_.resize(kept);
+    }
+    if (row.frame % every_ != 0) return;
+    numbers_.insert(numbers_.end(), {static_cast<double>(row.frame), row.time});
+    numbers_.insert(numbers_.end(), row.values.begin(), row.values.end());
+}
+
+std::string MeasureLog::csv() const {
+    std::string text = engine::csv_header(measures_);
+    for (std::size_t at = 0; at < numbers_.size(); at += row_length()) {
+        text += engine::csv_line({static_cast<std::int64_t>(numbers_[at]), numbers_[at + 1],
+                                  std::span(numbers_).subspan(at + 2, measures_.size())});
+    }
+    return text;
+}
+
+}  // namespace easel::source
