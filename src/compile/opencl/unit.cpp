@@ -5,6 +5,7 @@
 #include <set>
 #include <utility>
 
+#include "compile/assets.h"
 #include "compile/macros.h"
 #include "core/files.h"
 #include "core/text.h"
@@ -159,6 +160,9 @@ private:
     void include(TokenSpan line, const std::string& from, const fs::path& folder) {
         const std::string name = header_in(line.subspan(2));
         if (const std::optional<fs::path> path = find_header(name, folder, sources_.code)) return add_file(*path);
+        // Easel's other headers are C++.
+        if (is_one_of(name, {"<easel/shader.h>", "\"easel/shader.h\"", "\"easel/shader/opencl.h\""}))
+            return add_file(unpack_assets() / "include" / name.substr(1, name.size() - 2));
         // It is an error only if the compiler gets here.
         write(fmt::format("#error cannot find the header {}; add its folder with -I, or to the include setting\n",
                           name.empty() ? spelled(line.subspan(2)) : name),
