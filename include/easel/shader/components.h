@@ -78,7 +78,8 @@ struct alignas(2 * sizeof(T)) Components<T, 2> {
     };
 
     Components() = default;
-    __host__ __device__ constexpr explicit Components(List<T, 2> list) : x(list.parts[0]), y(list.parts[1]) {}
+    __host__ __device__ __forceinline__ constexpr explicit Components(List<T, 2> list)
+        : x(list.parts[0]), y(list.parts[1]) {}
 };
 
 template <class T>
@@ -97,7 +98,7 @@ struct Components<T, 3> {
     };
 
     Components() = default;
-    __host__ __device__ constexpr explicit Components(List<T, 3> list)
+    __host__ __device__ __forceinline__ constexpr explicit Components(List<T, 3> list)
         : x(list.parts[0]), y(list.parts[1]), z(list.parts[2]) {}
 };
 
@@ -121,7 +122,7 @@ struct alignas(4 * sizeof(T)) Components<T, 4> {
     };
 
     Components() = default;
-    __host__ __device__ constexpr explicit Components(List<T, 4> list)
+    __host__ __device__ __forceinline__ constexpr explicit Components(List<T, 4> list)
         : x(list.parts[0]), y(list.parts[1]), z(list.parts[2]), w(list.parts[3]) {}
 };
 

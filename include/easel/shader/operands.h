@@ -116,9 +116,11 @@ inline constexpr int nth = nth<I - 1, Rest...>;
 template <int First, int... Rest>
 inline constexpr int nth<0, First, Rest...> = First;
 
+// The smallest helpers are inlined by force, as a quick build would make a call of each.
+
 /// Component I of an operand. Each component of a number is that number.
 template <int I, class A>
-__host__ __device__ constexpr auto part(const A& a) {
+__host__ __device__ __forceinline__ constexpr auto part(const A& a) {
     if constexpr (Shape<A>::size == 1) {
         return a;
     } else if constexpr (I == 0) {
@@ -132,13 +134,13 @@ __host__ __device__ constexpr auto part(const A& a) {
     }
 }
 template <int I, class T, int N, int... Index>
-__host__ __device__ T part(const Swizzle<T, N, Index...>& a) {
+__host__ __device__ __forceinline__ T part(const Swizzle<T, N, Index...>& a) {
     return part<nth<I, Index...>>(reinterpret_cast<const Vec<T, N>&>(a));
 }
 
 /// Calls `function` with the operands' first components, as numbers of type T, then with their second, and so on.
 template <class T, class Function, class... A>
-__host__ __device__ constexpr auto each(Function function, const A&... a) {
+__host__ __device__ __forceinline__ constexpr auto each(Function function, const A&... a) {
     constexpr int size = size_of<A...>;
     const auto x = function(static_cast<T>(part<0>(a))...);
     using Part = decltype(function(static_cast<T>(part<0>(a))...));

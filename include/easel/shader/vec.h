@@ -9,12 +9,13 @@ namespace detail::glsl {
 
 /// Whether a constructor's arguments give N components. Only the last may have some to spare.
 template <int N, class First, class... Rest>
-inline constexpr bool fills = Shape<First>::size > 0 && Shape<First>::size < N&& fills<N - Shape<First>::size, Rest...>;
+inline constexpr bool fills =
+    (Shape<First>::size > 0) && (N > Shape<First>::size) && fills<N - Shape<First>::size, Rest...>;
 template <int N, class Last>
 inline constexpr bool fills<N, Last> = Shape<Last>::size >= N;
 
 template <int Start, class T, int N, class A, class... Rest>
-__host__ __device__ constexpr void append(List<T, N>& list, const A& a, const Rest&... rest) {
+__host__ __device__ __forceinline__ constexpr void append(List<T, N>& list, const A& a, const Rest&... rest) {
     constexpr int count = Shape<A>::size < N - Start ? Shape<A>::size : N - Start;
     list.parts[Start] = static_cast<T>(part<0>(a));
     if constexpr (count > 1) list.parts[Start + 1] = static_cast<T>(part<1>(a));
@@ -25,14 +26,14 @@ __host__ __device__ constexpr void append(List<T, N>& list, const A& a, const Re
 
 /// The first N of the operands' components.
 template <class T, int N, class... A>
-__host__ __device__ constexpr List<T, N> gather(const A&... a) {
+__host__ __device__ __forceinline__ constexpr List<T, N> gather(const A&... a) {
     List<T, N> list{};
     append<0>(list, a...);
     return list;
 }
 
 template <class T, int N>
-__host__ __device__ constexpr List<T, N> repeated(T value) {
+__host__ __device__ __forceinline__ constexpr List<T, N> repeated(T value) {
     if constexpr (N == 2) return {value, value};
     if constexpr (N == 3) return {value, value, value};
     if constexpr (N == 4) return {value, value, value, value};
@@ -79,6 +80,7 @@ struct Vec : Components<T, N> {
     __host__ __device__ constexpr Vec(A first, B second, const C& third)
         : Components<T, N>(gather<T, N>(first, second, third)) {}
 
+    /// Having this also keeps the type from the templates of easel/kernel.h, which are for trivial types.
     // NOLINTNEXTLINE(bugprone-unhandled-self-assignment): each component is copied to itself.
     __host__ __device__ constexpr Vec& operator=(const Vec& other) {
         this->x = other.x;
