@@ -17,6 +17,7 @@ COLUMNS, GAP, LABEL = 5, 12, 34
 FLAGS = {
     "fluid": "--frames 100",
     "pathtracer": "--samples 200",
+    "raymarch": "",
     "mandelbrot": "--samples 8",
     "nbody": "--frames 120",
     "flock": "--frames 60",

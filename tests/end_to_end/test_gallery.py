@@ -257,6 +257,41 @@ def test_volume_follows_the_beer_lambert_law(easel):
     assert ratio == pytest.approx((1 - np.exp(-chord)) / (1 - np.exp(-chord / 2)), rel=1e-3)
 
 
+def raymarched(easel, **params):
+    """The eye, each pixel's ray, and how far `raymarch` follows it."""
+    yaw, pitch = np.radians([24, 15])
+    back = np.array([np.cos(pitch) * np.sin(yaw), np.sin(pitch), np.cos(pitch) * np.cos(yaw)])
+    right = np.array([np.cos(yaw), 0, -np.sin(yaw)])
+    film = 2 * np.tan(np.radians(15)) * plane(91, 61)[..., None]
+    rays = film.real * right - film.imag * np.cross(back, right) - back
+    depth = 1 / render(easel, "raymarch", "--size 91x61 --time 2", look="nearness", **params)[..., 0] - 1
+    return [0, 0.72, 0] + 5.8 * back, rays / np.linalg.norm(rays, axis=-1, keepdims=True), depth
+
+
+def test_raymarch_meets_spheres_where_their_quadratics_do(easel):
+    eye, rays, depth = raymarched(easel, thickness=2, beads=5)
+    beads = [([1.45 * z.real, 0.11, 1.45 * z.imag], 0.11) for z in np.exp(2j * np.pi * (np.arange(5) + 0.5) / 5)]
+    expected = np.minimum(np.where(rays[..., 1] < 0, -eye[1] / rays[..., 1], np.inf), np.linalg.norm(eye) + 40)
+    grazes = np.zeros(depth.shape, bool)
+    for centre, radius in [([0, 1, 0], 1), *beads]:
+        along = rays @ (centre - eye)
+        miss = np.sqrt(((centre - eye) ** 2).sum() - along**2)
+        expected = np.where(miss < radius, np.minimum(expected, along - np.sqrt(abs(radius**2 - miss**2))), expected)
+        grazes |= abs(miss - radius) < 0.01
+    assert grazes.mean() < 0.05
+    assert_allclose(depth[~grazes], expected[~grazes], rtol=1e-3)
+
+
+def test_raymarch_stops_on_the_wall_of_a_turning_gyroid(easel):
+    eye, rays, depth = raymarched(easel, frequency=6, thickness=0.3, spin=0.25)
+    points = eye + depth[..., None] * rays - [0, 1, 0]
+    x, y, z = 6 * points[np.linalg.norm(points, axis=-1) < 0.95].T
+    turned = (x + 1j * z) * np.exp(-0.5j)
+    x, z = turned.real, turned.imag
+    assert len(x) > 300
+    assert_allclose(abs(np.sin(x) * np.cos(y) + np.sin(y) * np.cos(z) + np.sin(z) * np.cos(x)), 0.3, atol=0.02)
+
+
 @pytest.mark.parametrize("name", sorted({path.stem for path in GALLERY.glob("*.cu")} - {"convolve", "gradient"}))
 def test_a_picture_of_one_pixel_is_finite(easel, name):
     assert np.isfinite(render(easel, name, "--size 1x1 --frames 2")).all()
