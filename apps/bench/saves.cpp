@@ -22,7 +22,7 @@ constexpr std::string_view paint_by_at = "if (at.x < 8) return {LEVEL, LEVEL, LE
 constexpr std::string_view paint_by_uv = "if (uv.x < 0.01f) return {LEVEL, LEVEL, LEVEL};";
 constexpr Edit fluid_edit{"fluid", "float3 show(", "if (at % 1280 < 8) return {LEVEL, LEVEL, LEVEL};"};
 constexpr Edit curand_edit{"curand", "float3 pixel(", paint_by_at};
-constexpr std::array<Edit, 18> gallery_edits{{
+constexpr std::array<Edit, 19> gallery_edits{{
     {"bloom", "float3 combine(", paint_by_at},
     {"convolve", "float3 convolve(", paint_by_at},
     fluid_edit,
@@ -37,6 +37,7 @@ constexpr std::array<Edit, 18> gallery_edits{{
     {"ocean", "float3 sky(", paint_by_uv},
     {"pathtracer", "float3 expose(", paint_by_at},
     {"plasma", "screen[y * width + x] =", "if (x < 8) screen[y * width + x] = (float4)(LEVEL, LEVEL, LEVEL, 1);"},
+    {"raymarch", "vec3 pixel(", paint_by_uv},
     {"reaction_diffusion", "float3 show(", paint_by_uv},
     {"ripple", "float3 pixel(", paint_by_uv},
     {"volume", "float3 march(", paint_by_at},
