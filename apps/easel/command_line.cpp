@@ -44,6 +44,38 @@ CLI::Validator between(double low, double high, bool whole) {
     return {check, ""};
 }
 
+void add_figure_flags(CLI::App& command, SettingFlags& overrides) {
+    command.add_flag("--log", overrides.log, "Give the range a logarithmic scale");
+    command.add_option("--title", overrides.title, "The title of the panel and of figures")->option_text("TEXT");
+    command.add_option("--label", overrides.label, "The colour bar's label")->option_text("TEXT");
+    command.add_option("--axes", overrides.axes, "Where the picture's columns and rows begin and end")
+        ->option_text("X0,X1,Y0,Y1");
+    command.add_option("--x-label", overrides.x_label, "The x axis's label")->option_text("TEXT");
+    command.add_option("--y-label", overrides.y_label, "The y axis's label")->option_text("TEXT");
+    command.add_option("--contours", overrides.contours, "Draw about this many contours")->option_text("N");
+    command.add_option("--arrows", overrides.arrows, "Draw a two-channel buffer as arrows")->option_text("BUFFER");
+    add_repeated(command, "--measure", overrides.measures, "NAME=FORMULA",
+                 "Follow a number over time, such as 'total=sum(heat)' or 'probe=heat[20, 10]'");
+}
+
+void add_state_flags(CLI::App& command, Flags& options) {
+    // An unset variable in a job script must not make a run start over, or go unsaved.
+    const auto not_empty = [](const std::string& text) { return text.empty() ? "it needs a file's name" : ""; };
+    command.add_option("--state", options.state, "Go on from a saved state")->check(not_empty)->option_text("FILE");
+    command
+        .add_option("--save-state", options.save_state,
+                    "Save the state as an .npz at the end, at Ctrl-C and at SIGTERM")
+        ->check(not_empty)
+        ->option_text("FILE");
+    command
+        .add_option_function<double>(
+            "--save-state-every", [&](double seconds) { options.save_state_every_s = seconds; },
+            "Save it this often meanwhile too")
+        ->check(between(0.001, 1e9, false))
+        ->needs("--save-state")
+        ->option_text("SECONDS");
+}
+
 void add_shared_flags(CLI::App& command, Flags& options) {
     SettingFlags& overrides = options.overrides;
     add_choice(command, "--backend", options.backend, backend::kind_names,
@@ -74,9 +106,10 @@ void add_shared_flags(CLI::App& command, Flags& options) {
     add_repeated(command, "--arg", overrides.args, "NAME=BINDING", "Bind an argument, as `args` does");
     command.add_option("--format", overrides.format, "The screen's format, such as rgba8 or r32f")->option_text("F");
     command.add_option("--range", overrides.range, "The values that are shown as black and white")
-        ->option_text("LOW,HIGH|auto");
+        ->option_text("LOW,HIGH|auto|symmetric");
     command.add_option("--colormap", overrides.colormap, "grey, viridis, magma, inferno, plasma, turbo or coolwarm")
         ->option_text("NAME");
+    add_figure_flags(command, overrides);
     command.add_option("--block", overrides.block, "Threads per block")->option_text("XxY");
     command.add_option("--grid", overrides.grid, "Blocks per launch")->option_text("XxY");
     command.add_flag("--flip", overrides.flip, "Show row 0 at the bottom");
@@ -89,6 +122,7 @@ void add_shared_flags(CLI::App& command, Flags& options) {
         ->option_text("T");
     command.add_option("--fps", options.fps, "Frames per second of plugin time (60)")
         ->check(between(0.001, 1e6, false))
+        ->each([&](const std::string&) { options.fps_given = true; })
         ->option_text("F");
     command
         .add_option_function<std::int64_t>(
@@ -113,6 +147,7 @@ void add_running_flags(CLI::App& command, Flags& options, const std::string& def
 
 void add_watching_flags(CLI::App& command, Flags& options) {
     add_running_flags(command, options, "10");
+    add_state_flags(command, options);
     const auto take_rate = [&](const std::string& text) {
         options.rate =
             plugin::read_rate({.kind = plugin::Value::Kind::text, .text = text, .where = flag_named("--rate")});
@@ -178,9 +213,14 @@ void add_render(CLI::App& app, CommandLine& line) {
     render.add_option("PLUGIN", line.options.plugin, plugin_help);
     add_repeated(render, "-o,--output", options.outputs, "OUT",
                  "A .png or .jpg; a .exr or .npy of the stored values; a sequence such as f_%04d.png; "
-                 "a .mp4, .webm or .gif; or - for raw RGBA. It may be given several times");
-    render.get_option("--output")->required();
+                 "a .mp4, .webm or .gif; a .csv of the measures; or - for raw RGBA. It may be given several times");
+    add_repeated(render, "--save", options.saves, "BUFFER=OUT", "Save a buffer too, in any of those ways");
+    render.add_option("--scale", options.scale, "Enlarge pictures and video, without smoothing")
+        ->check(between(1, 16384, true))
+        ->option_text("N");
+    render.add_flag("--figure", options.figure, "Add the colour bar, axes, title and time to pictures and video");
     add_running_flags(render, line.options, "0");
+    add_state_flags(render, line.options);
     render.get_option("--device")->each([&](const std::string&) { options.device_given = true; });
     render.add_option("--buffer", options.buffer, "Save this buffer in place of the screen")->option_text("NAME");
     render.add_option("--samples", options.samples, "Runs per frame, at one time (1)")
@@ -193,7 +233,9 @@ void add_render(CLI::App& app, CommandLine& line) {
                  "Move a parameter from the first frame to the last");
     render.add_flag("--independent", options.independent,
                     "Start every frame from a reset, so that shards need not replay the others");
-    render.add_flag("--resume", options.resume, "Skip the frames of a sequence that are already saved");
+    render.add_flag(
+        "--resume", options.resume,
+        "Go on from the file of --save-state if it exists, and skip the frames of a sequence that are saved");
     // An unset variable in a job script must not make every process render everything.
     const auto not_empty = [](const std::string& text) { return text.empty() ? "it must be I/N or auto" : ""; };
     render.add_option("--shard", options.shard, "Render one share of a sequence; auto asks Slurm or MPI")
@@ -341,6 +383,9 @@ CommandLine parse_command_line(std::vector<std::string> arguments) {
                 "--rate and --until are for watching; a render runs at full speed, and takes --frames and --every");
         fail<UsageError>("{}; see `easel {} --help`", error.what(), command);
     }
+    if (line.action == Action::render && line.render.outputs.empty() && line.render.saves.empty() &&
+        line.options.save_state.empty())
+        fail<UsageError>("--output is required, or --save or --save-state; see `easel render --help`");
     settle_files(line.options);
     settle_plugin(*app.get_subcommand(command), line);
     return line;

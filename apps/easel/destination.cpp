@@ -16,7 +16,8 @@ void Destination::survey(const std::function<bool(const fs::path&, std::int64_t)
     }
     for (const std::int64_t number : output_.sequence->existing()) {
         if (number >= count_) break;
-        if (shard_.has(number) && is_finished(output_.sequence->file(number), number * every_))
+        if (number >= first_number_ && shard_.has(number) &&
+            is_finished(output_.sequence->file(number), number * every_))
             finished_.insert(number);
     }
 }
@@ -26,19 +27,12 @@ io::VideoOptions Destination::with_type(io::VideoOptions video) const {
     return video;
 }
 
-std::vector<std::string> Destination::check(Layout layout, const io::VideoOptions& video) const {
-    if (output_.is_shown()) {
-        if (layout.extent.depth > 1 || layout.format.channels > 4) {
-            fail<UsageError>("--buffer: {} {} is not a picture; save it as .npy",
-                             to_string(layout.extent, layout.dimensions), layout.format.name());
-        }
-        layout.format = rgba8;
-    }
+std::vector<std::string> Destination::check(const Layout& layout, const io::VideoOptions& video) const {
     try {
         if (output_.file_type) io::check_fits(*output_.file_type, layout);
         if (output_.video_type) return io::check_video(with_type(video), layout.extent);
     } catch (const Error& error) {
-        fail<UsageError>("-o: {}", error.what());
+        fail<UsageError>("{}: {}", output_.buffer.empty() ? "-o" : "--save", error.what());
     }
     if (!output_.is_raw()) return {};
     return {fmt::format("raw frames are {} RGBA, top row first", to_string(layout.extent))};
@@ -47,7 +41,7 @@ std::vector<std::string> Destination::check(Layout layout, const io::VideoOption
 bool Destination::wants(std::int64_t frame) const { return next_wanted(frame) == frame; }
 
 std::int64_t Destination::next_wanted(std::int64_t frame) const {
-    std::int64_t number = frames_saved(frame, every_);
+    std::int64_t number = std::max(first_number_, frames_saved(frame, every_));
     if (!output_.takes_every_frame()) number = std::max(number, count_ - 1);
     number += (shard_.index - number % shard_.count + shard_.count) % shard_.count;
     while (finished_.contains(number)) number += shard_.count;
@@ -56,14 +50,15 @@ std::int64_t Destination::next_wanted(std::int64_t frame) const {
 
 std::int64_t Destination::last_wanted() const {
     if (wanted() == 0) return -1;
-    std::int64_t last = output_.takes_every_frame() ? shard_.index + (share() - 1) * shard_.count : count_ - 1;
+    std::int64_t last =
+        output_.takes_every_frame() ? first_number_ + shard_.index + (share() - 1) * shard_.count : count_ - 1;
     while (finished_.contains(last)) last -= shard_.count;
     return last * every_;
 }
 
 std::int64_t Destination::share() const {
     if (!output_.takes_every_frame()) return shard_.has(count_ - 1) ? 1 : 0;
-    return (count_ - shard_.index + shard_.count - 1) / shard_.count;
+    return (count_ - first_number_ - shard_.index + shard_.count - 1) / shard_.count;
 }
 
 void Destination::open(const io::VideoOptions& video, int raw_descriptor, int threads) {

@@ -13,25 +13,30 @@ namespace easel::app {
     return (frames + every - 1) / every;
 }
 
-/// One `-o` of a render: which frames it takes, and their way to it.
+/// One `-o` or `--save` of a render: which frames it takes, and their way to it.
 class Destination {
 public:
     static constexpr std::int64_t no_frame = std::numeric_limits<std::int64_t>::max();
 
-    Destination(record::Output output, const Shard& shard, std::int64_t frames, std::int64_t every)
+    /// It takes the resource `buffer`, in frames from `first` up to `end`. Only a run from frame 0 has shards.
+    Destination(record::Output output, int buffer, const Shard& shard, std::int64_t first, std::int64_t end,
+                std::int64_t every)
         : output_(std::move(output)),
+          buffer_(buffer),
           shard_(shard),
           every_(output_.takes_every_frame() ? every : 1),
-          count_(frames_saved(frames, every_)) {}
+          count_(frames_saved(end, every_)),
+          first_number_(frames_saved(first, every_)) {}
 
     [[nodiscard]] const record::Output& output() const { return output_; }
+    [[nodiscard]] int buffer() const { return buffer_; }
     /// Whether its files say how they were made.
     [[nodiscard]] bool has_record() const;
 
     /// Shows `is_finished` each existing file that would be replaced, and skips the frames for which it is true.
     void survey(const std::function<bool(const fs::path&, std::int64_t frame)>& is_finished);
-    /// Throws UsageError if it cannot take such a buffer. Returns notes.
-    [[nodiscard]] std::vector<std::string> check(Layout layout, const io::VideoOptions& video) const;
+    /// Throws UsageError if it cannot take frames of this layout. Returns notes.
+    [[nodiscard]] std::vector<std::string> check(const Layout& layout, const io::VideoOptions& video) const;
 
     /// The number that a frame is saved under. Shards share these out.
     [[nodiscard]] std::int64_t number_of(std::int64_t frame) const { return frame / every_; }
@@ -55,9 +60,11 @@ private:
     [[nodiscard]] io::VideoOptions with_type(io::VideoOptions video) const;
 
     record::Output output_;
+    int buffer_;
     Shard shard_;
     std::int64_t every_;
-    std::int64_t count_;               ///< Of the numbers.
+    std::int64_t count_;  ///< Of the numbers.
+    std::int64_t first_number_;
     std::set<std::int64_t> finished_;  ///< By number.
     std::unique_ptr<record::Pipeline> pipeline_;
 };

@@ -29,7 +29,59 @@ Value read_input_setting(const std::string& name, const std::string& key, const 
     return {.kind = Value::Kind::boolean, .key = key, .number = text == "true" ? 1.0 : 0.0, .where = value.where};
 }
 
+Value text_value(const std::string& text, const std::string& key, const std::string& flag) {
+    return {.kind = Value::Kind::text, .key = key, .text = text, .where = flag_named(flag)};
+}
+
+Value read_axes(const SettingFlags& flags) {
+    Value axes{.key = "axes", .where = flag_named("--axes")};
+    if (!flags.axes.empty()) {
+        const Value ends = flag_value(flags.axes, "axes", "--axes");
+        if (ends.items.size() != 4 || !std::ranges::all_of(ends.items, &Value::is_number))
+            plugin::fail_at(axes.where, "\"{}\" must be four numbers, X0,X1,Y0,Y1, as in 0,2,0,1", flags.axes);
+        axes.items.push_back({Value::Kind::list, "x", 0, "", {ends.items[0], ends.items[1]}, axes.where});
+        axes.items.push_back({Value::Kind::list, "y", 0, "", {ends.items[2], ends.items[3]}, axes.where});
+    }
+    if (!flags.x_label.empty()) axes.items.push_back(text_value(flags.x_label, "x_label", "--x-label"));
+    if (!flags.y_label.empty()) axes.items.push_back(text_value(flags.y_label, "y_label", "--y-label"));
+    return axes;
+}
+
+Value read_measures(const std::vector<std::string>& assignments) {
+    Value measures{.key = "measures", .where = flag_named("--measure")};
+    for (const std::string& assignment : assignments) {
+        const auto [name, formula] = split_assignment(assignment, "--measure");
+        const std::string key(trim(name));
+        if (std::ranges::count(measures.items, key, &Value::key) > 0)
+            plugin::fail_at(measures.where, "\"{}\" is given twice", key);
+        measures.items.push_back(text_value(formula, key, "--measure"));
+    }
+    return measures;
+}
+
+void add_figure_keys(const SettingFlags& flags, std::vector<Value>& keys) {
+    if (!flags.title.empty()) keys.push_back(text_value(flags.title, "title", "--title"));
+    if (!flags.label.empty()) keys.push_back(text_value(flags.label, "label", "--label"));
+    if (!flags.arrows.empty()) keys.push_back(text_value(flags.arrows, "arrows", "--arrows"));
+    if (!flags.contours.empty()) keys.push_back(flag_value(flags.contours, "contours", "--contours"));
+    if (flags.log)
+        keys.push_back({.kind = Value::Kind::boolean, .key = "log", .number = 1, .where = flag_named("--log")});
+    for (const Value& table : {read_axes(flags), read_measures(flags.measures)}) {
+        if (!table.items.empty()) keys.push_back(table);
+    }
+}
+
 }  // namespace
+
+std::vector<std::pair<std::string, std::string>> figure_flags(const SettingFlags& flags) {
+    std::vector<std::pair<std::string, std::string>> given{{"--title", flags.title},     {"--label", flags.label},
+                                                           {"--axes", flags.axes},       {"--x-label", flags.x_label},
+                                                           {"--y-label", flags.y_label}, {"--contours", flags.contours},
+                                                           {"--arrows", flags.arrows}};
+    std::erase_if(given, [](const auto& flag) { return flag.second.empty(); });
+    if (flags.log) given.emplace_back("--log", "");
+    return given;
+}
 
 bool is_input_setting(std::string_view text) { return contains(text.substr(0, text.find('=')), "."); }
 
@@ -83,6 +135,7 @@ plugin::Overrides overrides_of(const SettingFlags& flags) {
     if (!flags.colormap.empty())
         overrides.display_keys.push_back(
             flag_value(flags.colormap == "gray" ? "grey" : flags.colormap, "colormap", "--colormap"));
+    add_figure_keys(flags, overrides.display_keys);
     if (!flags.block.empty()) overrides.block = flag_value(flags.block, "block", "--block");
     if (!flags.grid.empty()) overrides.grid = flag_value(flags.grid, "grid", "--grid");
     for (const std::string& arg : flags.args) {

@@ -20,8 +20,10 @@ template <class Attempt>
 void apply_controls(const Flags& flags, source::PluginSource& source, Attempt attempt) {
     source.set_up([flags, attempt](const plugin::Plan& plan, engine::FrameInput& input) {
         std::vector<std::string> warnings;
+        const auto keep = [&](std::vector<std::string> more) { std::ranges::move(more, std::back_inserter(warnings)); };
+        if (!flags.state.empty()) keep(source::StateFile(flags.state).apply_controls(source::describe(plan), input));
         if (!flags.preset.empty())
-            attempt(warnings, [&] { warnings = source::apply_preset(flags.preset, source::describe(plan), input); });
+            attempt(warnings, [&] { keep(source::apply_preset(flags.preset, source::describe(plan), input)); });
         for (const std::string& assignment : flags.sets) attempt(warnings, [&] { apply_set(assignment, plan, input); });
         return warnings;
     });
@@ -43,6 +45,8 @@ SharedPlugin open_plugin(const Flags& flags, plugin::ScreenStorage storage, std:
     engine::Request request{engine::find_plugin(flags.plugin), overrides_of(flags.overrides), storage};
     std::vector<std::string>& controls = request.overrides.controls;
     if (!flags.preset.empty()) controls = source::params_of_preset(flags.preset);
+    if (!flags.state.empty())
+        std::ranges::move(source::StateFile(flags.state).param_names(), std::back_inserter(controls));
     for (const std::string& text : flags.sets) controls.push_back(text.substr(0, text.find('=')));
     for (const std::string& text : flags.sweeps) controls.push_back(text.substr(0, text.find('=')));
     if (!language) language = engine::read_settings(request).code.language;
@@ -56,11 +60,13 @@ SharedPlugin open_plugin(const Flags& flags, plugin::ScreenStorage storage, std:
 SharedPlugin prepare(const Flags& flags, plugin::ScreenStorage storage) {
     SharedPlugin opened = open_plugin(flags, storage);
     opened->load();
+    if (!flags.state.empty() || !flags.save_state.empty()) source::require_savable(opened->plugin()->plan);
     apply_controls(flags, *opened, insist);
     return opened;
 }
 
 SharedPlugin prepare_or_wait(const Flags& flags, plugin::ScreenStorage storage) {
+    if (!flags.state.empty() || !flags.save_state.empty()) return prepare(flags, storage);
     SharedPlugin opened = open_plugin(flags, storage, language_guess(engine::find_plugin(flags.plugin)));
     try {
         opened->load();
@@ -72,6 +78,18 @@ SharedPlugin prepare_or_wait(const Flags& flags, plugin::ScreenStorage storage) 
     }
     apply_controls(flags, *opened, insist);
     return opened;
+}
+
+Flags with_state_clock(Flags flags) {
+    if (flags.state.empty()) return flags;
+    const source::RunPosition position = source::StateFile(flags.state).position();
+    if (flags.time && *flags.time != position.start_time) {
+        fail<UsageError>("--time: the run in {} started at {}, and goes on from its own time; leave the flag out",
+                         flags.state, position.start_time);
+    }
+    if (!flags.fps_given) flags.fps = position.fps;
+    flags.time = position.start_time_at(flags.fps);
+    return flags;
 }
 
 void report(const source::PluginSource& plugin) {

@@ -16,6 +16,14 @@ struct SettingFlags {
     std::string format;
     std::string range;
     std::string colormap;
+    std::string title;
+    std::string label;
+    std::string axes;
+    std::string x_label;
+    std::string y_label;
+    std::string contours;
+    std::string arrows;
+    std::vector<std::string> measures;  ///< NAME=FORMULA
     std::string block;
     std::string grid;
     std::vector<std::string> args;    ///< NAME=BINDING
@@ -23,6 +31,7 @@ struct SettingFlags {
     std::vector<std::string> include_folders;
     std::vector<std::string> defines;
     bool flip = false;
+    bool log = false;
     bool debug = false;
     bool specialize = false;
     friend bool operator==(const SettingFlags&, const SettingFlags&) = default;
@@ -36,10 +45,14 @@ struct Flags {
     SettingFlags overrides;
     std::string preset;
     std::string save_preset;
+    std::string state;
+    std::string save_state;
+    std::optional<double> save_state_every_s;
     std::vector<std::string> sets;    ///< NAME=VALUE
     std::vector<std::string> sweeps;  ///< NAME=FROM:TO
     std::optional<double> time;
     double fps = 60;
+    bool fps_given = false;
     std::optional<std::int64_t> frames;
     std::optional<plugin::Rate> rate;
     std::optional<std::int64_t> until;
@@ -55,6 +68,8 @@ struct Flags {
 /// Reads `1,2` or `1x2` as a list of numbers and expressions; any other text is one expression.
 [[nodiscard]] plugin::Value flag_value(std::string_view text, const std::string& key, const std::string& flag);
 [[nodiscard]] plugin::Overrides overrides_of(const SettingFlags& flags);
+/// Those that change how the picture is labelled and scaled, each with its value, if it takes one.
+[[nodiscard]] std::vector<std::pair<std::string, std::string>> figure_flags(const SettingFlags& flags);
 /// Whether a value of `--input` gives a setting, and not a file.
 [[nodiscard]] bool is_input_setting(std::string_view text);
 void apply_set(const std::string& assignment, const plugin::Plan& plan, engine::FrameInput& input);
@@ -66,10 +81,14 @@ using SharedPlugin = std::shared_ptr<source::PluginSource>;
 /// Finds the plugin and opens a device for code in `language`, or else the plugin's own, but compiles nothing.
 [[nodiscard]] SharedPlugin open_plugin(const Flags& flags, plugin::ScreenStorage storage,
                                        std::optional<plugin::Language> language = std::nullopt);
-/// The same, then compiles it and applies `--preset` and `--set`. Throws Error, or UsageError for a bad flag.
+/// The same, then compiles it and applies the controls of `--state`, `--preset` and `--set`. Throws Error, or
+/// UsageError for a bad flag.
 [[nodiscard]] SharedPlugin prepare(const Flags& flags, plugin::ScreenStorage storage);
 /// The same, but after a mistake that a save could mend, they wait for the first version that loads.
 [[nodiscard]] SharedPlugin prepare_or_wait(const Flags& flags, plugin::ScreenStorage storage);
+
+/// The flags, with the frame rate and the starting time that go on from `--state`. Throws Error.
+[[nodiscard]] Flags with_state_clock(Flags flags);
 
 /// Prints the plugin's notes on standard error.
 void report(const source::PluginSource& plugin);

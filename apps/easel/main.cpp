@@ -8,6 +8,7 @@ namespace {
 
 int dispatch(const CommandLine& command) {
     if (!command.options.save_preset.empty()) source::check_preset_place(command.options.save_preset);
+    if (!command.options.save_state.empty()) source::check_state_place(command.options.save_state);
     switch (command.action) {
         case Action::run: return run_window(command);
         case Action::render: render(command.options, command.render, exit_on_fault(command.options)); break;

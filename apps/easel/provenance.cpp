@@ -42,7 +42,8 @@ std::string input_hash(const engine::CompiledPlugin& plugin, const plugin::Resou
                     hash_hex({reinterpret_cast<const char*>(array.bytes().data()), array.bytes().size()}));
 }
 
-std::vector<std::string> flags_of(const SettingFlags& overrides) {
+std::vector<std::string> flags_of(const Flags& options, const RenderOptions& render_options) {
+    const SettingFlags& overrides = options.overrides;
     std::vector<std::string> flags;
     const auto add = [&](std::string_view flag, const std::string& value) {
         if (!value.empty()) flags.push_back(fmt::format("{} {}", flag, value));
@@ -63,6 +64,10 @@ std::vector<std::string> flags_of(const SettingFlags& overrides) {
     if (overrides.flip) flags.emplace_back("--flip");
     if (overrides.specialize) flags.emplace_back("--specialize");
     if (overrides.debug) flags.emplace_back("--debug");
+    for (const auto& [flag, value] : figure_flags(overrides)) flags.emplace_back(trim(flag + " " + value));
+    if (render_options.scale > 0) add("--scale", std::to_string(render_options.scale));
+    if (render_options.figure) flags.emplace_back("--figure");
+    if (!is_same_file(options.state, options.save_state)) add("--state", options.state);
     return flags;
 }
 
@@ -79,31 +84,31 @@ Provenance::Provenance(const Flags& options, const RenderOptions& render_options
     for (const plugin::Param& param : plan.params) {
         if (param.trigger && engine::value_of(param, input.params)[0] != 0) pressed.push_back(param.name);
     }
-    settings_ = fmt::format(
-        "\n[render]\n{}{}\ncode = \"{}\"\nbackend = \"{}\"\nflags = {}\nbuffer = {}\nfps = {}\nsamples = {}\n"
-        "sweeps = {}\npressed = {}\nindependent = {}\n",
-        plugin_key, plugin::toml_quote(options.plugin), plan.settings.code_hash,
-        backend::kind_names[static_cast<std::size_t>(opened.device().kind())], quoted_list(flags_of(options.overrides)),
-        plugin::toml_quote(render_options.buffer), options.fps, render_options.samples, quoted_list(swept),
-        quoted_list(pressed), render_options.independent);
+    before_buffer_ = fmt::format("\n[render]\n{}{}\ncode = \"{}\"\nbackend = \"{}\"\nflags = {}\n", plugin_key,
+                                 plugin::toml_quote(options.plugin), plan.settings.code_hash,
+                                 backend::kind_names[static_cast<std::size_t>(opened.device().kind())],
+                                 quoted_list(flags_of(options, render_options)));
+    settings_ =
+        fmt::format("fps = {}\nsamples = {}\nsweeps = {}\npressed = {}\nindependent = {}\n", options.fps,
+                    render_options.samples, quoted_list(swept), quoted_list(pressed), render_options.independent);
     for (const plugin::ResourceSettings& resource : plan.settings.resources) {
         if (!resource.file.empty())
             settings_ += fmt::format("inputs.{} = \"{}\"\n", resource.name, input_hash(*opened.plugin(), resource));
     }
 }
 
-std::string Provenance::note_for(const engine::FrameInput& input) const {
-    return fmt::format("{}{}frame = {}\ntime = {}\n", source::preset_text(description_, input), settings_, input.frame,
-                       input.time);
+std::string Provenance::note_for(const engine::FrameInput& input, const std::string& buffer) const {
+    return fmt::format("{}{}buffer = {}\n{}frame = {}\ntime = {}\n", source::preset_text(description_, input),
+                       before_buffer_, plugin::toml_quote(buffer), settings_, input.frame, input.time);
 }
 
-bool Provenance::is_finished(const fs::path& file, const engine::FrameInput& input) const {
+bool Provenance::is_finished(const fs::path& file, const engine::FrameInput& input, const std::string& buffer) const {
     // A file is renamed into place when it is whole, but a power cut or a broken copy can still leave part of one.
     if (std::error_code ignored; !fs::is_regular_file(file, ignored) || io::is_cut_short(file)) return false;
     constexpr std::string_view fix = "leave out --resume to replace the frames, or choose another name";
     const std::string found = io::read_note(file).value_or("");
     if (found.empty()) fail("--resume: {} has no record of how it was made; {}", shown_path(file), fix);
-    const std::string wanted = note_for(input);
+    const std::string wanted = note_for(input, buffer);
     const std::vector<std::string_view> theirs = split(found, '\n');
     const std::vector<std::string_view> ours = split(wanted, '\n');
     const auto [their_line, our_line] =

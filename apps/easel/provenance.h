@@ -13,13 +13,15 @@ public:
     Provenance(const Flags& options, const RenderOptions& render_options, const source::PluginSource& opened,
                std::span<const Sweep> sweeps);
 
-    [[nodiscard]] std::string note_for(const engine::FrameInput& input) const;
+    [[nodiscard]] std::string note_for(const engine::FrameInput& input, const std::string& buffer) const;
 
     /// Whether `file` is that frame, whole. Throws Error, saying how, if it was made in any other way.
-    [[nodiscard]] bool is_finished(const std::filesystem::path& file, const engine::FrameInput& input) const;
+    [[nodiscard]] bool is_finished(const std::filesystem::path& file, const engine::FrameInput& input,
+                                   const std::string& buffer) const;
 
 private:
     source::Description description_;
+    std::string before_buffer_;
     std::string settings_;
 };
 

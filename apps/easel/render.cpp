@@ -1,20 +1,19 @@
 #include "render.h"
 
-#include <fcntl.h>
-
 #include <algorithm>
-#include <cstring>
 
 #include "core/text.h"
 #include "destination.h"
 #include "engine/first_frame.h"
-#include "present/offscreen_renderer.h"
+#include "frame_saver.h"
+#include "measure_table.h"
 #include "render_monitor.h"
+#include "render_span.h"
+#include "reserved_output.h"
 
 namespace easel::app {
 namespace {
 
-using As = engine::Download::As;
 using record::Ending;
 using record::Output;
 using record::Pipeline;
@@ -23,30 +22,6 @@ using record::Pipeline;
 constexpr std::chrono::seconds patience_after_fault(4);
 /// How long an interruption waits for a kernel.
 constexpr double patience_for_kernel_ms = 1000;
-
-/// Keeps standard output for raw frames: meanwhile, whatever kernels print goes to standard error.
-class ReservedOutput {
-public:
-    ReservedOutput() : original_(fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 3)) {
-        if (original_.get() < 0) fail("cannot write to standard output: {}", std::strerror(errno));
-        if (isatty(original_.get()) != 0)
-            fail<UsageError>("-o -: standard output is a terminal; send the raw frames to a pipe or a file");
-        redirect(STDERR_FILENO);
-    }
-    ReservedOutput(const ReservedOutput&) = delete;
-    ReservedOutput& operator=(const ReservedOutput&) = delete;
-    ~ReservedOutput() { redirect(original_.get()); }
-
-    [[nodiscard]] int descriptor() const { return original_.get(); }
-
-private:
-    static void redirect(int descriptor) {
-        std::fflush(stdout);
-        dup2(descriptor, STDOUT_FILENO);
-    }
-
-    Descriptor original_;
-};
 
 /// Every file that the render reads, with what it is to the user.
 std::vector<std::pair<fs::path, std::string>> files_read(const Flags& options, const plugin::Settings& settings) {
@@ -58,9 +33,9 @@ std::vector<std::pair<fs::path, std::string>> files_read(const Flags& options, c
     return files;
 }
 
-int find_buffer(const plugin::Plan& plan, const std::string& name) {
+int find_buffer(const plugin::Plan& plan, const std::string& name, std::string_view flag) {
     if (const std::optional<int> found = plan.find_resource(name)) return *found;
-    fail<UsageError>("--buffer: there is no buffer \"{}\"; {}", name, suggest(name, plan.resource_names()));
+    fail<UsageError>("{}: there is no buffer \"{}\"; {}", flag, name, suggest(name, plan.resource_names()));
 }
 
 std::vector<Sweep> parse_sweeps(const std::vector<std::string>& texts, const plugin::Plan& plan) {
@@ -74,40 +49,58 @@ std::vector<Sweep> parse_sweeps(const std::vector<std::string>& texts, const plu
     return sweeps;
 }
 
+plugin::ScreenStorage storage_for(const Flags& options, const RenderOptions& render_options,
+                                  const RenderOutputs& outputs) {
+    const bool needs_values =
+        render_options.figure || !options.save_state.empty() || !std::ranges::all_of(outputs.frames, &Output::is_shown);
+    return needs_values ? plugin::ScreenStorage::exact : plugin::ScreenStorage::display;
+}
+
+Flags starting_from(Flags options, const RenderSpan& span) {
+    options.state = span.state;
+    return options;
+}
+
 class Job {
 public:
     /// Compiles, and refuses before the work what could only fail, or do harm, after it.
-    Job(const Flags& options, const RenderOptions& render_options, const std::vector<Output>& outputs, Shard shard,
-        const FaultPolicy& faults)
+    Job(const Flags& options, const RenderOptions& render_options, const RenderOutputs& outputs, Shard shard,
+        RenderSpan span, const FaultPolicy& faults)
         : options_(options),
           render_options_(render_options),
           shard_(std::move(shard)),
-          frames_(options.frames.value_or(1)),
-          plugin_(prepare(options, std::ranges::all_of(outputs, &Output::is_shown) ? plugin::ScreenStorage::display
-                                                                                   : plugin::ScreenStorage::exact)),
+          span_(std::move(span)),
+          plugin_(prepare(starting_from(options, span_), storage_for(options, render_options, outputs))),
           plan_(plugin_->plugin()->plan),
           first_input_(plugin_->input()),
-          buffer_(find_buffer(plan_, render_options.buffer)),
+          buffer_(find_buffer(plan_, render_options.buffer, "--buffer")),
           sweeps_(parse_sweeps(options.sweeps, plan_)),
           lease_(lease_at_first_frame(faults)),
-          engine_(*lease_) {
+          engine_(*lease_),
+          saver_(engine_, render_options, buffer_, options.fps, span_.end > 1) {
         for (const Sweep& sweep : sweeps_) {
             if (sweep.param() != nullptr) swept_.push_back(sweep.param());
         }
-        for (const Output& output : outputs) destinations_.emplace_back(output, shard_, frames_, render_options.every);
+        for (const Output& output : outputs.frames) {
+            const int buffer = output.buffer.empty() ? buffer_ : find_buffer(plan_, output.buffer, "--save");
+            destinations_.emplace_back(output, buffer, shard_, span_.first, span_.end, render_options.every);
+        }
         if (std::ranges::any_of(destinations_, &Destination::has_record))
             provenance_.emplace(options, render_options, *plugin_, sweeps_);
-        survey_files();
-        if (std::ranges::any_of(outputs, &Output::is_shown) && buffer_ == 0 && !plan_.draws.empty())
-            renderer_.emplace(engine_.device().cuda_ordinal());
+        survey_files(outputs.tables);
         if (!render_options.quiet) report(*plugin_);
+        if (!span_.state.empty()) {
+            for (const std::string& warning : source::StateFile(span_.state).restore(engine_, input_for(span_.first)))
+                say("warning", warning);
+        }
         for (const Destination& destination : destinations_) {
-            for (const std::string& note : destination.check(engine_.layout(buffer_), video_options()))
+            for (const std::string& note : destination.check(saver_.prepare(destination), video_options()))
                 say("note", note);
         }
+        for (const std::string& warning : saver_.warnings()) say("warning", warning);
         say_what_is_saved();
         plan_frames();
-        save_preset_if_asked(options, plan_, input_for(frames_ - 1));
+        save_preset_if_asked(options, plan_, input_for(span_.end - 1));
     }
 
     RenderResult run(int raw_descriptor, FaultPolicy faults) {
@@ -125,35 +118,42 @@ public:
             monitor->erase_bar();
             std::string kept;
             for (const Destination& one : destinations_) kept += one.kept_text(one.pipeline().wait(patience));
-            return kept;
+            return kept + state_text();
         };
         const auto end_process = [&](const std::string& message) {
             prolong_crash_report(patience_after_fault * std::ssize(pipelines));
             faults.end_process(message + wind_up(patience_after_fault));
         };
+        // A state is worth waiting for, and must not be ahead of the frames that are saved.
         const auto abandon_kernel = [&] {
-            if (faults.end_process && engine_.busy_ms() > patience_for_kernel_ms) end_process(interrupted_text());
+            if (faults.end_process && !saves_state() && engine_.busy_ms() > patience_for_kernel_ms)
+                end_process(interrupted_text());
         };
         RenderMonitor::Duties duties{.after_interruption = abandon_kernel};
         if (!render_options_.quiet) duties.progress = [&] { return progress(); };
-        monitor.emplace(pipelines, std::move(duties));
+        monitor.emplace(saves_state() ? std::vector<Pipeline*>() : pipelines, std::move(duties));
         FaultPolicy policy = faults;
         if (faults.end_process) policy.end_process = end_process;
         const FaultWatch watch(engine_, std::move(policy));
 
-        tune_if_asked(options_, engine_, input_for(0));
-        engine_.specialize(input_for(0), swept_);
+        tune_if_asked(options_, engine_, input_for(span_.first));
+        if (span_.state.empty()) engine_.specialize(input_for(0), swept_);
         if (const std::string failure = engine_.specializing_failure(); !failure.empty()) say("warning", failure);
         const Stopwatch clock;
         try {
-            close(run_frames());
+            const Ending ending = run_frames();
+            close(ending);
             for (const Pipeline* pipeline : pipelines) {
-                if (const std::string error = pipeline->wait().error; !error.empty()) throw Error(error);
+                // A signal may have ended an encoder too.
+                const std::string error = pipeline->wait().error;
+                if (!error.empty() && RenderMonitor::interruption() != nullptr) save_state();
+                if (!error.empty()) throw Error(error);
             }
-            for (const Destination& one : destinations_) {
-                if (one.pipeline().status().written < one.wanted()) throw Error(interrupted_text());
-            }
-            return {busiest().pipeline().status().written, clock.elapsed_ms() / 1000};
+            save_state();
+            const auto is_short = [](const Destination& one) { return one.pipeline().status().written < one.wanted(); };
+            if (ending == Ending::early || std::ranges::any_of(destinations_, is_short))
+                throw Error(interrupted_text());
+            return {written(), clock.elapsed_ms() / 1000};
         } catch (const Error& error) {
             const std::string message = error.what() + wind_up(std::chrono::years(1));
             if (dynamic_cast<const UsageError*>(&error) != nullptr) throw UsageError(message);
@@ -163,7 +163,7 @@ public:
 
 private:
     [[nodiscard]] source::PluginSource::Lease lease_at_first_frame(const FaultPolicy& faults) const {
-        plugin_->edit([&](source::Controls& controls) { controls.input = input_for(0); });
+        plugin_->edit([&](source::Controls& controls) { controls.input = input_for(span_.first); });
         return watched_lease(*plugin_, faults);
     }
 
@@ -173,35 +173,64 @@ private:
 
     [[nodiscard]] engine::FrameInput input_for(std::int64_t frame) const {
         engine::FrameInput input = first_input_;
-        if (frame > 0) input.release_triggers(plan_);
+        if (frame > span_.origin || (frame == span_.first && span_.first_sample > 0)) input.release_triggers(plan_);
         input.frame = frame;
         input.time += static_cast<double>(frame) / options_.fps;
-        const double fraction = frame == 0 ? 0 : static_cast<double>(frame) / static_cast<double>(frames_ - 1);
+        const std::int64_t last = std::max<std::int64_t>(1, frames() - 1);
+        const double fraction = static_cast<double>(frame - span_.origin) / static_cast<double>(last);
         for (const Sweep& sweep : sweeps_) sweep.apply(fraction, input);
         return input;
     }
 
-    /// The one that takes the most frames.
-    [[nodiscard]] const Destination& busiest() const {
-        return *std::ranges::max_element(destinations_, {}, &Destination::wanted);
+    [[nodiscard]] std::int64_t frames() const { return span_.end - span_.origin; }
+    [[nodiscard]] bool saves_state() const { return !options_.save_state.empty(); }
+    [[nodiscard]] const std::string& name_of(int buffer) const { return plan_.resources[buffer].settings.name; }
+
+    // By the destination that takes the most frames.
+    [[nodiscard]] std::int64_t wanted() const {
+        return destinations_.empty() ? 0 : std::ranges::max_element(destinations_, {}, &Destination::wanted)->wanted();
+    }
+    [[nodiscard]] std::int64_t written() const {
+        const auto busiest = std::ranges::max_element(destinations_, {}, &Destination::wanted);
+        return destinations_.empty() ? 0 : busiest->pipeline().status().written;
     }
 
     /// Protects what is read or write-protected, and finds the frames that `--resume` can skip.
-    void survey_files() {
+    void survey_files(const std::vector<fs::path>& tables) {
         const auto read = files_read(options_, plan_.settings);
-        const auto is_finished = [&](const fs::path& target, std::int64_t frame) {
+        const auto protect = [&](const fs::path& target, std::string_view flag) {
             for (const auto& [file, what] : read) {
                 if (std::error_code ignored; fs::equivalent(file, target, ignored)) {
-                    fail<UsageError>("-o: {} is the file that {} is read from; choose another name", target.string(),
-                                     what);
+                    fail<UsageError>("{}: {} is the file that {} is read from; choose another name", flag,
+                                     target.string(), what);
                 }
             }
-            if (render_options_.resume && frame < frames_ && provenance_->is_finished(target, input_for(frame)))
-                return true;
-            if (std::error_code ignored; fs::is_regular_file(target, ignored)) check_writable(target);
-            return false;
         };
-        for (Destination& destination : destinations_) destination.survey(is_finished);
+        for (Destination& destination : destinations_) {
+            const Output& output = destination.output();
+            destination.survey([&](const fs::path& target, std::int64_t frame) {
+                protect(target, output.buffer.empty() ? "-o" : "--save");
+                if (render_options_.resume && frame < span_.end &&
+                    provenance_->is_finished(target, input_for(frame), name_of(destination.buffer())))
+                    return true;
+                if (std::error_code ignored; fs::is_regular_file(target, ignored)) check_writable(target);
+                return false;
+            });
+            if (output.video_type && is_same_file(options_.state, options_.save_state) && fs::exists(output.path))
+                fail<UsageError>("-o: {} may hold the earlier frames; give this part another name",
+                                 output.path.string());
+        }
+        protect(options_.save_state, "--save-state");
+        for (const fs::path& file : tables) {
+            if (plan_.measures.empty()) {
+                fail<UsageError>(
+                    "-o: {} would have no measures; add some under [measures], or with --measure "
+                    "'total=sum({})'",
+                    file.string(), plan_.resource_names().back());
+            }
+            protect(file, "-o");
+            tables_.emplace_back(file, plan_.measures, span_.first);
+        }
     }
 
     [[nodiscard]] io::VideoOptions video_options() const { return {{}, options_.fps, plan_.settings.display.alpha}; }
@@ -209,25 +238,34 @@ private:
     void say_what_is_saved() const {
         const auto any = [&](auto test) { return std::ranges::any_of(destinations_, test, &Destination::output); };
         const bool moves = any([](const Output& output) { return output.video_type || output.sequence; });
-        if (frames_ == 1 && (moves || !sweeps_.empty()) && !options_.frames)
+        const SettingFlags& given = options_.overrides;
+        if (!given.measures.empty() && tables_.empty())
+            say("note", "the measures are not saved; -o FILE.csv saves them");
+        if (!render_options_.figure && std::ssize(figure_flags(given)) > (given.log ? 1 : 0))
+            say("note", "labels, axes, contours and arrows are drawn only with --figure");
+        if (span_.first > span_.origin)
+            say("note", fmt::format("resuming from {}, after {} of {}", span_.state, span_.first - span_.origin,
+                                    counted(frames())));
+        if (frames() == 1 && (moves || !tables_.empty() || !sweeps_.empty()) && !options_.frames)
             say("note", "only one frame is rendered; --frames N gives more");
-        if (frames_ > 1 && frames_ <= render_options_.every)
+        if (frames() > 1 && frames() <= render_options_.every)
             say("note", "only frame 0 is saved, as --frames counts all the frames that are run");
         const auto is_meant_as_sequence = [](const Output& output) {
             return !output.takes_every_frame() && contains(output.path.filename().string(), "#");
         };
-        if (frames_ > 1 && any(is_meant_as_sequence))
+        if (frames() > 1 && any(is_meant_as_sequence))
             say("note", "only the last frame is saved; a sequence is named like f_%04d.png");
         const bool has_sequence = any([](const Output& output) { return output.sequence.has_value(); });
         if (has_sequence && render_options_.shard.empty() && is_one_of_several_ranks())
             say("warning", "every rank renders all the frames; --shard auto shares them");
 
+        if (destinations_.empty()) return;
         const std::int64_t share = std::ranges::max_element(destinations_, {}, &Destination::share)->share();
         if (!shard_.warning.empty()) say("warning", shard_.warning);
         if (!render_options_.shard.empty()) {
             say("note", fmt::format("shard {}/{}{} has {} of {}, on device {} ({})", shard_.index, shard_.count,
                                     shard_.scheduler.empty() ? "" : ", from " + shard_.scheduler + ",", share,
-                                    counted(frames_saved(frames_, render_options_.every)), options_.device,
+                                    counted(frames_saved(span_.end, render_options_.every)), options_.device,
                                     engine_.device().name()));
         }
         for (const Destination& one : destinations_) {
@@ -236,22 +274,29 @@ private:
         }
     }
 
-    [[nodiscard]] std::int64_t next_wanted(std::int64_t frame) const {
+    [[nodiscard]] std::int64_t next_saved(std::int64_t frame) const {
         std::int64_t next = Destination::no_frame;
         for (const Destination& destination : destinations_) next = std::min(next, destination.next_wanted(frame));
         return next;
     }
 
+    [[nodiscard]] std::int64_t next_wanted(std::int64_t frame) const {
+        const std::int64_t measured = frames_saved(frame, render_options_.every) * render_options_.every;
+        return std::min(next_saved(frame), tables_.empty() ? Destination::no_frame : measured);
+    }
+
     /// Settles which frames are run.
     void plan_frames() {
         for (const Destination& destination : destinations_) last_ = std::max(last_, destination.last_wanted());
-        if (last_ < 0) return;
-        first_ = next_wanted(0);
+        if (!tables_.empty()) last_ = std::max(last_, (span_.end - 1) / render_options_.every * render_options_.every);
+        if (saves_state()) last_ = span_.end - 1;
+        if (last_ < span_.first) return;
+        first_ = std::min(next_wanted(span_.first), last_);
 
         runs_all_ = !render_options_.independent;
-        const std::int64_t unsaved = last_ + 1 - busiest().wanted();
+        const std::int64_t unsaved = last_ + 1 - wanted();
         const auto is_sequence = [](const Destination& one) { return one.output().sequence.has_value(); };
-        if (!runs_all_ || unsaved == 0) return;
+        if (!runs_all_ || unsaved == 0 || saves_state() || !span_.state.empty()) return;
         if (render_options_.every == 1 && std::ranges::none_of(destinations_, is_sequence)) return;
         const std::string why = plugin::analyze_state(plan_, swept_).why_carried;
         runs_all_ = !why.empty();
@@ -264,34 +309,78 @@ private:
         // Passes that run once must see frame 0, as they do in a whole run.
         const bool from_start =
             runs_all_ || (!render_options_.independent && std::ranges::any_of(plan_.passes, &plugin::Pass::once));
-        for (std::int64_t frame = from_start ? 0 : first_; frame <= last_;
+        for (std::int64_t frame = from_start ? span_.first : first_; frame <= last_;
              frame = runs_all_ ? frame + 1 : next_wanted(frame + 1)) {
             if (render_options_.independent) engine_.reset();
             engine::FrameInput input = input_for(frame);
             engine_.specialize(input, swept_);
-            const bool is_saved = next_wanted(frame) == frame;
-            for (int sample = 0; sample < render_options_.samples; ++sample) {
+            for (int sample = frame == span_.first ? span_.first_sample : 0; sample < render_options_.samples;
+                 ++sample) {
                 if (RenderMonitor::interruption() != nullptr) return Ending::early;
-                const Stopwatch clock;
-                const bool is_seen = runs_ == 0 || (is_saved && sample + 1 == render_options_.samples);
-                engine_.run(input, is_seen ? engine::Run::frame : engine::Run::unseen);
-                engine_.wait();
-                const bool is_last = frame == last_ && sample + 1 == render_options_.samples;
-                if ((runs_ == 0 || is_last) && !render_options_.quiet) check_frame(input, clock.elapsed_ms(), is_last);
+                if (is_state_due() && !save_state_meanwhile()) return Ending::early;
+                run_sample(input, sample);
                 input.release_triggers(plan_);
-                ++runs_;
             }
             if (frame == last_) engine_.check_guards();
-            for (const Destination& destination : destinations_) {
-                if (destination.wants(frame) && !save(destination, input)) return Ending::early;
+            for (const Destination& one : destinations_) {
+                if (!one.wants(frame)) continue;
+                if (!saver_.save(one, input,
+                                 one.has_record() ? provenance_->note_for(input, name_of(one.buffer())) : ""))
+                    return Ending::early;
             }
         }
         return Ending::complete;
     }
 
+    void run_sample(const engine::FrameInput& input, int sample) {
+        const bool ends_frame = sample + 1 == render_options_.samples;
+        const bool is_last = ends_frame && input.frame == last_;
+        const bool is_seen = runs_ == 0 || is_last || (ends_frame && next_saved(input.frame) == input.frame);
+        const Stopwatch clock;
+        engine_.run(input, is_seen ? engine::Run::frame : engine::Run::unseen);
+        if (ends_frame && !tables_.empty() && input.frame % render_options_.every == 0) meter_.queue(input);
+        engine_.wait();
+        meter_.collect([this](const engine::MeasureRow& row) {
+            for (MeasureTable& table : tables_) table.add(row);
+        });
+        if ((runs_ == 0 || is_last) && !render_options_.quiet) check_frame(input, clock.elapsed_ms(), is_last);
+        ++runs_;
+        if (saves_state()) unsaved_ = {input, ends_frame ? 0 : sample + 1, first_input_.time, options_.fps};
+    }
+
+    [[nodiscard]] bool is_state_due() const {
+        return unsaved_ && since_saved_.elapsed_ms() > 1000 * options_.save_state_every_s.value_or(INFINITY);
+    }
+
+    /// False if an output has failed.
+    bool save_state_meanwhile() {
+        const auto has_failed = [](const Destination& one) { return !one.pipeline().drain().error.empty(); };
+        if (std::ranges::any_of(destinations_, has_failed)) return false;
+        save_state();
+        return true;
+    }
+
+    void save_state() {
+        if (!unsaved_) return;
+        for (MeasureTable& table : tables_) table.flush();
+        source::CapturedState(engine_, *unsaved_).save(options_.save_state);
+        saved_frames_ = unsaved_->whole_frames();
+        unsaved_.reset();
+        since_saved_.lap_ms();
+    }
+
+    /// A line for the message about a render that has not finished, or nothing.
+    [[nodiscard]] std::string state_text() const {
+        if (saved_frames_ < 0) return "";
+        return fmt::format("\n{} has the state after {}; --state or --resume goes on from it", options_.save_state,
+                           counted(saved_frames_));
+    }
+
     void check_frame(const engine::FrameInput& input, double elapsed_ms, bool is_last) {
-        if (has_warned_of_frame_) return;
-        const bool is_shown = std::ranges::any_of(destinations_, &Output::is_shown, &Destination::output);
+        // A state's first frame was checked when it ran.
+        if (has_warned_of_frame_ || !span_.state.empty()) return;
+        const bool is_shown = std::ranges::any_of(
+            destinations_, [&](const Destination& one) { return one.output().is_shown() && one.buffer() == buffer_; });
         const auto check = runs_ == 0 ? engine::check_first_frame : engine::check_last_frame;
         for (const std::string& warning : check(engine_, {input, elapsed_ms, buffer_, is_shown, is_last})) {
             // The progress bar may be on the line.
@@ -300,26 +389,11 @@ private:
         }
     }
 
-    bool save(const Destination& destination, const engine::FrameInput& input) {
-        Pipeline& pipeline = destination.pipeline();
-        record::FrameLabel label{destination.number_of(input.frame),
-                                 destination.has_record() ? provenance_->note_for(input) : ""};
-        if (!destination.output().is_shown()) return pipeline.push(engine_.contents(buffer_), As::stored, label);
-        if (renderer_) {
-            const HostArray drawn = renderer_->draw(engine_.picture());
-            return pipeline.push({drawn.bytes().data(), drawn.layout()}, As::stored, std::move(label));
-        }
-        Picture picture = engine_.contents(buffer_);
-        picture.display = plan_.settings.display;
-        if (plan_.auto_range) picture.display.range = usable_range(engine_.device().finite_range(picture));
-        return pipeline.push(picture, As::shown, std::move(label));
-    }
-
     /// Counts runs of the passes on the way to the first saved frame, and then frames.
     [[nodiscard]] Progress progress() const {
-        const std::int64_t written = busiest().pipeline().status().written;
-        const double runs = static_cast<double>(runs_all_ ? first_ + 1 : 1) * render_options_.samples;
-        if (written > 0 || runs == 1) return {"frames", written, busiest().wanted()};
+        const std::int64_t until = wanted() > 1 ? first_ : last_;
+        const double runs = static_cast<double>(runs_all_ ? until - span_.first + 1 : 1) * render_options_.samples;
+        if (wanted() > 0 && (written() > 0 || runs == 1)) return {"frames", written(), wanted()};
         const auto total = static_cast<std::int64_t>(std::min(runs, 1e18));
         return {"steps", std::min<std::int64_t>(runs_, total), total};
     }
@@ -331,7 +405,7 @@ private:
     const Flags& options_;
     const RenderOptions& render_options_;
     Shard shard_;
-    std::int64_t frames_;
+    RenderSpan span_;
     SharedPlugin plugin_;
     const plugin::Plan& plan_;
     engine::FrameInput first_input_;
@@ -341,9 +415,14 @@ private:
     source::PluginSource::Lease lease_;
     engine::Engine& engine_;
     std::optional<Provenance> provenance_;
-    std::optional<present::OffscreenRenderer> renderer_;
+    FrameSaver saver_;
+    engine::Meter meter_{engine_};
 
     std::vector<Destination> destinations_;
+    std::vector<MeasureTable> tables_;
+    std::optional<source::RunPosition> unsaved_;  ///< Where the engine is, if that is to be saved and is not yet.
+    std::atomic<std::int64_t> saved_frames_ = -1;
+    Stopwatch since_saved_;
     std::int64_t first_ = 0;  ///< The first and the last frame that is saved.
     std::int64_t last_ = -1;
     bool runs_all_ = true;
@@ -354,15 +433,22 @@ private:
 }  // namespace
 
 RenderResult render(const Flags& options, const RenderOptions& render_options, FaultPolicy faults) {
-    const std::vector<Output> outputs = parse_outputs(render_options);
-    refuse_clashes(outputs, options.save_preset, frames_saved(options.frames.value_or(1), render_options.every));
+    const RenderOutputs outputs = parse_outputs(options, render_options);
+    const RenderSpan span = span_of(options, render_options);
+    refuse_clashes(outputs, options, frames_saved(span.end, render_options.every));
+    if (span.first >= span.end) {
+        fmt::print(stderr, "note: {} has the state after {} already, so nothing is left to do\n", span.state,
+                   counted(span.first));
+        return {};
+    }
     const Shard shard = render_options.shard.empty() ? Shard{} : parse_shard(render_options.shard);
     std::optional<ReservedOutput> reserved;
-    if (std::ranges::any_of(outputs, &Output::is_raw) && render_options.raw_descriptor == STDOUT_FILENO)
+    if (std::ranges::any_of(outputs.frames, &Output::is_raw) && render_options.raw_descriptor == STDOUT_FILENO)
         reserved.emplace();
-    Flags placed = options;
+    Flags placed = with_state_clock(starting_from(options, span));
+    placed.state = options.state;
     if (!shard.scheduler.empty() && !render_options.device_given) placed.device = device_for(shard, options);
-    Job job(placed, render_options, outputs, shard, faults);
+    Job job(placed, render_options, outputs, shard, span, faults);
     return job.run(reserved ? reserved->descriptor() : render_options.raw_descriptor, std::move(faults));
 }
 

@@ -7,9 +7,12 @@
 namespace easel::app {
 
 struct RenderOptions {
-    /// Each is a picture, a sequence such as `f_%04d.png`, a video, or `-` for raw RGBA8.
+    /// Each is a picture, a sequence such as `f_%04d.png`, a video, a table of the measures, or `-` for raw RGBA8.
     std::vector<std::string> outputs;
+    std::vector<std::string> saves;  ///< BUFFER=OUT
     std::string buffer = "screen";
+    int scale = 0;  ///< 0 leaves a picture as it is, and chooses one for a figure.
+    bool figure = false;
     int samples = 1;            ///< Runs of the passes for each frame, at one time.
     std::int64_t every = 1;     ///< A sequence or video takes every so many frames.
     std::string shard;          ///< I/N or `auto`; empty for every frame.
@@ -21,12 +24,20 @@ struct RenderOptions {
     bool quiet = false;        ///< No notes, warnings or progress bar.
 };
 
-/// Reads every `-o`, and drops repeats. Throws UsageError for a name that means nothing or does not suit the other
-/// options, and Error for a place that cannot be written.
-[[nodiscard]] std::vector<record::Output> parse_outputs(const RenderOptions& options);
+struct RenderOutputs {
+    std::vector<record::Output> frames;
+    std::vector<fs::path> tables;
+};
 
-/// Throws UsageError if two of the outputs, or one and the preset, would be the same file.
-void refuse_clashes(const std::vector<record::Output>& outputs, const fs::path& preset, std::int64_t frames);
+/// Reads every `-o` and `--save`, and drops repeats. Throws UsageError for a name that means nothing, does not suit the
+/// other options or is written twice, and Error for a place that cannot be written.
+[[nodiscard]] RenderOutputs parse_outputs(const Flags& flags, const RenderOptions& options);
+
+/// Throws UsageError if one of so many frames of a sequence would be another of the files that the render writes.
+void refuse_clashes(const RenderOutputs& outputs, const Flags& flags, std::int64_t frames);
+
+/// False if either is empty. They need not exist.
+[[nodiscard]] bool is_same_file(const fs::path& a, const fs::path& b);
 
 struct RenderResult {
     std::int64_t frames_written = 0;

@@ -4,11 +4,7 @@
 #include <backends/imgui_impl_opengl3.h>
 #include <imgui.h>
 
-#include "core/embedded.h"
-
-namespace easel {
-std::span<const EmbeddedFile> font_files();
-}
+#include "figure/font.h"
 
 namespace easel::gui {
 namespace {
@@ -46,14 +42,14 @@ void apply_theme(float scale) {
 void load_font(float size_pixels) {
     ImFontConfig config;
     config.SizePixels = size_pixels;
-    if (font_files().empty()) {
+    if (figure::font_file().empty()) {
         ImGui::GetIO().Fonts->AddFontDefault(&config);
         return;
     }
     // Latin, Greek, punctuation and the mathematical signs that help texts use.
     static constexpr ImWchar ranges[] = {0x20,   0x17F,  0x370,  0x3FF, 0x2010,
                                          0x2026, 0x2190, 0x2265, 0};  // NOLINT(modernize-avoid-c-arrays)
-    const std::string_view font = font_files()[0].contents;
+    const std::string_view font = figure::font_file();
     config.FontDataOwnedByAtlas = false;
     ImGui::GetIO().Fonts->AddFontFromMemoryTTF(const_cast<char*>(font.data()), static_cast<int>(font.size()),
                                                size_pixels, &config, ranges);

@@ -1,4 +1,4 @@
 easel_module(record
   SOURCES output.cpp pipeline.cpp recorder.cpp sinks.cpp
-  USES engine
+  USES engine figure
   LINKS Threads::Threads)

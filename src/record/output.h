@@ -25,6 +25,7 @@ struct Output {
     std::optional<io::FileType> file_type;
     std::optional<io::VideoType> video_type;
     std::optional<Sequence> sequence;
+    std::string buffer;  ///< The one that it takes, if that is its own choice.
 
     [[nodiscard]] bool is_raw() const { return !file_type && !video_type; }
     [[nodiscard]] bool takes_every_frame() const { return sequence || !file_type; }

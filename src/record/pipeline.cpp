@@ -66,6 +66,12 @@ Pipeline::Status Pipeline::status() const {
     return status_;
 }
 
+Pipeline::Status Pipeline::drain() const {
+    std::unique_lock lock(mutex_);
+    progressed_.wait(lock, [&] { return status_.done || free_.size() == slots_.size(); });
+    return status_;
+}
+
 Pipeline::Status Pipeline::wait(std::chrono::milliseconds patience) const {
     std::unique_lock lock(mutex_);
     progressed_.wait_for(lock, patience, [&] { return status_.done; });
@@ -100,7 +106,11 @@ void Pipeline::work() {
         if (queue_.empty()) break;
         Slot* const slot = queue_.front();
         queue_.pop_front();
-        if (attempt(lock, [&] { sink_->write(slot->download.wait(), slot->label); })) ++status_.written;
+        const auto write = [&, &label = slot->label] {
+            const ArrayView pixels = slot->download.wait();
+            sink_->write(label.page ? ArrayView(label.page->compose(pixels)) : pixels, label);
+        };
+        if (attempt(lock, write)) ++status_.written;
         free_.push_back(slot);
         progressed_.notify_all();
     }

@@ -37,6 +37,8 @@ public:
     void close(Ending ending);
 
     [[nodiscard]] Status status() const;
+    /// Blocks until the sink has had every frame so far. It is for the thread that pushes.
+    [[nodiscard]] Status drain() const;
     /// Blocks until it is done, or for so long at most.
     Status wait(std::chrono::milliseconds patience = std::chrono::years(1)) const;
 

@@ -3,14 +3,16 @@
 #include <atomic>
 #include <memory>
 
+#include "figure/page.h"
 #include "record/output.h"
 
 namespace easel::record {
 
 struct FrameLabel {
     std::int64_t number = 0;
-    std::string note;        ///< For formats that can carry one.
-    std::int64_t count = 1;  ///< How many frames it fills, from its number on.
+    std::string note;                          ///< For formats that can carry one.
+    std::int64_t count = 1;                    ///< How many frames it fills, from its number on.
+    std::shared_ptr<const figure::Page> page;  ///< If there is one, the picture is put on it first.
 };
 
 enum class Ending : std::uint8_t { complete, early };

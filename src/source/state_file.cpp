@@ -19,7 +19,9 @@ constexpr const char* variable_prefix = "variable.";
 
 Layout bytes_layout(std::size_t count) { return {{static_cast<int>(count), 1}, 1, {Scalar::u8, 1}}; }
 
-HostArray array_of_bytes(std::span<const std::byte> bytes) { return ArrayView(bytes.data(), bytes_layout(bytes.size())).copy(); }
+HostArray array_of_bytes(std::span<const std::byte> bytes) {
+    return ArrayView(bytes.data(), bytes_layout(bytes.size())).copy();
+}
 
 HostArray array_of_text(std::string_view text) { return array_of_bytes(std::as_bytes(std::span(text))); }
 
@@ -62,9 +64,11 @@ std::string header_text(engine::Engine& engine, const RunPosition& position, con
         position.samples, position.input.time, position.start_time, position.fps, history.sample,
         engine.layout(0).extent.width, engine.layout(0).extent.height, !plan.stores_display, join(due),
         pointer.present ? fmt::format("{}, {}", pointer.position[0], pointer.position[1]) : "");
-    for (const auto& [key, value] : origins_of(engine, position.input)) text += fmt::format("{} = \"{}\"\n", key, value);
+    for (const auto& [key, value] : origins_of(engine, position.input))
+        text += fmt::format("{} = \"{}\"\n", key, value);
     text += "\n[variables]\n";
-    for (const auto& [name, bytes] : variables) text += fmt::format("{} = {}\n", plugin::toml_quote(name), bytes.size());
+    for (const auto& [name, bytes] : variables)
+        text += fmt::format("{} = {}\n", plugin::toml_quote(name), bytes.size());
     return text;
 }
 
@@ -91,7 +95,8 @@ RunPosition position_in(const plugin::Value& header) {
     position.input.dt = 1 / position.fps;
     const plugin::Value& size = header_entry(header, "size");
     if (size.items.size() != 2) plugin::fail_at(size.where, "\"size\" must be two numbers");
-    position.input.window = {plugin::as_integer(size.items[0], 1, INT_MAX), plugin::as_integer(size.items[1], 1, INT_MAX)};
+    position.input.window = {plugin::as_integer(size.items[0], 1, INT_MAX),
+                             plugin::as_integer(size.items[1], 1, INT_MAX)};
     return position;
 }
 
@@ -111,14 +116,17 @@ CapturedState::CapturedState(engine::Engine& engine, const RunPosition& position
         for (int resource = 0; resource < std::ssize(plan.resources); ++resource) {
             engine::Store& store = engine.storage()[resource];
             const std::string& name = plan.resources[resource].settings.name;
-            if (!holds_state(engine, resource) && (!store.was_given_contents() || engine.plugin()->feeds.contains(name)))
+            if (!holds_state(engine, resource) &&
+                (!store.was_given_contents() || engine.plugin()->feeds.contains(name)))
                 continue;
             arrays_.emplace_back(name, engine.read_back(resource));
-            if (auto previous = store.read_previous()) arrays_.emplace_back(name + previous_suffix, *std::move(previous));
+            if (auto previous = store.read_previous())
+                arrays_.emplace_back(name + previous_suffix, *std::move(previous));
         }
         const engine::Variables variables = engine.schedule().read_variables();
         for (const auto& [name, bytes] : variables) {
-            if (bytes.size() > INT_MAX) fail("the variable \"{}\" is over 2 GiB, too large to save; use a buffer", name);
+            if (bytes.size() > INT_MAX)
+                fail("the variable \"{}\" is over 2 GiB, too large to save; use a buffer", name);
             arrays_.emplace_back(variable_prefix + name, array_of_bytes(bytes));
         }
         arrays_.emplace_back(header_member, array_of_text(header_text(engine, position, variables)));
@@ -175,14 +183,16 @@ StateFile::Contents StateFile::read_contents(engine::Engine& engine, const std::
     const std::vector<std::string> names = archive_.names();
     const auto has = [&](const std::string& name) { return std::ranges::count(names, name) > 0; };
     for (const std::string& name : names) {
-        if (!contains(name, ".") && !plan.find_resource(name)) fail("it has the buffer \"{}\", which the plugin lacks", name);
+        if (!contains(name, ".") && !plan.find_resource(name))
+            fail("it has the buffer \"{}\", which the plugin lacks", name);
     }
     for (int resource = 0; resource < std::ssize(layouts); ++resource) {
         const std::string& name = plan.resources[resource].settings.name;
         if (holds_state(engine, resource) && !has(name)) fail("it lacks the plugin's buffer \"{}\"", name);
     }
     if (layouts[0].extent != position_.input.window)
-        fail("its screen is {}, and the plugin's is {}", to_string(position_.input.window), to_string(layouts[0].extent));
+        fail("its screen is {}, and the plugin's is {}", to_string(position_.input.window),
+             to_string(layouts[0].extent));
 
     Contents contents;
     for (int resource = has_screen_for(plan) ? 0 : 1; resource < std::ssize(layouts); ++resource) {
@@ -228,7 +238,8 @@ std::vector<std::string> StateFile::restore(engine::Engine& engine, const engine
     const plugin::Numbers due = plugin::as_numbers(header_entry(header_, "due_passes"));
     std::vector<std::string> differences;
     for (const auto& [key, value] : origins_of(engine, next)) {
-        if (plugin::as_text(header_entry(header_, key)) != value) differences.push_back(key == "backend" ? "back end" : key);
+        if (plugin::as_text(header_entry(header_, key)) != value)
+            differences.push_back(key == "backend" ? "back end" : key);
     }
     engine.go_on_from(saved, history, [&] {
         for (const auto& [resource, array] : contents.current) engine.storage()[resource].write(array);
@@ -240,8 +251,8 @@ std::vector<std::string> StateFile::restore(engine::Engine& engine, const engine
         }
     });
     if (differences.empty()) return {};
-    return {fmt::format("{} was saved by a run that differs in its {}, so the frames from here on may differ too", name_,
-                        join(differences, " and its "))};
+    return {fmt::format("{} was saved by a run that differs in its {}, so the frames from here on may differ too",
+                        name_, join(differences, " and its "))};
 }
 
 void require_savable(const plugin::Plan& plan) {
@@ -252,7 +263,7 @@ void require_savable(const plugin::Plan& plan) {
 std::size_t state_bytes(engine::Engine& engine) {
     std::size_t bytes = 0;
     for (int resource = 0; resource < std::ssize(engine.storage().stores()); ++resource)
-        bytes += holds_state(engine, resource) ? engine.storage()[resource].held_bytes() : 0;
+        bytes += holds_state(engine, resource) ? engine.layout(resource).size_bytes() : 0;
     return bytes;
 }
 

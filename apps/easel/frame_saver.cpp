@@ -1,0 +1,107 @@
+#include "frame_saver.h"
+
+#include "core/text.h"
+
+#include "figure/font.h"
+#include "source/plugin_legend.h"
+
+namespace easel::app {
+
+FrameSaver::FrameSaver(engine::Engine& engine, const RenderOptions& options, int buffer, double fps,
+                       bool has_several_frames)
+    : engine_(engine), options_(options), buffer_(buffer) {
+    // Enough to tell a saved frame from the next.
+    if (has_several_frames || plan().reads(plugin::slot::time))
+        time_decimals_ = std::max(1, static_cast<int>(std::ceil(std::log10(fps / static_cast<double>(options.every)))));
+}
+
+// The plugin's range is meant for the screen, or for the buffer that takes its place.
+Display FrameSaver::display_of(int buffer) const {
+    const Display& own = plan().settings.display;
+    if (buffer == buffer_ || buffer == 0) return own;
+    return {.flip = own.flip, .colormap = engine_.layout(buffer).format.channels == 1 ? own.colormap : Colormap::grey};
+}
+
+Picture FrameSaver::shown_picture(int buffer) {
+    if (is_drawn(buffer)) return engine_.picture();
+    Picture picture = engine_.contents(buffer);
+    picture.display = display_of(buffer);
+    const bool fits =
+        buffer == buffer_ || buffer == 0 ? plan().auto_range : picture.layout.format.encoding == Encoding::plain;
+    if (fits) picture.display.range = usable_range(engine_.device().finite_range(picture), picture.display);
+    return picture;
+}
+
+figure::Legend FrameSaver::legend_of(int buffer) {
+    if (!options_.figure) return {};
+    figure::Legend legend = source::plugin_legend(engine_, buffer, streams_.sampler(), true);
+    if (buffer != 0 && (buffer != buffer_ || legend.label.empty()))
+        legend.label = plan().resources[buffer].settings.name;
+    return legend;
+}
+
+std::shared_ptr<const figure::Page> FrameSaver::page_for(const Picture& picture, const figure::Legend& legend,
+                                                         double time) const {
+    if (!options_.figure)
+        return options_.scale > 1 ? std::make_shared<const figure::Page>(picture.layout.extent, options_.scale)
+                                  : nullptr;
+    return std::make_shared<const figure::Page>(
+        figure::Subject{picture, legend}, options_.scale, plan().settings.title,
+        time_decimals_ ? fmt::format("t = {:.{}f}", time, *time_decimals_) : "");
+}
+
+Layout FrameSaver::prepare(const Destination& destination) {
+    const int buffer = destination.buffer();
+    Layout layout = engine_.layout(buffer);
+    if (!destination.output().is_shown()) return layout;
+    if (layout.extent.depth > 1 || layout.format.channels > 4) {
+        fail<UsageError>("{}: {} {} is not a picture; save it as .npy", buffer == buffer_ ? "--buffer" : "--save",
+                         to_string(layout.extent, layout.dimensions), layout.format.name());
+    }
+    if (is_drawn(buffer) && !renderer_) renderer_.emplace(engine_.device().cuda_ordinal());
+    const figure::Legend legend = legend_of(buffer);
+    try {
+        const auto page =
+            page_for(is_drawn(buffer) ? engine_.picture() : Picture{nullptr, layout, display_of(buffer)}, legend, 0);
+        return {page ? page->size() : layout.extent, layout.dimensions, rgba8};
+    } catch (const Error& error) {
+        fail<UsageError>("{}: {}", options_.figure ? "--figure" : "--scale", error.what());
+    }
+}
+
+std::vector<std::string> FrameSaver::warnings() const {
+    if (!options_.figure) return {};
+    const plugin::Settings& settings = plan().settings;
+    const Axes axes = settings.figure.axes.value_or(Axes{});
+    std::vector<std::string> all;
+    const std::string missing =
+        figure::missing_characters(settings.title + settings.figure.label + axes.x.label + axes.y.label);
+    if (!missing.empty()) all.push_back(fmt::format("the figure's font lacks {}, so boxes are drawn there", missing));
+    if (!display_of(buffer_).shows_one_channel(engine_.layout(buffer_).format) &&
+        (settings.figure.contours > 0 || !settings.figure.label.empty())) {
+        all.emplace_back(
+            "the picture is in colour, so it has no colour bar and no contours; --buffer NAME draws a buffer of one "
+            "channel");
+    }
+    return all;
+}
+
+bool FrameSaver::save(const Destination& destination, const engine::FrameInput& input, std::string note) {
+    using As = engine::Download::As;
+    const int buffer = destination.buffer();
+    record::Pipeline& pipeline = destination.pipeline();
+    record::FrameLabel label{destination.number_of(input.frame), std::move(note)};
+    if (!destination.output().is_shown()) return pipeline.push(engine_.contents(buffer), As::stored, std::move(label));
+
+    figure::Legend legend = legend_of(buffer);
+    const Picture picture = shown_picture(buffer);
+    const int contours = options_.figure ? plan().settings.figure.contours : 0;
+    if (contours > 0 && figure::Subject{picture, legend}.has_color_bar())
+        legend.contours = figure::find_contours(picture, contours, figure::saved_detail, streams_.sampler());
+    label.page = page_for(picture, legend, input.time);
+    if (!is_drawn(buffer) || !renderer_) return pipeline.push(picture, As::shown, std::move(label));
+    const HostArray drawn = renderer_->draw(picture);
+    return pipeline.push({drawn.bytes().data(), drawn.layout()}, As::stored, std::move(label));
+}
+
+}  // namespace easel::app

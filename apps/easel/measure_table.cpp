@@ -1,0 +1,53 @@
+#include "measure_table.h"
+
+#include <fcntl.h>
+
+#include <cerrno>
+#include <cstring>
+#include <fstream>
+
+#include "core/text.h"
+
+namespace easel::app {
+
+MeasureTable::MeasureTable(fs::path file, const std::vector<plugin::Measure>& measures, std::int64_t first_frame)
+    : file_(std::move(file)), header_(engine::csv_header(measures)) {
+    if (std::error_code ignored; first_frame == 0 || !fs::is_regular_file(file_, ignored)) return;
+    std::ifstream earlier(file_, std::ios::binary);
+    std::string line;
+    if (!std::getline(earlier, line)) return;
+    if (line + "\n" != header_) {
+        fail("{} would be continued, but its columns are not {}; choose another name", shown_path(file_),
+             trim(header_));
+    }
+    kept_bytes_ = header_.size();
+    // A last line that has no end was cut short.
+    while (std::getline(earlier, line) && !earlier.eof() &&
+           parse_number(line.substr(0, line.find(','))).value_or(INFINITY) < static_cast<double>(first_frame))
+        kept_bytes_ += line.size() + 1;
+}
+
+void MeasureTable::open_file() {
+    descriptor_ = Descriptor(open(file_.c_str(), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666));
+    if (descriptor_.get() < 0) fail("cannot write {}: {}", shown_path(file_), std::strerror(errno));
+    if (fs::is_regular_file(file_)) fs::resize_file(file_, kept_bytes_);
+    if (kept_bytes_ == 0) append(header_);
+}
+
+void MeasureTable::append(std::string_view text) {
+    if (const int error = write_all(descriptor_.get(), std::as_bytes(std::span(text))); error != 0)
+        fail("cannot write {}: {}", shown_path(file_), std::strerror(error));
+}
+
+void MeasureTable::add(const engine::MeasureRow& row) {
+    if (descriptor_.get() < 0) open_file();
+    append(engine::csv_line(row));
+}
+
+void MeasureTable::flush() {
+    // A pipe has nothing to flush, and says so with EINVAL.
+    if (descriptor_.get() >= 0 && fsync(descriptor_.get()) != 0 && errno != EINVAL)
+        fail("cannot write {}: {}", shown_path(file_), std::strerror(errno));
+}
+
+}  // namespace easel::app

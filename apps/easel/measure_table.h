@@ -1,0 +1,31 @@
+#pragma once
+
+#include "core/files.h"
+#include "core/pipe.h"
+#include "engine/meter.h"
+
+namespace easel::app {
+
+/// A render's `-o FILE.csv`. Each row is written as it comes, so the file can be read meanwhile.
+class MeasureTable {
+public:
+    /// A run that starts after frame 0 keeps the file's rows of earlier frames. Nothing changes before the first row.
+    /// Throws Error if those rows are of other measures.
+    MeasureTable(fs::path file, const std::vector<plugin::Measure>& measures, std::int64_t first_frame);
+
+    // Both throw Error.
+    void add(const engine::MeasureRow& row);
+    /// Blocks until the rows are on the disk.
+    void flush();
+
+private:
+    void open_file();
+    void append(std::string_view text);
+
+    fs::path file_;
+    std::string header_;
+    std::uintmax_t kept_bytes_ = 0;
+    Descriptor descriptor_;
+};
+
+}  // namespace easel::app
