@@ -95,9 +95,8 @@ bool FrameSaver::save(const Destination& destination, const engine::FrameInput& 
 
     figure::Legend legend = legend_of(buffer);
     const Picture picture = shown_picture(buffer);
-    const int contours = options_.figure ? plan().settings.figure.contours : 0;
-    if (contours > 0 && figure::Subject{picture, legend}.has_color_bar())
-        legend.contours = figure::find_contours(picture, contours, figure::saved_detail, streams_.sampler());
+    if (options_.figure)
+        figure::complete(legend, picture, plan().settings.figure.contours, figure::saved_detail, streams_.sampler());
     label.page = page_for(picture, legend, input.time);
     if (!is_drawn(buffer) || !renderer_) return pipeline.push(picture, As::shown, std::move(label));
     const HostArray drawn = renderer_->draw(picture);

@@ -6,9 +6,9 @@ class Inspector {
   #update = () => {};
 
   show(message) {
-    const { pictures, slices, channels, colormaps } = message;
+    const { pictures, slices, channels, colormaps, arrows } = message;
     // Building it again would end a drag, or close an open list.
-    const signature = JSON.stringify([pictures, slices, channels, colormaps]);
+    const signature = JSON.stringify([pictures, slices, channels, colormaps, arrows === null]);
     if (signature !== this.#signature) {
       this.#signature = signature;
       this.#update = () => {};
@@ -18,7 +18,7 @@ class Inspector {
     this.#update(message);
   }
 
-  #build({ pictures, slices, channels, colormaps }) {
+  #build({ pictures, slices, channels, colormaps, scales, most_contours: mostContours, arrows }) {
     const look = (fields) => link.send("look", fields);
     const rows = [];
     const updates = [];
@@ -56,6 +56,26 @@ class Inspector {
       look({ default_range: true });
     };
     addRow("Range", [fields]);
+    addControl("Scale", list(scales), (scale) => look({ scale }), (message) => message.scale);
+    if (colormaps.length > 0) {
+      const change = (number) => look({ contours: clamp(Math.round(number), 0, mostContours) });
+      addControl("Contours", { widget: "sliders", min: 0, max: mostContours, whole: true }, change, (message) => message.contours);
+    }
+    const addSwitch = (label, key) => {
+      const box = make("input", { type: "checkbox", id: `inspect-${key}`, onchange: () => look({ [key]: box.checked }) });
+      updates.push((message) => (box.checked = Boolean(message[key])));
+      return make("label", { className: "switch" }, box, label);
+    };
+    const switches = [addSwitch("Legend", "legend"), addSwitch("Line profile", "line")];
+    if (arrows !== null) switches.push(addSwitch("Arrows", "arrows"));
+    const lineEnds = remark("");
+    const lineCharts = make("div", { id: "line-charts" });
+    const plots = new PlotList(lineCharts);
+    rows.push(make("div", { className: "switches" }, ...switches), lineEnds, lineCharts);
+    updates.push(({ line }) => {
+      lineEnds.textContent = line === null ? "" : `Drag on the picture. The line runs ${line.ends}.`;
+      plots.show(line?.charts.map((chart) => ({ ...chart, latest: "" })) ?? []);
+    });
 
     const histogram = make("div", { id: "histogram" });
     const facts = make("dl", { className: "facts", id: "statistics" });

@@ -3,7 +3,7 @@
 const area = new PictureArea();
 const inspector = new Inspector();
 const paramList = new ParamList();
-const plotList = new PlotList();
+const plotList = new PlotList(byId("plots"));
 const latest = { plugin: null, state: null, problems: null };
 let tab = "controls";
 let noticeTimer = null;
@@ -239,7 +239,8 @@ link.start({
   plugin: showPlugin,
   state: showState,
   problems: showProblems,
-  plots: (message) => plotList.show(message),
+  figure: (message) => area.showFigure(message),
+  plots: ({ plots }) => plotList.show(plots),
   value: showValue,
   inspector: (message) => inspector.show(message),
   profile: showProfile,

@@ -1,6 +1,7 @@
 // The picture, and the pointer and keys over it. Events go to the server as they are: it does the panning and zooming.
 
 const longestSide = 8192;
+const figureLine = 16;
 
 /** The bits of the built-in `keys`, by KeyboardEvent.code. */
 const keyBits = new Map(
@@ -37,6 +38,8 @@ class PictureArea {
   #isLossless = false;
   #labels = [];
   #recorder = null;
+  #figure = { margins: [0, 0, 0, 0], drawing: { strokes: [], boxes: [], texts: [] } };
+  #knowsMargins = false;
   reads = {};
 
   constructor() {
@@ -109,16 +112,35 @@ class PictureArea {
   #fit() {
     const { width, height } = this.#canvas;
     if (width === 0) return;
-    const { clientWidth, clientHeight } = this.#element;
-    const zoom = Math.min(clientWidth / width, clientHeight / height);
+    const room = this.#room;
+    const zoom = Math.min(room.width / width, room.height / height);
     const [across, down] = [width, height].map((side) => Math.max(1, Math.round(side * zoom)));
-    this.#place(this.#canvas, (clientWidth - across) >> 1, (clientHeight - down) >> 1, across, down);
+    const frame = [room.left + ((room.width - across) >> 1), room.top + ((room.height - down) >> 1), across, down];
+    this.#place(this.#canvas, ...frame);
     this.#canvas.style.imageRendering = zoom >= 3 ? "pixelated" : "auto";
     this.#placeLabels();
+    const { drawing } = this.#figure;
+    byId("figure").hidden = Object.values(drawing).every((marks) => marks.length === 0);
+    paintDrawing(byId("figure"), drawing, frame, figureLine);
+  }
+
+  /** What the figure's margins leave for the picture. */
+  get #room() {
+    const [left, top, right, bottom] = this.#figure.margins.map((lines) => Math.round(lines * figureLine));
+    const { clientWidth, clientHeight } = this.#element;
+    return { left, top, width: Math.max(1, clientWidth - left - right), height: Math.max(1, clientHeight - top - bottom) };
+  }
+
+  showFigure(figure) {
+    const needsOtherRoom = !this.#knowsMargins || String(figure.margins) !== String(this.#figure.margins);
+    this.#knowsMargins = true;
+    this.#figure = figure;
+    this.#fit();
+    if (needsOtherRoom) this.sendSize();
   }
 
   setEmpty(isEmpty) {
-    this.#canvas.style.opacity = isEmpty ? "0" : "";
+    this.#canvas.style.opacity = byId("figure").style.opacity = isEmpty ? "0" : "";
   }
 
   /** Each has its `text`, and its `corner` and `width` as fractions of the picture. */
@@ -178,9 +200,11 @@ class PictureArea {
   }
 
   sendSize(refit = false) {
-    const { clientWidth, clientHeight } = this.#element;
-    const scale = Math.min(this.#scale, longestSide / Math.max(clientWidth, clientHeight));
-    const [width, height] = [clientWidth, clientHeight].map((side) => Math.max(1, Math.round(side * scale)));
+    // A simulation keeps the first size that it gets.
+    if (!this.#knowsMargins) return;
+    const room = this.#room;
+    const scale = Math.min(this.#scale, longestSide / Math.max(room.width, room.height));
+    const [width, height] = [room.width, room.height].map((side) => Math.max(1, Math.round(side * scale)));
     link.send("size", { width, height, refit });
   }
 

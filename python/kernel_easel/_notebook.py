@@ -10,7 +10,7 @@ from . import _native
 from ._shell_tap import tap_of
 
 # What a page that is opened later must be told. It asks for the rest.
-_LASTING_TOPICS = ("plugin", "problems", "state", "plots")
+_LASTING_TOPICS = ("plugin", "problems", "state", "figure", "plots")
 # A page answers each update, and is then sent the next. Updates also go on unanswered, as a page may be yet to load or
 # unable to get through. But they slow down, as Jupyter's server keeps all that a closed tab misses.
 _FIRST_PATIENCE_S = 0.1

@@ -1,16 +1,46 @@
 #include "control/chart.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cmath>
+
+#include "core/fail.h"
+#include "core/text.h"
+#include "figure/annotation.h"
 
 namespace easel::control {
 namespace {
 
-/// Halves are taken, so that the span of any two doubles is finite.
-double fraction_between(double low, double high, double value) {
-    return high / 2 > low / 2 ? (value / 2 - low / 2) / (high / 2 - low / 2) : 0.5;
+constexpr figure::Color grid_color = 0x18FFFFFFU;
+constexpr figure::Color tick_color = 0xFFA1938CU;
+constexpr figure::Color curve_color = 0xFFF09C60U;
+constexpr figure::Color band_color = 0x50F09C60U;
+
+void draw_chart(Chart& chart, const source::Series& series) {
+    const figure::Ticks across = figure::ticks_of(chart.x, 3);
+    const figure::Ticks up = figure::ticks_of(chart.y, 3, series.is_log);
+    figure::Drawing& drawing = chart.drawing;
+    figure::add_axes(across, up, {.ink = tick_color}, drawing);
+    for (const figure::Tick& tick : up.all)
+        drawing.strokes.push_back({{{0, 1 - tick.fraction}, {1, 1 - tick.fraction}}, grid_color, figure::rule_width});
+
+    figure::Stroke curve{{}, curve_color, 1.3 * figure::rule_width};
+    const double reach = 0.5 / static_cast<double>(chart.points.size() + 1);
+    for (const Chart::Point& point : chart.points) {
+        curve.points.push_back({point.x, 1 - point.mean});
+        if (point.greatest - point.least > 0.01)
+            drawing.boxes.push_back(
+                {{point.x - reach, 1 - point.greatest}, {point.x + reach, 1 - point.least}, {band_color}});
+    }
+    const figure::Place end{curve.points.back()[0], curve.points.back()[1]};
+    drawing.boxes.push_back({end.moved(-0.12, -0.12), end.moved(0.12, 0.12), {curve_color}});
+    drawing.strokes.push_back(std::move(curve));
+
+    std::vector parts{up.factor.empty() ? "" : up.labelled("y"),
+                      series.x_label.empty() && across.factor.empty()
+                          ? ""
+                          : "against " + across.labelled(series.x_label.empty() ? "x" : series.x_label)};
+    std::erase(parts, "");
+    chart.caption = join(parts, " ");
 }
 
 }  // namespace
@@ -29,23 +59,16 @@ Chart chart_of(const source::Series& series) {
     }
     if (low > high) return chart;
 
+    chart.x = {bins.front().first_x, bins.back().last_x};
+    chart.y = {low, high};
     const auto height_of = [&](double value) {
-        if (value < low) return 0.0;
-        return series.is_log ? fraction_between(std::log(low), std::log(high), std::log(value))
-                             : fraction_between(low, high, value);
+        return value < low ? 0 : figure::fraction_of(value, chart.y, series.is_log);
     };
-    const double left = bins.front().first_x;
-    const double right = bins.back().last_x;
     for (const source::Series::Bin& bin : bins) {
-        chart.points.push_back({fraction_between(left, right, bin.first_x / 2 + bin.last_x / 2), height_of(bin.least),
+        chart.points.push_back({figure::fraction_of(bin.first_x / 2 + bin.last_x / 2, chart.x), height_of(bin.least),
                                 height_of(bin.mean), height_of(bin.greatest)});
     }
-    // A small change in a large number needs more digits to show.
-    const int digits = high - low < std::abs(low) / 100 && high > low ? 9 : 4;
-    chart.bottom = fmt::format("{:.{}g}", low, digits);
-    chart.top = fmt::format("{:.{}g}", high, digits);
-    chart.left = fmt::format("{:.9g}", left);
-    chart.right = fmt::format("{:.9g}", right);
+    draw_chart(chart, series);
     return chart;
 }
 

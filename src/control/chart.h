@@ -1,8 +1,13 @@
 #pragma once
 
+#include "easel/display.h"
+#include "figure/drawing.h"
 #include "source/series.h"
 
 namespace easel::control {
+
+/// The room that a chart's ticks need around it.
+inline constexpr figure::Margins chart_margins{3.7, 0.5, 0.9, 1.5};
 
 /// A series as both panels draw it: a line through the means, over a band from the least values to the greatest.
 struct Chart {
@@ -17,10 +22,10 @@ struct Chart {
     std::vector<Point> points;
     std::string latest;
     // The numbers at its edges.
-    std::string bottom;
-    std::string top;
-    std::string left;
-    std::string right;
+    ValueRange x;
+    ValueRange y;
+    std::string caption;  ///< What x is, and any factor that its ticks leave out.
+    figure::Drawing drawing;
 };
 
 /// A logarithmic chart goes down to the least value above zero, and has anything less at its bottom.

@@ -1,10 +1,12 @@
 #pragma once
 
 #include "control/canvas.h"
+#include "control/line_profile.h"
 #include "control/rate_meter.h"
 #include "control/readout.h"
 #include "control/reporter.h"
 #include "control/tiles.h"
+#include "figure/drawing.h"
 
 namespace easel::control {
 
@@ -102,8 +104,27 @@ public:
     /// Where the pointer was last over that picture, as fractions of it.
     [[nodiscard]] Tiles::Point inspected_position() const { return inspected_position_; }
 
+    // The figure, in session_figure.cpp.
+    /// The room to leave around the picture, for its axes and colour bar.
+    [[nodiscard]] figure::Margins margins() const;
+    /// For a picture that is fitted into `area`, which has those margins around it.
+    [[nodiscard]] figure::Drawing drawing(Extent area, double line_pixels) const;
+    /// While it is shown, a drag on the inspected picture draws it, or moves an end.
+    void show_profile_line(bool shown);
+    [[nodiscard]] std::optional<LineProfile> line_profile() const;
+
+    // The results, in session_results.cpp. The state and the measures are the first plugin's. They block for a frame
+    // that is under way, and throw Error.
+    void save_state(const std::filesystem::path& file);
+    /// Pauses there. Returns what to tell the user.
+    std::string load_state(const std::filesystem::path& file);
+    [[nodiscard]] bool has_measures() const;
+    [[nodiscard]] std::string measures_csv() const;
+    /// The whole of a plugin's buffer, or the slice of an array that is shown.
+    void save_inspected(const std::filesystem::path& file) const;
+
     // The pointer, in session_pointer.cpp. Positions are fractions of what the front end shows.
-    void handle_pointer(const PointerEvent& event);
+    void handle_pointer(const PointerEvent& given);
     /// What a drag does, as a sentence; empty if there is no picture.
     [[nodiscard]] std::string navigation_help() const;
     [[nodiscard]] bool can_undo() const;
@@ -181,6 +202,10 @@ private:
     /// Lets `move` change where the active tile is, and passes that on if it returns true.
     void navigate(const std::function<bool(Navigator&, Place&)>& move);
     void point_sources(const PointerEvent& event, int tile);
+    /// The tile that has the profile's line, or -1.
+    [[nodiscard]] int profiled_tile() const;
+    /// Returns whether the event was for that line.
+    bool drag_profile_line(const PointerEvent& event);
 
     bool take_frame(int member, source::Frame frame, bool is_new, const Outlets& outlets);
     void read_values(int member, source::Frame frame);
@@ -203,6 +228,8 @@ private:
     std::optional<Origin> selected_;
     bool is_inspecting_ = false;
     Tiles::Point inspected_position_{0.5, 0.5};
+    std::optional<ProfileLine> profile_line_;
+    std::optional<int> dragged_end_;
 
     Tiles tiles_;
     int active_ = 0;  ///< The tile that was last clicked, scrolled or selected.

@@ -74,7 +74,9 @@ void Session::point_sources(const PointerEvent& event, int tile) {
     }
 }
 
-void Session::handle_pointer(const PointerEvent& event) {
+void Session::handle_pointer(const PointerEvent& given) {
+    PointerEvent event = given;
+    if (drag_profile_line(event)) event.pointer.buttons = 0;
     const bool is_held = event.pointer.present && event.pointer.buttons != 0;
     const bool was_held = std::exchange(is_dragging_, is_held);
     int tile = event.pointer.present ? tiles_.tile_at(event.pointer.position) : -1;

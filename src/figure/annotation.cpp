@@ -52,9 +52,7 @@ Color color_at(double fraction, const Display& display) {
 
 /// Black or white, whichever shows on that part of the colour bar.
 Color contrast_at(double fraction, const Display& display) {
-    const Color color = color_at(fraction, display);
-    const double light = 0.3 * (color & 255U) + 0.59 * (color >> 8U & 255U) + 0.11 * (color >> 16U & 255U);
-    return light > 110 ? black : white;
+    return is_light(color_at(fraction, display)) ? black : white;
 }
 
 /// The part of a segment that lies in the unit square, as shares of its length; the first is greater if there is none.
@@ -70,16 +68,17 @@ Point part_inside(Point from, Point to) {
     return shares;
 }
 
+Point in_cell(Point shown, const Setting& setting) {
+    return {fraction_of(shown[0], {setting.part[0], setting.part[2]}),
+            fraction_of(shown[1], {setting.part[1], setting.part[3]})};
+}
+
 /// Adds what lies in the cell of a line whose points are fractions of the picture as shown.
 void add_clipped(const Line& line, const Setting& setting, Color color, double width, Drawing& drawing) {
-    const auto in_cell = [&](Point point) {
-        return Point{fraction_of(point[0], {setting.part[0], setting.part[2]}),
-                     fraction_of(point[1], {setting.part[1], setting.part[3]})};
-    };
     bool goes_on = false;
     for (std::size_t i = 1; i < line.size(); ++i) {
-        const Point from = in_cell(line[i - 1]);
-        const Point to = in_cell(line[i]);
+        const Point from = in_cell(line[i - 1], setting);
+        const Point to = in_cell(line[i], setting);
         const auto at = [&](double share) {
             const Place place = place_in(setting, std::lerp(from[0], to[0], share), std::lerp(from[1], to[1], share));
             return Point{place.x, place.y};
@@ -106,8 +105,10 @@ void add_contours(const Subject& subject, const Setting& setting, Drawing& drawi
 }
 
 /// The longest arrow nearly reaches from one point of the field to the next.
-void add_arrows(const ArrowField& field, const Display& display, const Setting& setting, Drawing& drawing) {
-    for (int i = 0; i < std::ssize(field.x); ++i) {
+void add_arrows(const Subject& subject, const Setting& setting, Drawing& drawing) {
+    const ArrowField& field = *subject.legend.arrows;
+    const std::vector<bool>& is_on_light = subject.legend.is_light_under_arrows;
+    for (int i = 0; i < std::ssize(is_on_light); ++i) {
         const double x = 0.95 * field.x[i] / field.longest;
         const double y = 0.95 * field.y[i] / field.longest;
         const double length = std::hypot(x, y);
@@ -117,11 +118,10 @@ void add_arrows(const ArrowField& field, const Display& display, const Setting& 
             return Point{(i % field.columns + 0.5 + along * x - across * y) / field.columns,
                          (row + 0.5 + along * y + across * x) / field.rows};
         };
-        const double head = std::min(0.45, 0.24 / length);
-        add_marker_line(
-            as_shown({at(-0.5, 0), at(0.5, 0), at(0.5 - head, head / 2), at(0.5, 0), at(0.5 - head, -head / 2)},
-                     display),
-            setting, drawing);
+        const double head = std::min(0.4, 0.22 / length);
+        const Line arrow{at(-0.5, 0), at(0.5, 0), at(0.5 - head, 0.4 * head), at(0.5, 0), at(0.5 - head, -0.4 * head)};
+        add_clipped(as_shown(arrow, subject.picture.display), setting, is_on_light[i] ? black : white, rule_width,
+                    drawing);
     }
 }
 
@@ -131,7 +131,7 @@ void add_color_bar(const Subject& subject, const Setting& setting, Drawing& draw
     const double height = setting.has_margins ? setting.height : std::min(12.0, setting.height - 4.5);
     if (!setting.has_margins && (height < 3 || setting.width < 12)) return;
     const Ticks ticks =
-        ticks_of({display.range.low * unit, display.range.high * unit}, ticks_for(height, 2.5), display.log);
+        ticks_of({display.range.low * unit, display.range.high * unit}, ticks_for(height, 1.7), display.log);
     const std::string label = ticks.labelled(subject.legend.label);
     const double label_right = text_gap + ticks.width() + 0.9;
 
@@ -187,9 +187,17 @@ Margins margins_for(const Subject& subject) {
             below_axes + (subject.legend.arrows ? 1 : 0)};
 }
 
-void add_marker_line(const Line& line, const Setting& setting, Drawing& drawing) {
-    add_clipped(line, setting, black, 2.8 * rule_width, drawing);
-    add_clipped(line, setting, white, 1.2 * rule_width, drawing);
+void add_profile_line(const std::array<Point, 2>& ends, const Setting& setting, Drawing& drawing) {
+    for (const auto& [color, edge] : {std::pair{black, 0.07}, {white, 0.0}}) {
+        add_clipped({ends[0], ends[1]}, setting, color, 0.1 + 2 * edge, drawing);
+        // The first end is the larger.
+        for (const auto& [end, reach] : {std::pair{ends[0], 0.3 + edge}, {ends[1], 0.18 + edge}}) {
+            const auto [x, y] = in_cell(end, setting);
+            const Place at = place_in(setting, x, y);
+            if (x >= 0 && x <= 1 && y >= 0 && y <= 1)
+                drawing.boxes.push_back({at.moved(-reach, -reach), at.moved(reach, reach), {color}});
+        }
+    }
 }
 
 void add_axes(const Ticks& across, const Ticks& up, const Setting& setting, Drawing& drawing) {
@@ -208,8 +216,8 @@ void add_axes(const Ticks& across, const Ticks& up, const Setting& setting, Draw
 void annotate(const Subject& subject, const Setting& setting, Drawing& drawing) {
     const Legend& legend = subject.legend;
     add_contours(subject, setting, drawing);
-    if (legend.arrows) add_arrows(*legend.arrows, subject.picture.display, setting, drawing);
-    if (subject.has_color_bar()) add_color_bar(subject, setting, drawing);
+    if (legend.arrows) add_arrows(subject, setting, drawing);
+    if (setting.may_have_color_bar && subject.has_color_bar()) add_color_bar(subject, setting, drawing);
     if (!setting.has_margins) return;
     if (legend.axes)
         add_picture_axes(with_ends(*legend.axes, subject.picture.layout.extent), subject.picture.display, setting,

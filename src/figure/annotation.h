@@ -26,14 +26,15 @@ struct Setting {
     double height = 0;
     /// There is the room that `margins_for` asks. Otherwise there are no axes, and the colour bar lies in the cell.
     bool has_margins = true;
+    bool may_have_color_bar = true;
     Color ink = 0;
 };
 
 [[nodiscard]] Margins margins_for(const Subject& subject);
 void annotate(const Subject& subject, const Setting& setting, Drawing& drawing);
 
-/// Adds a line over the picture, light with a dark edge. Its points are fractions of the picture as shown.
-void add_marker_line(const Line& line, const Setting& setting, Drawing& drawing);
+/// Adds a line with a handle at each end. They are fractions of the picture as shown.
+void add_profile_line(const std::array<std::array<double, 2>, 2>& ends, const Setting& setting, Drawing& drawing);
 
 /// Adds the left and bottom axes of a cell. The ticks' fractions are from its left and from its bottom.
 void add_axes(const Ticks& across, const Ticks& up, const Setting& setting, Drawing& drawing);

@@ -41,8 +41,6 @@ std::optional<std::vector<Contour>> trace_levels(std::span<const double> values,
     return contours;
 }
 
-}  // namespace
-
 std::vector<Contour> find_contours(const Picture& picture, int count, Detail detail, const Sampler& sample) {
     const Display& display = picture.display;
     const double unit = unit_of(picture.layout.format);
@@ -55,6 +53,32 @@ std::vector<Contour> find_contours(const Picture& picture, int count, Detail det
         const std::vector<double> values = sample(picture, cell_middles(extent, cells, std::max(display.channel, 0)));
         if (auto contours = trace_levels(values, cells, levels, unit, detail.most_points)) return *std::move(contours);
     }
+}
+
+std::vector<bool> light_under(const ArrowField& arrows, const Picture& picture, const Sampler& sample) {
+    const Format format{Scalar::f64, picture.layout.format.channels};
+    std::vector<double> elements(arrows.x.size() * format.channels);
+    for (int channel = 0; channel < format.channels; ++channel) {
+        const std::vector<double> values =
+            sample(picture, cell_middles(picture.layout.extent, {arrows.columns, arrows.rows}, channel));
+        for (std::size_t i = 0; i < values.size(); ++i) elements[i * format.channels + channel] = values[i];
+    }
+    std::vector<bool> light(arrows.x.size());
+    for (std::size_t i = 0; i < light.size(); ++i)
+        light[i] = is_light(display_color(elements.data(), format, i, picture.display));
+    return light;
+}
+
+}  // namespace
+
+bool is_light(std::uint32_t color) {
+    return 0.3 * (color & 255U) + 0.59 * (color >> 8U & 255U) + 0.11 * (color >> 16U & 255U) > 100;
+}
+
+void complete(Legend& legend, const Picture& picture, int contours, Detail detail, const Sampler& sample) {
+    if (contours > 0 && picture.display.shows_one_channel(picture.layout.format))
+        legend.contours = find_contours(picture, contours, detail, sample);
+    if (legend.arrows) legend.is_light_under_arrows = light_under(*legend.arrows, picture, sample);
 }
 
 std::shared_ptr<const ArrowField> sample_arrows(const Picture& field, const Sampler& sample) {

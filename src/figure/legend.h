@@ -28,6 +28,7 @@ struct Legend {
     std::string label;
     std::optional<Axes> axes;
     std::shared_ptr<const ArrowField> arrows;
+    std::vector<bool> is_light_under_arrows;
     std::vector<Contour> contours;
 
     [[nodiscard]] bool is_empty() const { return label.empty() && !axes && !arrows && contours.empty(); }
@@ -45,9 +46,12 @@ struct Detail {
 inline constexpr Detail live_detail{256, 12000};
 inline constexpr Detail saved_detail{1024, 1000000};
 
-/// Of the displayed channel, or else the first, at about `count` round levels within the display's range.
-[[nodiscard]] std::vector<Contour> find_contours(const Picture& picture, int count, Detail detail,
-                                                 const Sampler& sample);
+/// Adds what depends on the picture's values and display: contours at about so many round levels within its range, if
+/// it shows one channel; and whether black or white shows under each arrow.
+void complete(Legend& legend, const Picture& picture, int contours, Detail detail, const Sampler& sample);
+
+/// Whether black shows better than white on an RGBA8 colour.
+[[nodiscard]] bool is_light(std::uint32_t color);
 
 /// Some thirty along the picture's longer side.
 [[nodiscard]] std::shared_ptr<const ArrowField> sample_arrows(const Picture& field, const Sampler& sample);

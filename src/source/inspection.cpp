@@ -106,8 +106,7 @@ void Inspector::add_legend(const Offer& offer, const PictureSettings& settings, 
     if (is_field && settings.arrows.value_or(offer.has_own_arrows))
         legend.arrows = figure::sample_arrows(picture, streams_.sampler());
     if (settings.arrows == false) legend.arrows.reset();
-    if (named.contours > 0 && is_flat && picture.display.shows_one_channel(picture.layout.format))
-        legend.contours = figure::find_contours(picture, named.contours, figure::live_detail, streams_.sampler());
+    figure::complete(legend, picture, is_flat ? named.contours : 0, figure::live_detail, streams_.sampler());
     if (named.is_folded()) legend.axes.reset();
     if (!legend.is_empty()) named.legend = std::make_shared<const figure::Legend>(std::move(legend));
 }

@@ -39,13 +39,14 @@ struct NamedPicture {
     bool has_values = false;  ///< Its elements are what the code computed, and worth reading out.
     bool may_shrink = false;  ///< If it is very large, it may be drawn at the viewer's resolution.
     std::string caption;
-    int tile = 0;  ///< The tiles of a batch share a name, and count from 0.
+    int tile = 0;                                  ///< The tiles of a batch share a name, and count from 0.
     std::shared_ptr<const figure::Legend> legend;  ///< Null if it would be empty.
     int contours = 0;                              ///< As many as were asked for.
     bool may_have_arrows = false;
     bool shows_legend = true;
 
     [[nodiscard]] bool is_folded() const { return picture.layout.extent.width != whole.width; }
+    [[nodiscard]] bool has_arrows() const { return legend && legend->arrows; }
     /// What has to be said of the part that is shown, such as "slice 3 of 0 to 7"; empty if it is the whole.
     [[nodiscard]] std::string part_text() const;
 };

@@ -81,6 +81,9 @@ void PluginSource::deliver(engine::Reloader::Outcome outcome) {
             newest_ = offered_ = std::move(outcome.plugin);
             status.fixed_size = fixed_size_of(newest_->plan);
             status.rate = newest_->plan.settings.rate;
+            const plugin::FigureSettings& figure = newest_->plan.settings.figure;
+            status.legend = std::make_shared<const figure::Legend>(figure::Legend{
+                figure.label, figure.axes, figure.arrows ? std::make_shared<figure::ArrowField>() : nullptr});
             if (outcome.after_save && !std::exchange(edited.halted_by, "").empty()) edited.playing = true;
         });
     }

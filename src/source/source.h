@@ -70,6 +70,8 @@ struct Status {
     /// Of its picture, if that is known before it runs.
     std::optional<Extent> fixed_size;
     plugin::Rate rate;  ///< The plugin's own.
+    /// Which parts a plugin's legend will have, so that there is room for them from the first frame.
+    std::shared_ptr<const figure::Legend> legend;
 
     std::shared_ptr<const Description> description;  ///< Null until it has loaded.
     Extent size{0, 0};

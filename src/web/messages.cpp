@@ -4,9 +4,10 @@
 #include <nlohmann/json.hpp>
 
 #include <cfloat>
-#include "control/chart.h"
 #include "control/widget.h"
 #include "core/text.h"
+#include "plugin/display_settings.h"
+#include "web/drawing_json.h"
 
 namespace easel::web {
 namespace {
@@ -15,6 +16,8 @@ using control::Session;
 using nlohmann::json;
 
 constexpr int longest_side = 8192;
+/// As picture.js has it.
+constexpr double page_line_pixels = 16;
 
 /// The fields of a viewer's message, checked as they are read.
 class Fields {
@@ -132,6 +135,16 @@ Command read_look(const Fields& fields) {
         if (fields.has("channel")) settings.channel = static_cast<int>(fields.number("channel", -1, 3));
         if (fields.has("colormap"))
             settings.colormap = static_cast<Colormap>(fields.number("colormap", 0, colormap_names.size() - 1.0));
+        if (fields.has("scale")) {
+            settings.scale =
+                static_cast<source::RangeScale>(fields.number("scale", 0, source::range_scale_names.size() - 1.0));
+            settings.range.reset();
+        }
+        if (fields.has("contours"))
+            settings.contours = static_cast<int>(fields.number("contours", 0, plugin::most_contours));
+        if (fields.has("arrows")) settings.arrows = fields.flag("arrows");
+        if (fields.has("legend")) settings.shows_legend = fields.flag("legend");
+        if (fields.has("line")) session.show_profile_line(fields.flag("line"));
         const auto end = [&](const char* key) { return fields.number(key, -DBL_MAX, DBL_MAX) / snapshot->unit(); };
         if (fields.has("low")) settings.range = {end("low"), end("high")};
         if (fields.flag("fit")) settings.range = snapshot->full_range();
@@ -255,21 +268,13 @@ std::string describe_state(const Session& session, std::size_t viewers) {
                     {"viewers", viewers}});
 }
 
+std::string describe_figure(const Session& session, Extent area) {
+    return message("figure", {{"margins", margins_json(session.margins())},
+                              {"drawing", drawing_json(session.drawing(area, page_line_pixels))}});
+}
+
 std::string describe_plots(const Session& session) {
-    json plots = json::array();
-    for (const source::Series& series : session.status().plots) {
-        const control::Chart chart = control::chart_of(series);
-        std::vector<long> thousandths;
-        for (const control::Chart::Point& point : chart.points) {
-            for (const double fraction : {point.x, point.least, point.mean, point.greatest})
-                thousandths.push_back(std::lround(1000 * fraction));
-        }
-        plots.push_back({{"label", series.label},
-                         {"latest", chart.latest},
-                         {"edges", {chart.top, chart.bottom, chart.left, chart.right}},
-                         {"points", thousandths}});
-    }
-    return message("plots", {{"plots", plots}});
+    return message("plots", {{"plots", charts_json(session.status().plots)}});
 }
 
 std::string describe_value(const std::optional<control::Reading>& reading) {
@@ -283,21 +288,32 @@ std::string describe_inspector(const Session& session) {
     const control::InspectorRows rows = control::inspector_rows(*snapshot, settings);
     const source::Statistics& statistics = snapshot->statistics;
     const Format format = snapshot->values.format();
-    return message("inspector", {{"pictures", session.description().pictures},
-                                 {"selected", session.selected()},
-                                 {"slices", snapshot->of.whole.depth},
-                                 {"slice", settings.slice.value_or(snapshot->of.slice)},
-                                 {"channels", rows.channels},
-                                 {"channel", settings.channel},
-                                 {"colormaps", rows.has_colormap ? json(colormap_names) : json::array()},
-                                 {"colormap", settings.colormap.value_or(snapshot->of.picture.display.colormap)},
-                                 {"range", rows.range},
-                                 {"holds", rows.holds},
-                                 {"histogram", rows.histogram},
-                                 {"min", control::number_text(statistics.min, format)},
-                                 {"max", control::number_text(statistics.max, format)},
-                                 {"nans", statistics.nans},
-                                 {"infinities", statistics.infinities}});
+    const source::NamedPicture& shown = snapshot->of;
+    const std::optional<control::LineProfile> line = session.line_profile();
+    return message(
+        "inspector",
+        {{"pictures", session.description().pictures},
+         {"selected", session.selected()},
+         {"slices", snapshot->of.whole.depth},
+         {"slice", settings.slice.value_or(snapshot->of.slice)},
+         {"channels", rows.channels},
+         {"channel", settings.channel},
+         {"colormaps", rows.has_colormap ? json(colormap_names) : json::array()},
+         {"colormap", settings.colormap.value_or(snapshot->of.picture.display.colormap)},
+         {"range", rows.range},
+         {"scales", source::range_scale_names},
+         {"scale", settings.scale.value_or(source::scale_of(shown.picture.display))},
+         {"contours", settings.contours.value_or(shown.contours)},
+         {"most_contours", plugin::most_contours},
+         {"arrows", shown.may_have_arrows ? json(settings.arrows.value_or(shown.has_arrows())) : json()},
+         {"legend", settings.shows_legend},
+         {"line", line ? json{{"ends", line->ends_text()}, {"charts", charts_json(line->series())}} : json()},
+         {"holds", rows.holds},
+         {"histogram", rows.histogram},
+         {"min", control::number_text(statistics.min, format)},
+         {"max", control::number_text(statistics.max, format)},
+         {"nans", statistics.nans},
+         {"infinities", statistics.infinities}});
 }
 
 std::string describe_profile(const Session& session) {

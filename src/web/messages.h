@@ -35,6 +35,8 @@ using Command = std::variant<Action, control::PointerEvent, Resize, Watch, AskFo
 /// `picture_error` is why the last picture could not be sent, if it could not.
 [[nodiscard]] std::string describe_problems(const control::Session& session, const std::string& picture_error);
 [[nodiscard]] std::string describe_state(const control::Session& session, std::size_t viewers);
+/// `area` is about the room that pages have for the picture.
+[[nodiscard]] std::string describe_figure(const control::Session& session, Extent area);
 [[nodiscard]] std::string describe_plots(const control::Session& session);
 [[nodiscard]] std::string describe_value(const std::optional<control::Reading>& reading);
 [[nodiscard]] std::string describe_inspector(const control::Session& session);

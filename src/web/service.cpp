@@ -8,8 +8,6 @@ namespace easel::web {
 namespace {
 
 constexpr double telling_period_ms = 33;
-constexpr double plots_period_ms = 100;
-constexpr double log_period_ms = 250;
 constexpr double idle_period_ms = 200;
 /// How long a picture must stand before it is sent again without loss.
 constexpr double stillness_ms = 150;
@@ -116,7 +114,7 @@ void Service::obey(ClientId id, const Command& command) {
 
 void Service::follow_clients() {
     const auto latest = std::ranges::max_element(clients_, {}, [](const auto& entry) { return entry.second.sized_at; });
-    if (latest != clients_.end() && latest->second.size) session_.set_window(*latest->second.size);
+    if (latest != clients_.end() && latest->second.size) session_.set_window(room_ = *latest->second.size);
     session_.do_without_window();
     session_.profile(std::ranges::any_of(clients_, [](const auto& entry) { return entry.second.watch.profile; }));
     session_.set_inspecting(
@@ -164,10 +162,8 @@ void Service::tell_clients() {
     const std::string problems =
         describe_problems(session_, picture_error_.empty() ? encoder_.error() : picture_error_);
     const std::string state = describe_state(session_, clients_.size());
-    if (plots_message_.empty() || since_plots_.elapsed_ms() > plots_period_ms) {
-        plots_message_ = describe_plots(session_);
-        since_plots_.lap_ms();
-    }
+    const std::string& figure = figure_message_.renewed([&] { return describe_figure(session_, room_); });
+    const std::string& plots = plots_message_.renewed([&] { return describe_plots(session_); });
     for (auto& entry : clients_) {
         Client& client = entry.second;
         const auto tell = [&](Topic topic, const std::string& text) {
@@ -176,16 +172,12 @@ void Service::tell_clients() {
         tell(Topic::plugin, plugin);
         tell(Topic::problems, problems);
         tell(Topic::state, state);
-        tell(Topic::plots, plots_message_);
+        tell(Topic::figure, figure);
+        tell(Topic::plots, plots);
         tell(Topic::value, describe_value(session_.value_under(entry.first)));
         if (client.watch.inspector) tell(Topic::inspector, describe_inspector(session_));
         if (client.watch.profile) tell(Topic::profile, describe_profile(session_));
-        if (!client.watch.log) continue;
-        if (log_message_.empty() || since_log_.elapsed_ms() > log_period_ms) {
-            log_message_ = describe_log(session_.log());
-            since_log_.lap_ms();
-        }
-        tell(Topic::log, log_message_);
+        if (client.watch.log) tell(Topic::log, log_message_.renewed([&] { return describe_log(session_.log()); }));
     }
 }
 

@@ -7,6 +7,7 @@
 #include "web/encoder.h"
 #include "web/listener.h"
 #include "web/messages.h"
+#include "web/paced_message.h"
 #include "web/pointer_queue.h"
 #include "web/transport.h"
 
@@ -60,16 +61,16 @@ private:
     PointerQueue pointers_;
     std::uint64_t resizes_ = 0;
     std::string picture_error_;
-    std::string log_message_;
-    std::string plots_message_;
+    PacedMessage log_message_{250};
+    PacedMessage figure_message_{30};
+    PacedMessage plots_message_{100};
+    Extent room_{1280, 720};
     Stopwatch clock_;
     double next_picture_ms_ = 0;
     /// When a picture was last looked for. Asking the clock again would miss a time that has passed since.
     bool was_too_early_ = false;
     double next_telling_ms_ = 0;
     Stopwatch since_picture_;
-    Stopwatch since_log_;
-    Stopwatch since_plots_;
 };
 
 }  // namespace easel::web

@@ -13,8 +13,20 @@ using ClientId = std::uint64_t;
 
 /// What a text message is about. One that has not left yet is replaced by the next on its topic, so a viewer that
 /// does not read costs a bounded amount of memory.
-enum class Topic : std::uint8_t { plugin, problems, state, plots, value, inspector, profile, log, notice, command };
-inline constexpr std::array topic_names{"plugin",    "problems", "state", "plots",  "value",
+enum class Topic : std::uint8_t {
+    plugin,
+    problems,
+    state,
+    figure,
+    plots,
+    value,
+    inspector,
+    profile,
+    log,
+    notice,
+    command
+};
+inline constexpr std::array topic_names{"plugin",    "problems", "state", "figure", "plots",  "value",
                                         "inspector", "profile",  "log",   "notice", "command"};
 
 struct Event {

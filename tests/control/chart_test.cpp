@@ -18,8 +18,8 @@ TEST(Plots, AMillionValuesTakeFewBinsAndKeepTheirSpikeAndTheirMean) {
     }
     EXPECT_NEAR(sum, 501000, 1e-3);
     const Chart chart = chart_of(series);
-    EXPECT_THAT((std::array{chart.bottom, chart.top, chart.left, chart.right}),
-                testing::ElementsAre("0", "1000", "0", "999999"));
+    EXPECT_EQ(chart.y, (ValueRange{0, 1000}));
+    EXPECT_EQ(chart.x, (ValueRange{0, 999999}));
 }
 
 TEST(Plots, AnEarlierXStartsAgainAndWhatIsNotFiniteIsOnlyNamed) {
@@ -32,7 +32,8 @@ TEST(Plots, AnEarlierXStartsAgainAndWhatIsNotFiniteIsOnlyNamed) {
     ASSERT_EQ(chart.points.size(), 2);
     EXPECT_EQ(chart.points[0].mean, 0);
     EXPECT_EQ(chart.points[1].mean, 1);
-    EXPECT_EQ(chart.latest + " " + chart.right, "nan 11");
+    EXPECT_EQ(chart.latest, "nan");
+    EXPECT_EQ(chart.x.high, 11);
 }
 
 TEST(Plots, ALogarithmicChartHasZeroAtItsBottom) {
@@ -44,7 +45,7 @@ TEST(Plots, ALogarithmicChartHasZeroAtItsBottom) {
     const Chart chart = chart_of(series);
     EXPECT_EQ(chart.points[0].mean, 0);
     EXPECT_NEAR(chart.points[2].mean, 0.5, 1e-12);
-    EXPECT_EQ(chart.bottom, "0.01");
+    EXPECT_EQ(chart.y.low, 0.01);
 }
 
 }  // namespace
