@@ -26,6 +26,13 @@ Store::Store(backend::Device& device, const Layout& layout, std::shared_ptr<cons
     restore_initial();
 }
 
+std::size_t Store::held_bytes() const {
+    std::size_t bytes = host_copy_.size();
+    for (const Side& side : sides_)
+        bytes += (side.memory ? layout_.size_bytes() : 0) + (side.image ? image_layout(layout_).size_bytes() : 0);
+    return bytes;
+}
+
 void Store::allocate(Side& side) {
     side.memory = device_.allocate(layout_.size_bytes());
     paint_guards(*side.memory);

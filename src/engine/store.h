@@ -20,6 +20,8 @@ public:
 
     [[nodiscard]] const Layout& layout() const { return layout_; }
     [[nodiscard]] const HostArray* initial() const { return initial_.get(); }
+    /// The memory that it takes, with its previous contents and its textures.
+    [[nodiscard]] std::size_t held_bytes() const;
 
     void restore_initial();
     void clear();
