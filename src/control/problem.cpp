@@ -1,0 +1,32 @@
+#include "control/problem.h"
+
+#include <new>
+
+#include "core/text.h"
+
+namespace easel::control {
+
+std::optional<Problem> problem_of(const source::Status& status, const source::Controls& controls) {
+    std::vector<std::string> parts;
+    for (const std::string* part : {&status.load_error, &controls.halted_by, &status.frame_error}) {
+        if (!part->empty() && (parts.empty() || parts.back() != *part)) parts.push_back(*part);
+    }
+    if (parts.empty()) return std::nullopt;
+    for (std::string& part : parts) {
+        if (part == std::bad_alloc().what()) part = "out of memory on the host; free some, or lower the size";
+    }
+    Problem problem{.title = "The picture could not be drawn", .text = join(parts, "\n\n")};
+    if (!status.load_error.empty()) {
+        problem.title = "The plugin did not load";
+        problem.advice = status.description ? "The last good version is still in use." : "Save the file to try again.";
+    } else if (!controls.halted_by.empty()) {
+        problem.title = "A kernel was stopped";
+        problem.advice = "Save the file, or press Play, to run it again. Its buffers start afresh.";
+    }
+    // As Easel, CUDA and OpenCL put it.
+    problem.lacks_memory = contains(problem.text, "out of device memory") || contains(problem.text, "out of memory") ||
+                           contains(problem.text, "ALLOCATION_FAILURE");
+    return problem;
+}
+
+}  // namespace easel::control

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "control/diagnostics.h"
+#include "source/source.h"
+
+namespace easel::control {
+
+/// Why the picture is not what the plugin's files say, as a front end shows it over the picture.
+struct Problem {
+    std::string title;
+    /// The whole message, to copy, and for `fold_diagnostics`.
+    std::string text;
+    std::string advice;
+    /// It may go away if memory is freed.
+    bool lacks_memory = false;
+};
+
+/// Nothing if all is well.
+[[nodiscard]] std::optional<Problem> problem_of(const source::Status& status, const source::Controls& controls);
+
+}  // namespace easel::control
