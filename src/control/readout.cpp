@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "control/digits.h"
 #include "core/fail.h"
 #include "core/text.h"
 #include "engine/array.h"
@@ -22,7 +23,9 @@ std::array<int, 2> element_at(std::array<double, 2> position, const Picture& pic
 
 std::string Reading::at_text() const { return fmt::format("{}", fmt::join(at, ", ")); }
 
-Reading read_element(const source::NamedPicture& named, std::array<double, 2> position) {
+namespace {
+
+Reading read_among(const source::NamedPicture& named, std::array<double, 2> position, double span) {
     const auto [x, y] = element_at(position, named.picture);
     const Layout& layout = named.picture.layout;
     Picture element = named.picture;
@@ -34,21 +37,35 @@ Reading read_element(const source::NamedPicture& named, std::array<double, 2> po
     Reading reading{.at = {x, y}};
     if (named.is_folded()) reading.at = {y * layout.extent.width + x};
     if (named.whole.depth > 1) reading.at.push_back(named.slice);
-    for (int c = 0; c < layout.format.channels; ++c)
+    for (int c = 0; c < layout.format.channels; ++c) {
         reading.numbers.push_back(number_text(value.at(0, 0, 0, c), layout.format));
+        reading.rounded.push_back(rounded_text(value.at(0, 0, 0, c), layout.format, span));
+    }
     return reading;
+}
+
+}  // namespace
+
+Reading read_element(const source::NamedPicture& named, std::array<double, 2> position) {
+    return read_among(named, position, named.picture.display.range.high - named.picture.display.range.low);
 }
 
 Reading read_element(const source::Snapshot& snapshot, std::array<double, 2> position) {
     source::NamedPicture copy = snapshot.of;
     copy.picture.data = snapshot.values.bytes().data();
     copy.picture.stream = nullptr;
-    return read_element(copy, position);
+    return read_among(copy, position, snapshot.statistics.max - snapshot.statistics.min);
 }
 
 std::string number_text(double value, Format format) {
     const bool is_narrow = is_float(format.scalar) && format.scalar != Scalar::f64;
     return is_narrow ? fmt::format("{}", static_cast<float>(value)) : fmt::format("{}", value);
+}
+
+std::string rounded_text(double value, Format format, double span) {
+    if (!is_float(format.scalar)) return number_text(value, format);
+    const int digits = digits_to_resolve(value, span / 1000, 4);
+    return rounded_text(value, std::min(digits, exact_digits(value, format.scalar)));
 }
 
 InspectorRows inspector_rows(const source::Snapshot& snapshot, const source::PictureSettings& settings) {

@@ -12,7 +12,8 @@ namespace easel::control {
 struct Reading {
     /// Its index in a folded row; or its x and y, and z in a volume.
     std::vector<int> at;
-    std::vector<std::string> numbers;
+    std::vector<std::string> numbers;  ///< With every digit.
+    std::vector<std::string> rounded;  ///< With as many as can be taken in at a glance.
 
     [[nodiscard]] std::string at_text() const;
 };
@@ -23,6 +24,9 @@ struct Reading {
 
 /// With no more digits than the format holds.
 [[nodiscard]] std::string number_text(double value, Format format);
+
+/// With a few digits, but enough to tell apart values that lie within `span` of each other. Integers keep them all.
+[[nodiscard]] std::string rounded_text(double value, Format format, double span);
 
 /// What the inspector says of a picture, and the choices that it has for it.
 struct InspectorRows {

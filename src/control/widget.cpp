@@ -3,10 +3,21 @@
 #include <algorithm>
 #include <cmath>
 
+#include "control/digits.h"
 #include "core/numbers.h"
 #include "core/text.h"
 
 namespace easel::control {
+namespace {
+
+/// A power of ten that is no more than a pixel of the slider; 0 if there is no slider.
+double notch_of(const plugin::Param& param) {
+    constexpr double pixels = 200;
+    if (widget_for(param) == Widget::fields || !param.min || !param.max) return 0;
+    return std::pow(10.0, std::floor(std::log10(*param.max / pixels - *param.min / pixels)));
+}
+
+}  // namespace
 
 Widget widget_for(const plugin::Param& param) {
     if (param.trigger) return Widget::button;
@@ -18,6 +29,22 @@ Widget widget_for(const plugin::Param& param) {
 }
 
 std::string label_of(const plugin::Param& param) { return replace_all(param.name, "_", " "); }
+
+std::string shown_text(const plugin::Param& param, double number) {
+    if (!is_float(param.scalar)) return fmt::format("{:.0f}", number);
+    const double notch = notch_of(param);
+    // A step such as 0.125 has digits beyond its first.
+    const int digits = param.step ? digits_to_resolve(number, *param.step / 1000, 4)
+                                  : digits_to_resolve(number, notch, notch > 0 ? 3 : 4);
+    return rounded_text(number, std::min(digits, exact_digits(number, param.scalar)));
+}
+
+double dragged_value(const plugin::Param& param, double number) {
+    if (param.step || !is_float(param.scalar) || number == param.min || number == param.max) return number;
+    if (const double notch = notch_of(param); std::isnormal(notch) && !param.log)
+        number = std::round(number / notch) * notch;
+    return parse_number(shown_text(param, number)).value_or(number);
+}
 
 std::optional<plugin::Numbers> settled(const plugin::Param& param, plugin::Numbers value) {
     const ScalarRange limits = range_of(param.scalar);
