@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "commands.h"
+#include "control/recent_files.h"
 #include "core/files.h"
 #include "core/text.h"
 #include "gl/window.h"
@@ -62,6 +63,9 @@ void show_window(const CommandLine& command, FaultPolicy faults, RecoveryState* 
     Workspace workspace(flags, plugin::ScreenStorage::display, keeping(setup.window.recording, std::move(faults)),
                         recovery, !flags.frames);
     if (workspace.follows_fault()) setup.window.resumed = {recovery->window(), recovery->preferences()};
+    const fs::path named = flags.plugin;
+    const bool is_demo = !named.has_extension() && !named.has_parent_path();
+    if (!flags.frames && !is_demo && !workspace.follows_fault()) control::add_recent_file(named);
     setup.commands.go_on = [has_compiled = workspace.plugin().plugin() != nullptr](const control::Session& session,
                                                                                    auto&&...) {
         return has_frames_left(session, has_compiled);

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "control/problem.h"
+#include "control/recent_files.h"
 #include "core/files.h"
 #include "core/text.h"
 #include "easel/io.h"
@@ -17,6 +19,10 @@ const plugin::ResourceSettings* first_input(const plugin::Settings& settings) {
     const auto found = std::ranges::find_if(
         settings.resources, [](const plugin::ResourceSettings& resource) { return !resource.file.empty(); });
     return found == settings.resources.end() ? nullptr : &*found;
+}
+
+bool is_data_file(const fs::path& file) {
+    return !is_one_of(lowercase(file.extension().string()), {".cu", ".cuh", ".cl", ".toml"});
 }
 
 }  // namespace
@@ -52,12 +58,20 @@ void Workspace::watch_plugin() {
 void Workspace::show(detail::ViewerSetup setup) {
     const OutputRelay relay;
     watch_plugin();
+    opened_ = plugin_->request().file;
     setup.source = plugin_;
     setup.log = relay.log();
     setup.fps = std::max(60.0, flags_.fps);
     control::Commands& commands = setup.commands;
-    commands.open_demo = [this](control::Session& session, const std::string& name) { open(session, name); };
+    commands.open_demo = [this](control::Session& session, const std::string& name) { return open(session, name); };
     commands.open_file = [this](control::Session& session, const fs::path& file) { return open_file(session, file); };
+    commands.drop_file = [this](control::Session& session, const fs::path& file) { return drop_file(session, file); };
+    commands.kept = [this] { return kept_.summaries(); };
+    commands.go_back = [this](control::Session& session, std::size_t index) {
+        // Back again then goes further back, and comes round to this one in the end.
+        return go_back(session, index, index == 0 ? KeptPlugins::Turn::last : KeptPlugins::Turn::next);
+    };
+    commands.close_kept = [this](control::Session& session, std::size_t index) { close_kept(session, index); };
     commands.command_line = [this] { return command_line(); };
     commands.go_on = [this, go_on = commands.go_on](const control::Session& session, control::WindowPlace place,
                                                     const control::Preferences& preferences) {
@@ -78,44 +92,101 @@ void Workspace::show(detail::ViewerSetup setup) {
     viewer.close();
 }
 
-void Workspace::open(control::Session& session, const std::string& plugin, const std::vector<std::string>& inputs) {
-    const Flags flags = flags_for(flags_, plugin, inputs);
-    // A file with a mistake in its settings still opens, so that a save can mend it.
-    const plugin::Language language = language_guess(engine::find_plugin(plugin));
-    SharedPlugin next = open_plugin(for_language(flags, language), storage_, language);
+std::string Workspace::exchange(control::Session& session, KeptPlugins::Kept next, KeptPlugins::Turn turn) {
+    const bool is_worth_keeping = session.is_loaded();
+    KeptPlugins::Kept left{
+        .plugin = plugin_,
+        .flags = flags_,
+        .opened = opened_,
+        .viewpoint = session.viewpoint(),
+        .summary = {opened_ == plugin_->request().file ? session.title() : opened_.filename().string()},
+        .shown_ms = shown_before_ms_ + since_shown_.lap_ms()};
+    session.set_playing(false);
     session.clear();
+    std::vector<std::string> lines;
+    try {
+        if (is_worth_keeping) {
+            left.summary.frame = plugin_->input().frame;
+            left.summary.held_bytes = held_bytes(*plugin_);
+            kept_.add(left, turn);
+            lines = kept_.close_excess();
+        }
+    } catch (const Error& error) {
+        lines = {fmt::format("{} could not be kept: {}", left.summary.title, error.what())};
+    }
     fault_watch_.reset();
-    plugin_ = std::move(next);
-    flags_ = flags;
+    plugin_ = std::move(next.plugin);
+    flags_ = std::move(next.flags);
+    opened_ = std::move(next.opened);
+    shown_before_ms_ = next.shown_ms;
     watch_plugin();
     session.add(plugin_);
     session.refresh();
+    session.return_to(std::move(next.viewpoint));
+    for (const std::string& line : lines) session.log().add_message("note: " + line);
+    return join(lines, "\n");
+}
+
+std::string Workspace::go_back(control::Session& session, std::size_t index, KeptPlugins::Turn turn) {
+    KeptPlugins::Kept kept = kept_.take(index);
+    const std::string done = fmt::format("Back in {}, paused at frame {}", kept.summary.title, kept.summary.frame);
+    return std::string(trim(done + "\n" + exchange(session, std::move(kept), turn)));
+}
+
+void Workspace::close_kept(control::Session& session, std::size_t index) {
+    kept_.take(index);
+    const std::optional<control::Problem> problem = control::problem_of(session.status(), session.controls());
+    if (problem && problem->lacks_memory) plugin_->set_inputs(overrides_of(flags_.overrides).inputs);
+}
+
+std::string Workspace::open(control::Session& session, const std::string& plugin, const fs::path& data,
+                            const std::vector<std::string>& inputs) {
+    const fs::path file = engine::find_plugin(plugin);
+    const fs::path opened = data.empty() ? file : data;
+    // To open the one that is open starts it afresh.
+    if (const std::optional<std::size_t> index = kept_.find(opened); index && opened != opened_)
+        return go_back(session, *index, KeptPlugins::Turn::next);
+    const Flags flags = flags_for(flags_, plugin, inputs);
+    // A file with a mistake in its settings still opens, so that a save can mend it.
+    const plugin::Language language = language_guess(file);
+    const bool keeps = session.is_loaded();
+    const std::string news =
+        exchange(session, {open_plugin(for_language(flags, language), storage_, language), flags, opened},
+                 KeptPlugins::Turn::next);
+    return news.empty() && keeps ? "Back returns to " + kept_.summaries()[0].title : news;
 }
 
 std::string Workspace::open_file(control::Session& session, const fs::path& file) {
-    const std::string extension = lowercase(file.extension().string());
-    if (extension == ".toml" && source::is_preset(read_file(file))) return session.load_preset(file);
-    if (extension != ".cu" && extension != ".cuh" && extension != ".cl" && extension != ".toml")
-        return open_data(session, fs::absolute(file));
-    open(session, fs::absolute(file));
-    return "Opened " + file.filename().string();
+    if (lowercase(file.extension().string()) == ".toml" && source::is_preset(read_file(file)))
+        return session.load_preset(file);
+    const fs::path full = fs::absolute(file).lexically_normal();
+    std::string done = "Opened " + file.filename().string();
+    std::string news;
+    if (is_data_file(file)) {
+        const ReadResult read = read_array(full);
+        const std::string viewer =
+            read.is_image ? "convolve" : (read.array.layout().dimensions == 3 ? "volume" : "heatmap");
+        const plugin::Settings settings = plugin::read_settings(engine::find_plugin(viewer));
+        news = open(session, viewer, full, {first_input(settings)->name + "=" + full.string()});
+        done += " in " + settings.title;
+    } else {
+        news = open(session, full);
+    }
+    if (!frames_) control::add_recent_file(full);
+    return news.empty() ? done : done + "\n" + news;
 }
 
-std::string Workspace::open_data(control::Session& session, const fs::path& file) {
+std::string Workspace::drop_file(control::Session& session, const fs::path& file) {
     const std::shared_ptr<const engine::CompiledPlugin> current = plugin_->plugin();
-    if (const plugin::ResourceSettings* input = current ? first_input(current->plan.settings) : nullptr) {
-        std::vector<std::string>& inputs = flags_.overrides.inputs;
-        std::erase_if(inputs, [&](const std::string& earlier) { return earlier.starts_with(input->name + "="); });
-        inputs.push_back(input->name + "=" + file.string());
-        plugin_->set_inputs(overrides_of(flags_.overrides).inputs);
-        return fmt::format("{} is now \"{}\"", file.filename().string(), input->name);
-    }
-    const ReadResult read = read_array(file);
-    const std::string viewer =
-        read.is_image ? "convolve" : (read.array.layout().dimensions == 3 ? "volume" : "heatmap");
-    const plugin::Settings settings = plugin::read_settings(engine::find_plugin(viewer));
-    open(session, viewer, {first_input(settings)->name + "=" + file.string()});
-    return fmt::format("Opened {} in {}", file.filename().string(), settings.title);
+    const plugin::ResourceSettings* input = current ? first_input(current->plan.settings) : nullptr;
+    if (input == nullptr || !is_data_file(file)) return open_file(session, file);
+    const fs::path full = fs::absolute(file).lexically_normal();
+    std::vector<std::string>& inputs = flags_.overrides.inputs;
+    std::erase_if(inputs, [&](const std::string& earlier) { return earlier.starts_with(input->name + "="); });
+    inputs.push_back(input->name + "=" + full.string());
+    plugin_->set_inputs(overrides_of(flags_.overrides).inputs);
+    if (opened_ != plugin_->request().file) opened_ = full;
+    return fmt::format("{} is now \"{}\"", file.filename().string(), input->name);
 }
 
 std::string Workspace::command_line() const {

@@ -2,13 +2,14 @@
 
 #include "api/viewer_setup.h"
 #include "fault_watch.h"
+#include "kept_plugins.h"
 #include "output_relay.h"
 #include "recovery_state.h"
 
 namespace easel::app {
 
-/// What `easel` puts around a Viewer: the plugin that the flags name, which can be exchanged for another; the watch for
-/// faults; and kernels' printf in the log.
+/// What `easel` puts around a Viewer: the plugin that the flags name, which can be exchanged for another and gone
+/// back to; the watch for faults; and kernels' printf in the log.
 class Workspace {
 public:
     /// After a fault, it goes on from `recovery`, which it keeps up to date in any case, unless that is null. If it
@@ -25,13 +26,21 @@ public:
 
 private:
     void watch_plugin();
-    /// Opens a path or a gallery name, which compiles in the background. It waits for the frame that is under way.
-    /// Throws Error, and then the open plugin stays.
-    void open(control::Session& session, const std::string& plugin, const std::vector<std::string>& inputs = {});
-    /// Does what a dropped file calls for: a plugin is opened, and a preset loaded. Any other file replaces the
-    /// plugin's first input, or if it has none, opens in a gallery plugin that suits it. Returns what to tell the user.
+
+    // These return what to tell the user. They throw Error, and then the open plugin stays.
+    /// Opens a path or a gallery name, which compiles in the background; or goes back to it, if it is kept. `data` is a
+    /// file that it is to show, as one of its `inputs`.
+    std::string open(control::Session& session, const std::string& plugin, const std::filesystem::path& data = {},
+                     const std::vector<std::string>& inputs = {});
+    /// Opens a plugin, loads a preset, or shows a data file in a gallery plugin that suits it.
     std::string open_file(control::Session& session, const std::filesystem::path& file);
-    std::string open_data(control::Session& session, const std::filesystem::path& file);
+    /// The same, except that a data file replaces the plugin's first input, if it has one.
+    std::string drop_file(control::Session& session, const std::filesystem::path& file);
+    std::string go_back(control::Session& session, std::size_t index, KeptPlugins::Turn turn);
+    /// Stops the open plugin, which waits for the frame that is under way, keeps it, and shows `next`.
+    std::string exchange(control::Session& session, KeptPlugins::Kept next, KeptPlugins::Turn turn);
+
+    void close_kept(control::Session& session, std::size_t index);
     /// A shell command that opens the plugin as it is now.
     [[nodiscard]] std::string command_line() const;
 
@@ -43,6 +52,10 @@ private:
     FaultPolicy faults_;
     RecoveryState* recovery_;
     SharedPlugin plugin_;
+    std::filesystem::path opened_;  ///< Its file, or the data file that it was opened to show.
+    double shown_before_ms_ = 0;
+    Stopwatch since_shown_;
+    KeptPlugins kept_;
     std::optional<FaultWatch> fault_watch_;
     source::Controls saved_;
 };

@@ -29,6 +29,9 @@ Preferences Preferences::load() {
         for (const plugin::Value& item : plugin::parse_toml(read_file(file()), file()).items) {
             if (item.key == "window") read.window = read_size(item);
             if (item.key == "panel") read.panel = plugin::as_boolean(item);
+            if (item.key == "panel_width")
+                read.panel_width = std::clamp(plugin::as_integer(item, 1, 16384), least_panel_width, most_panel_width);
+            if (item.key == "all_digits") read.all_digits = plugin::as_boolean(item);
             if (item.key == "vsync") read.vsync = plugin::as_boolean(item);
             if (item.key == "tab") read.tab = static_cast<Tab>(plugin::as_choice(item, tab_names));
             if (item.key == "resolution")
@@ -47,12 +50,14 @@ Preferences Preferences::load() {
 void Preferences::save() const {
     try {
         fs::create_directories(state_folder());
-        write_file(file(),
-                   fmt::format("version = 1\nwindow = [{}, {}]\npanel = {}\nvsync = {}\ntab = \"{}\"\nresolution = "
-                               "\"{}\"\nscale = {}\nfixed = [{}, {}]\nrecord_real_time = {}\n",
-                               window.width, window.height, panel, vsync, tab_names[static_cast<std::size_t>(tab)],
-                               resolution_names[static_cast<std::size_t>(resolution)], scale, fixed.width, fixed.height,
-                               records_real_time));
+        write_file(
+            file(),
+            fmt::format(
+                "version = 1\nwindow = [{}, {}]\npanel = {}\nvsync = {}\ntab = \"{}\"\nresolution = "
+                "\"{}\"\nscale = {}\nfixed = [{}, {}]\nrecord_real_time = {}\npanel_width = {}\nall_digits = {}\n",
+                window.width, window.height, panel, vsync, tab_names[static_cast<std::size_t>(tab)],
+                resolution_names[static_cast<std::size_t>(resolution)], scale, fixed.width, fixed.height,
+                records_real_time, panel_width, all_digits));
     } catch (const std::runtime_error& error) {
         fmt::print(stderr, "warning: the window's state was not kept: {}\n", error.what());
     }

@@ -54,7 +54,20 @@ void Session::clear() {
     for (const Member& member : std::exchange(members_, {})) member.source->stop();
     tiles_.clear();
     selected_.reset();
+    keeps_inspecting_ = false;
     ++generation_;
+}
+
+Session::Viewpoint Session::viewpoint() const { return {selected_ ? selected_->name : "", keeps_inspecting_, tiles_}; }
+
+void Session::return_to(Viewpoint viewpoint) {
+    selected_ = Origin{0, std::move(viewpoint.selected)};
+    keeps_inspecting_ = viewpoint.keeps_inspecting;
+    viewpoint.tiles.set_room(tiles_.room());
+    tiles_ = std::move(viewpoint.tiles);
+    canvas_size_ = {};
+    follow_inspection();
+    repaint();
 }
 
 void Session::refresh() {
@@ -354,7 +367,8 @@ void Session::set_inspecting(bool inspecting) {
 }
 
 void Session::follow_inspection() {
-    const Origin* origin = is_inspecting_ && !picture_origins_.empty() ? &picture_origins_[selected()] : nullptr;
+    const bool inspects = is_inspecting_ || keeps_inspecting_;
+    const Origin* origin = inspects && !picture_origins_.empty() ? &picture_origins_[selected()] : nullptr;
     for (int m = 0; m < std::ssize(members_); ++m) {
         const std::string_view wanted = origin != nullptr && origin->member == m ? origin->name : std::string_view();
         if (members_[m].controls.inspected != wanted) edit(m, [&](Controls& edited) { edited.inspected = wanted; });

@@ -30,6 +30,16 @@ public:
     /// Counts the times that it has been cleared.
     [[nodiscard]] int generation() const { return generation_; }
 
+    /// How the user was looking at a source that was alone: what is not among its own controls.
+    struct Viewpoint {
+        std::string selected;
+        bool keeps_inspecting = false;
+        Tiles tiles;
+    };
+    [[nodiscard]] Viewpoint viewpoint() const;
+    /// That source must be alone again, and the session refreshed.
+    void return_to(Viewpoint viewpoint);
+
     /// Brings up to date all that the const members give.
     void refresh();
     /// Logs the notes and errors that are new.
@@ -97,6 +107,9 @@ public:
     void select(int picture);
     /// While it is on, the status has a snapshot of that picture, and a plugin shows it in place of its screen.
     void set_inspecting(bool inspecting);
+    /// Whether the user wants that to go on while the inspector is out of sight. It ends when the session is cleared.
+    [[nodiscard]] bool keeps_inspecting() const { return keeps_inspecting_; }
+    void keep_inspecting(bool keeps) { keeps_inspecting_ = keeps; }
     [[nodiscard]] source::PictureSettings settings() const;
     void set_settings(const source::PictureSettings& settings);
     /// Where the pointer was last over that picture, as fractions of it.
@@ -202,6 +215,7 @@ private:
 
     std::optional<Origin> selected_;
     bool is_inspecting_ = false;
+    bool keeps_inspecting_ = false;
     Tiles::Point inspected_position_{0.5, 0.5};
 
     Tiles tiles_;

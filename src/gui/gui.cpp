@@ -14,6 +14,8 @@ namespace easel::gui {
 namespace {
 
 constexpr float font_size = 16;
+/// ImGui's own font is drawn on a grid of this many pixels.
+constexpr float fixed_font_size = 13;
 
 void paint(ImU32 color, std::initializer_list<ImGuiCol> parts) {
     for (const ImGuiCol part : parts) ImGui::GetStyle().Colors[part] = ImGui::ColorConvertU32ToFloat4(color);
@@ -33,6 +35,7 @@ void apply_theme(float scale) {
     paint(IM_COL32(226, 229, 235, 255), {ImGuiCol_Text});
     paint(IM_COL32(140, 147, 161, 255), {ImGuiCol_TextDisabled});
     paint(IM_COL32(28, 31, 38, 255), {ImGuiCol_WindowBg, ImGuiCol_ScrollbarBg, ImGuiCol_TitleBg, ImGuiCol_Tab});
+    paint(IM_COL32(0, 0, 0, 130), {ImGuiCol_ModalWindowDimBg});
     paint(IM_COL32(17, 19, 24, 255), {ImGuiCol_PopupBg});
     paint(IM_COL32(44, 49, 60, 255),
           {ImGuiCol_FrameBg, ImGuiCol_Button, ImGuiCol_Header, ImGuiCol_Separator, ImGuiCol_TitleBgActive});
@@ -43,20 +46,33 @@ void apply_theme(float scale) {
           {ImGuiCol_SliderGrabActive, ImGuiCol_CheckMark, ImGuiCol_PlotLines, ImGuiCol_PlotHistogram});
 }
 
-void load_font(float size_pixels) {
+void add_own_font(float size_pixels) {
     ImFontConfig config;
     config.SizePixels = size_pixels;
-    if (font_files().empty()) {
-        ImGui::GetIO().Fonts->AddFontDefault(&config);
-        return;
-    }
+    config.OversampleH = config.OversampleV = 1;
+    config.PixelSnapH = true;
+    ImGui::GetIO().Fonts->AddFontDefault(&config);
+}
+
+void add_built_in_font(ImFontConfig config) {
     // Latin, Greek, punctuation and the mathematical signs that help texts use.
     static constexpr ImWchar ranges[] = {0x20,   0x17F,  0x370,  0x3FF, 0x2010,
                                          0x2026, 0x2190, 0x2265, 0};  // NOLINT(modernize-avoid-c-arrays)
     const std::string_view font = font_files()[0].contents;
     config.FontDataOwnedByAtlas = false;
     ImGui::GetIO().Fonts->AddFontFromMemoryTTF(const_cast<char*>(font.data()), static_cast<int>(font.size()),
-                                               size_pixels, &config, ranges);
+                                               config.SizePixels, &config, ranges);
+}
+
+/// The panel's, and then the one of fixed width, which takes the letters that it lacks from the first.
+void load_fonts(float scale) {
+    ImFontConfig config;
+    config.SizePixels = font_size * scale;
+    font_files().empty() ? add_own_font(config.SizePixels) : add_built_in_font(config);
+    config.SizePixels = fixed_font_size * scale;
+    config.MergeMode = true;
+    add_own_font(config.SizePixels);
+    if (!font_files().empty()) add_built_in_font(config);
 }
 
 }  // namespace
@@ -79,14 +95,14 @@ void Gui::rescale() {
     ImGuiIO& io = ImGui::GetIO();
 #if IMGUI_VERSION_NUM >= 19200
     // These releases draw a font at any size and density.
-    if (io.Fonts->Fonts.empty()) load_font(font_size);
+    if (io.Fonts->Fonts.empty()) load_fonts(1);
     ImGui::GetStyle().FontSizeBase = font_size;
     ImGui::GetStyle().FontScaleDpi = scale;
 #else
     // The next frame makes the font's texture again.
     ImGui_ImplOpenGL3_DestroyDeviceObjects();
     io.Fonts->Clear();
-    load_font(font_size * scale * density);
+    load_fonts(scale * density);
     io.FontGlobalScale = 1 / density;
 #endif
 }
@@ -108,5 +124,15 @@ void Gui::end_frame() {
     ImGui::Render();
     ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
 }
+
+FixedWidthText::FixedWidthText() {
+#if IMGUI_VERSION_NUM >= 19200
+    ImGui::PushFont(ImGui::GetIO().Fonts->Fonts[1], fixed_font_size);
+#else
+    ImGui::PushFont(ImGui::GetIO().Fonts->Fonts[1]);
+#endif
+}
+
+FixedWidthText::~FixedWidthText() { ImGui::PopFont(); }
 
 }  // namespace easel::gui

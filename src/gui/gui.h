@@ -29,4 +29,13 @@ private:
     float density_ = 0;
 };
 
+/// Text that is drawn in its scope has letters of one width. It needs a Gui's frame.
+class FixedWidthText {
+public:
+    FixedWidthText();
+    FixedWidthText(const FixedWidthText&) = delete;
+    FixedWidthText& operator=(const FixedWidthText&) = delete;
+    ~FixedWidthText();
+};
+
 }  // namespace easel::gui

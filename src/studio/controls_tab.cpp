@@ -81,6 +81,7 @@ void draw_window_options(const Ui& ui, std::array<int, 2>& typed_size) {
     if (ui.button("Screenshot", width)) ui.requests.screenshot = true;
     ImGui::SameLine();
     if (ui.button("Keys", width)) ui.requests.show_keys = true;
+    if (ui.button("Save the picture as…", -FLT_MIN)) ui.requests.save_picture_as = true;
 }
 
 }  // namespace

@@ -19,12 +19,13 @@ void GalleryTab::load() {
 
 void GalleryTab::draw(const Ui& ui) {
     if (cards_.empty()) load();
-    paragraph("Pick a demo, or drop your own kernel, preset or data file on the window.");
-    const float width = std::max(1.0f, share_of_row(2));
+    paragraph("Pick a demo. The plugin that you leave is paused, and Back returns to it.");
+    const int columns = std::max(2, static_cast<int>(ImGui::GetContentRegionAvail().x / (9 * ImGui::GetFontSize())));
+    const float width = std::max(1.0f, share_of_row(columns));
     const float rounding = ImGui::GetStyle().FrameRounding;
     ImDrawList& canvas = *ImGui::GetWindowDrawList();
     for (const Card& card : cards_) {
-        if ((&card - cards_.data()) % 2 == 1) ImGui::SameLine();
+        if ((&card - cards_.data()) % columns != 0) ImGui::SameLine();
         const ImVec2 low = ImGui::GetCursorScreenPos();
         const ImVec2 high{low.x + width, low.y + width * 9 / 16};
         if (ImGui::InvisibleButton(card.item.name.c_str(), {width, high.y - low.y + ImGui::GetFontSize() * 1.4f}))

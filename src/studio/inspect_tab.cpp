@@ -5,11 +5,11 @@
 
 #include "control/readout.h"
 #include "core/text.h"
+#include "studio/number_widgets.h"
 
 namespace easel::studio {
 namespace {
 
-using control::number_text;
 using source::Snapshot;
 
 /// The elements around (x, y), the right way up, one square each.
@@ -46,7 +46,8 @@ void draw_element(const Ui& ui, const Snapshot& snapshot) {
     draw_magnifier(ui, snapshot, x, y);
     const control::Reading reading = control::read_element(snapshot, ui.session.inspected_position());
     ui.fact("At", reading.at_text());
-    ui.numbers("Value", reading.numbers);
+    ui.numbers("Value", ui.preferences.all_digits ? reading.numbers : reading.rounded);
+    if (is_float(snapshot.values.format().scalar)) ui.checkbox("All digits", ui.preferences.all_digits);
 }
 
 void draw_statistics(const Ui& ui, const Snapshot& snapshot, const control::InspectorRows& rows) {
@@ -54,17 +55,52 @@ void draw_statistics(const Ui& ui, const Snapshot& snapshot, const control::Insp
     ImGui::PlotHistogram("##histogram", rows.histogram.data(), static_cast<int>(rows.histogram.size()), 0, nullptr, 0,
                          FLT_MAX, {ImGui::GetContentRegionAvail().x, ImGui::GetFontSize() * 3});
     const Format format = snapshot.values.format();
-    ui.numbers("Min, max", {number_text(statistics.min, format), number_text(statistics.max, format)});
+    const auto text_of = [&](double value) {
+        return ui.preferences.all_digits ? control::number_text(value, format)
+                                         : control::rounded_text(value, format, statistics.max - statistics.min);
+    };
+    ui.numbers("Min, max", {text_of(statistics.min), text_of(statistics.max)});
     if (!is_float(format.scalar)) return;
     ui.fact("NaN, Inf", fmt::format("{}, {}", statistics.nans, statistics.infinities));
     if (statistics.nans + statistics.infinities > 0) paragraph("NaN is marked magenta, and Inf cyan.", warning_color);
 }
 
+void draw_range(const Ui& ui, const Snapshot& snapshot, std::array<double, 2> ends, source::PictureSettings& settings) {
+    const ImGuiStyle& style = ImGui::GetStyle();
+    const Format format{needs_double(snapshot.values.format().scalar) ? Scalar::f64 : Scalar::f32, 1};
+    label_row("Range");
+    const float fit_width = ImGui::GetFontSize() * 2.2f;
+    const float room = ImGui::GetContentRegionAvail().x - fit_width - style.ItemSpacing.x - style.ItemInnerSpacing.x;
+    const double span = std::abs(ends[1] - ends[0]);
+    const auto speed = static_cast<float>(std::clamp(span / 200, 1e-37, 1e37));
+    std::vector<std::string> shown;
+    ImGui::BeginGroup();
+    for (double& end : ends) {
+        if (!shown.empty()) ImGui::SameLine(0, style.ItemInnerSpacing.x);
+        shown.push_back(control::rounded_text(end, format, span));
+        ImGui::SetNextItemWidth(std::max(1.0f, room / 2));
+        if (ImGui::DragScalar(&end == ends.data() ? "##low" : "##high", ImGuiDataType_Double, &end, speed, nullptr,
+                              nullptr, number_format(shown.back(), end, format.scalar).c_str(),
+                              ImGuiSliderFlags_NoRoundToFormat))
+            settings.range = {ends[0] / snapshot.unit(), ends[1] / snapshot.unit()};
+    }
+    ImGui::EndGroup();
+    ui.map.note("Range", join(shown));
+    if (ImGui::IsItemClicked(ImGuiMouseButton_Right)) settings.range.reset();
+    hint("Drag, or double-click to type; right-click to reset.");
+    ImGui::SameLine();
+    if (ui.button("Fit", fit_width)) settings.range = snapshot.full_range();
+    hint("From the least value to the greatest");
+}
+
 void draw_settings(const Ui& ui, const Snapshot& snapshot, const control::InspectorRows& rows) {
     source::PictureSettings settings = ui.session.settings();
-    if (int slice = settings.slice.value_or(snapshot.of.slice); snapshot.of.whole.depth > 1) {
+    if (double slice = settings.slice.value_or(snapshot.of.slice); snapshot.of.whole.depth > 1) {
+        const int last = snapshot.of.whole.depth - 1;
         label_row("Slice");
-        if (ImGui::SliderInt("##slice", &slice, 0, snapshot.of.whole.depth - 1)) settings.slice = slice;
+        if (slide(slice, {.high = 1.0 * last, .shown = fmt::format("{}", slice), .scalar = Scalar::i32}) &&
+            std::isfinite(slice))
+            settings.slice = static_cast<int>(std::clamp<double>(std::round(slice), 0, last));
         ui.map.note("Slice");
     }
     int channel = settings.channel + 1 < std::ssize(rows.channels) ? settings.channel + 1 : 0;
@@ -73,23 +109,7 @@ void draw_settings(const Ui& ui, const Snapshot& snapshot, const control::Inspec
     if (rows.has_colormap && ui.choose("Colours", colormap, {colormap_names.begin(), colormap_names.end()}))
         settings.colormap = static_cast<Colormap>(colormap);
 
-    std::array ends = rows.range;
-    label_row("Range");
-    const float fit_width = ImGui::GetFontSize() * 2.2f;
-    ImGui::SetNextItemWidth(-fit_width - ImGui::GetStyle().ItemSpacing.x);
-    const double span = std::abs(ends[1] - ends[0]);
-    const auto speed = static_cast<float>(std::clamp(span / 200, 1e-37, 1e37));
-    const char* const digits = span < std::abs(ends[0]) / 1000 ? "%.15g" : "%.5g";
-    if (ImGui::DragScalarN("##range", ImGuiDataType_Double, ends.data(), 2, speed, nullptr, nullptr, digits,
-                           ImGuiSliderFlags_NoRoundToFormat))
-        settings.range = {ends[0] / snapshot.unit(), ends[1] / snapshot.unit()};
-    ui.map.note("Range",
-                number_text(ends[0], snapshot.values.format()) + ", " + number_text(ends[1], snapshot.values.format()));
-    if (ImGui::IsItemClicked(ImGuiMouseButton_Right)) settings.range.reset();
-    hint("Drag, or double-click to type; right-click to reset.");
-    ImGui::SameLine();
-    if (ui.button("Fit", fit_width)) settings.range = snapshot.full_range();
-    hint("From the least value to the greatest");
+    draw_range(ui, snapshot, rows.range, settings);
     ui.session.set_settings(settings);
 }
 
@@ -99,7 +119,12 @@ void draw_inspect_tab(const Ui& ui) {
     const std::vector<std::string>& names = ui.session.description().pictures;
     const std::shared_ptr<const Snapshot> snapshot = ui.session.status().snapshot;
     if (!snapshot || names.empty()) return paragraph("Waiting for a picture…");
-    if (int index = ui.session.selected(); ui.choose("Show", index, names)) return ui.session.select(index);
+    const float keep_width =
+        ImGui::GetFrameHeight() + ImGui::CalcTextSize("Keep").x + 2 * ImGui::GetStyle().ItemSpacing.x;
+    if (int index = ui.session.selected(); ui.choose("Show", index, names, keep_width)) return ui.session.select(index);
+    ImGui::SameLine();
+    if (bool keeps = ui.session.keeps_inspecting(); ui.checkbox("Keep", keeps)) ui.session.keep_inspecting(keeps);
+    hint("Go on showing it, in this range and these colours, while another tab is open");
     const control::InspectorRows rows = control::inspector_rows(*snapshot, ui.session.settings());
     draw_settings(ui, *snapshot, rows);
     ui.fact("Holds", rows.holds);

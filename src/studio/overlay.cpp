@@ -1,6 +1,7 @@
 #include "studio/overlay.h"
 
 #include "core/text.h"
+#include "studio/file_buttons.h"
 #include "studio/shortcuts.h"
 
 namespace easel::studio {
@@ -15,6 +16,7 @@ void draw_keys(const Ui& ui) {
                             {0.5f, 0.5f});
     if (!ImGui::BeginPopup("keys")) return;
     for (const Shortcut& shortcut : shortcuts()) {
+        if (shortcut.act == choose_file_to_open && !ui.commands.open_file) continue;
         ImGui::TextDisabled("%s", shortcut.keys);
         ImGui::SameLine(ImGui::GetFontSize() * 6);
         ImGui::TextUnformatted(shortcut.help);
@@ -52,8 +54,13 @@ void draw_labels(const Ui& ui, ImVec2 corner, ImVec2 size) {
         const ImVec2 place(corner.x + label.corner[0] * size.x, corner.y + label.corner[1] * size.y);
         draw_chip(ui, fmt::format("label {}", index++), label.text, place, {0, 0}, label.width * size.x);
     }
+    const std::vector<std::string>& pictures = ui.session.description().pictures;
+    if (ui.session.keeps_inspecting() && !pictures.empty()) {
+        draw_chip(ui, "inspected", "Inspecting " + pictures[ui.session.selected()], {ImGui::GetIO().DisplaySize.x, 0},
+                  {1, 0}, FLT_MAX);
+    }
     if (const std::optional<control::Reading> reading = ui.session.value_under(0)) {
-        draw_chip(ui, "value", reading->at_text() + ":  " + join(reading->numbers), ImGui::GetIO().DisplaySize, {1, 1},
+        draw_chip(ui, "value", reading->at_text() + ":  " + join(reading->rounded), ImGui::GetIO().DisplaySize, {1, 1},
                   FLT_MAX);
     }
 }
@@ -86,10 +93,7 @@ void Overlay::draw(const Ui& ui, float left) {
         if (ui.button("Show panel")) ui.preferences.panel = true;
         ImGui::End();
     }
-    // With no panel to show it, an error would look like a plugin that ignores saves.
-    const source::Status& status = ui.session.status();
-    if (!status.load_error.empty() || !status.frame_error.empty() || !ui.session.controls().halted_by.empty())
-        ui.preferences.panel = true;
+    problem_.draw(ui, left);
     draw_keys(ui);
 }
 

@@ -1,15 +1,15 @@
 #pragma once
 
 #include "core/stopwatch.h"
-#include "studio/ui.h"
+#include "studio/problem_card.h"
 
 namespace easel::studio {
 
 /// Names the pictures, which are drawn at `corner` with that `size`, and gives the value under pointer 0.
 void draw_labels(const Ui& ui, ImVec2 corner, ImVec2 size);
 
-/// What shows over the picture, and only when called for: an announcement, the list of keys, and the way back to a
-/// hidden panel.
+/// What shows over the picture, and only when called for: an announcement, an error, the list of keys, and the way
+/// back to a hidden panel.
 class Overlay {
 public:
     void announce(std::string text);
@@ -20,6 +20,7 @@ public:
     void draw(const Ui& ui, float left);
 
 private:
+    ProblemCard problem_;
     std::string announcement_;
     Stopwatch since_announced_;
     Stopwatch since_pointer_moved_;

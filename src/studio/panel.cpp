@@ -1,5 +1,8 @@
 #include "studio/panel.h"
 
+#include <algorithm>
+
+#include "control/digits.h"
 #include "core/text.h"
 #include "studio/inspect_tab.h"
 #include "studio/transport.h"
@@ -9,16 +12,31 @@ namespace {
 
 using control::Tab;
 
-void draw_errors(const Ui& ui) {
-    const source::Status& status = ui.session.status();
-    const std::string& fault = ui.session.controls().halted_by;
-    if (!fault.empty()) {
-        paragraph(fault, error_color);
-        paragraph("Save the file, or press Play, to run it again. Its buffers start afresh.");
+/// A strip inside the panel's right edge, in a window of its own as the panel clips its padding.
+void draw_edge(const Ui& ui, float width) {
+    using control::Preferences;
+    const ImVec2 size{6 * ui.window.scale, ImGui::GetIO().DisplaySize.y};
+    ImGui::SetNextWindowPos({width - size.x, 0});
+    ImGui::SetNextWindowSize(size);
+    ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {0, 0});
+    ImGui::PushStyleVar(ImGuiStyleVar_WindowMinSize, {1, 1});
+    ImGui::Begin("edge", nullptr,
+                 ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoBackground |
+                     ImGuiWindowFlags_NoFocusOnAppearing);
+    ImGui::PopStyleVar(2);
+    ImGui::InvisibleButton("edge", size);
+    ui.map.note("panel edge", std::to_string(ui.preferences.panel_width));
+    if (ImGui::IsItemHovered() || ImGui::IsItemActive()) {
+        ImGui::SetMouseCursor(ImGuiMouseCursor_ResizeEW);
+        ImGui::GetWindowDrawList()->AddRectFilled({width - size.x / 2, 0}, {width, size.y}, accent_color);
     }
-    message(status.load_error, error_color);
-    if (!status.load_error.empty() && ui.session.is_loaded()) paragraph("The last good version is still in use.");
-    paragraph(status.frame_error, error_color);
+    if (ImGui::IsItemActive() && ImGui::IsMouseDragging(ImGuiMouseButton_Left, 1) && ImGui::IsMousePosValid()) {
+        const auto dragged = static_cast<int>((ImGui::GetIO().MousePos.x + size.x / 2) / ui.window.scale);
+        ui.preferences.panel_width = std::clamp(dragged, Preferences::least_panel_width, Preferences::most_panel_width);
+    }
+    if (ImGui::IsItemClicked(ImGuiMouseButton_Right)) ui.preferences.panel_width = panel_width;
+    hint("Drag to resize the panel; right-click to reset.");
+    ImGui::End();
 }
 
 bool has_tab(const Ui& ui, Tab tab) {
@@ -86,8 +104,8 @@ void draw_footer(const Ui& ui) {
     ui.fact("Frame", fmt::format("{}, {}", controls.input.frame, pace(session.frames_per_second())));
     ui.fact("Pictures", pace(session.pictures_per_second()));
     if (session.status().has_clock)
-        ui.fact("Kernels",
-                fmt::format("{:.3f} ms at {}", session.status().kernel_ms, to_string(session.status().size)));
+        ui.fact("Kernels", fmt::format("{} at {}", control::duration_text(session.status().kernel_ms),
+                                       to_string(session.status().size)));
     ui.fact("Device", session.status().device);
     const std::string& reason = session.status().fallback_reason;
     if (!reason.empty()) hint(("Running on the CPU, because " + reason + ".").c_str());
@@ -98,6 +116,26 @@ void draw_footer(const Ui& ui) {
 }
 
 }  // namespace
+
+void Panel::draw_title(const Ui& ui) {
+    const std::string title = ui.session.title();
+    const char* const activity = ui.session.status().compiling ? "compiling…" : "";
+    const float gap = ImGui::GetStyle().ItemSpacing.x;
+    const float room = ImGui::GetContentRegionAvail().x - FileButtons::width(ui);
+    if (ui.commands.open_file) {
+        short_line(title, room - gap - (*activity != '\0' ? ImGui::CalcTextSize(activity).x + gap : 0));
+    } else {
+        paragraph(title, ImGui::GetColorU32(ImGuiCol_Text));
+    }
+    ui.map.note("title", ui.session.is_loaded() ? title : "");
+    if (*activity != '\0') {
+        ImGui::SameLine();
+        ImGui::TextDisabled("%s", activity);
+    }
+    if (!ui.commands.open_file) return;
+    ImGui::SameLine(ImGui::GetStyle().WindowPadding.x + room);
+    file_buttons_.draw(ui);
+}
 
 void Panel::draw_tab(const Ui& ui) {
     switch (ui.preferences.tab) {
@@ -120,19 +158,12 @@ void Panel::draw(const Ui& ui, float width) {
     ImGui::Begin("panel", nullptr,
                  ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoScrollWithMouse |
                      ImGuiWindowFlags_NoBringToFrontOnFocus);
-    const std::string title = ui.session.title();
-    paragraph(title, ImGui::GetColorU32(ImGuiCol_Text));
-    ui.map.note("title", ui.session.is_loaded() ? title : "");
-    if (ui.session.status().compiling) {
-        ImGui::SameLine();
-        ImGui::TextDisabled("compiling…");
-    }
+    draw_title(ui);
     draw_transport(ui);
     draw_tab_bar(ui);
 
     // Each tab keeps its own scroll position.
     ImGui::BeginChild(static_cast<ImGuiID>(ui.preferences.tab) + 1, {0, -footer_height_});
-    if (ui.preferences.tab != Tab::log) draw_errors(ui);
     draw_tab(ui);
     ImGui::EndChild();
 
@@ -140,6 +171,7 @@ void Panel::draw(const Ui& ui, float width) {
     draw_footer(ui);
     footer_height_ = ImGui::GetCursorPosY() - footer_top;
     ImGui::End();
+    draw_edge(ui, width);
 }
 
 }  // namespace easel::studio

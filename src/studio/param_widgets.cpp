@@ -5,6 +5,7 @@
 
 #include "control/widget.h"
 #include "core/text.h"
+#include "studio/number_widgets.h"
 
 namespace easel::studio {
 namespace {
@@ -23,29 +24,35 @@ bool edit_color(Numbers& value) {
     return true;
 }
 
-bool edit_numbers(const Param& param, Numbers& value) {
+bool edit_number(const Param& param, double& number) {
+    const std::string shown = control::shown_text(param, number);
+    if (control::widget_for(param) != Widget::fields)
+        return slide(number, {*param.min, *param.max, param.log, shown, param.scalar});
     const bool real = is_float(param.scalar);
+    const auto speed = static_cast<float>(std::max(real ? 0.005 : 0.2, std::abs(number) / 100));
+    const std::string format = number_format(shown, number, param.scalar);
+    return ImGui::DragScalar("##value", ImGuiDataType_Double, &number, speed, nullptr, nullptr, format.c_str(),
+                             real ? ImGuiSliderFlags_NoRoundToFormat : 0);
+}
+
+bool edit_numbers(const Param& param, Numbers& value) {
     const int count = static_cast<int>(value.size());
-    const ImGuiSliderFlags exact = real ? ImGuiSliderFlags_NoRoundToFormat : 0;
-    if (control::widget_for(param) == Widget::fields) {
-        const auto speed = static_cast<float>(std::max(real ? 0.005 : 0.2, std::abs(value[0]) / 100));
-        return ImGui::DragScalarN("##value", ImGuiDataType_Double, value.data(), count, speed, nullptr, nullptr,
-                                  real ? "%.4g" : "%.0f", exact);
+    const float gap = ImGui::GetStyle().ItemInnerSpacing.x;
+    const float width = (ImGui::GetContentRegionAvail().x - gap * (count - 1)) / count;
+    bool changed = false;
+    ImGui::BeginGroup();
+    for (int i = 0; i < count; ++i) {
+        if (i > 0) ImGui::SameLine(0, gap);
+        ImGui::PushID(i);
+        ImGui::SetNextItemWidth(std::max(1.0f, width));
+        if (edit_number(param, value[i])) {
+            if (was_dragged()) value[i] = control::dragged_value(param, value[i]);
+            changed = true;
+        }
+        ImGui::PopID();
     }
-    // ImGui's own logarithmic slider cannot reach values smaller than the digits in its format.
-    const bool moves_log = param.log && count == 1 && !ImGui::GetIO().KeyCtrl && !ImGui::GetIO().WantTextInput;
-    if (!moves_log)
-        return ImGui::SliderScalarN("##value", ImGuiDataType_Double, value.data(), count, &*param.min, &*param.max,
-                                    real ? "%.4g" : "%.0f", exact);
-    double exponent = std::log(value[0]);
-    const double low = std::log(*param.min);
-    const double high = std::log(*param.max);
-    const std::string shown = real ? fmt::format("{:.3g}", value[0]) : fmt::format("{:.0f}", value[0]);
-    if (!ImGui::SliderScalar("##value", ImGuiDataType_Double, &exponent, &low, &high, shown.c_str(),
-                             ImGuiSliderFlags_NoRoundToFormat | ImGuiSliderFlags_NoInput))
-        return false;
-    value[0] = exponent >= high ? *param.max : std::exp(exponent);
-    return true;
+    ImGui::EndGroup();
+    return changed;
 }
 
 /// Both components at once, with y upwards.
@@ -60,6 +67,7 @@ bool edit_on_pad(const Ui& ui, const Param& param, Numbers& value, float left) {
         const ImVec2 pointer = ImGui::GetIO().MousePos;
         value = {std::lerp(*param.min, *param.max, double{(pointer.x - corner.x) / size.x}),
                  std::lerp(*param.max, *param.min, double{(pointer.y - corner.y) / size.y})};
+        for (double& number : value) number = control::dragged_value(param, number);
     }
     const auto place = [&](double number) {
         return static_cast<float>(std::clamp((number - *param.min) / (*param.max - *param.min), 0.0, 1.0));

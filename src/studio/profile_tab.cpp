@@ -1,10 +1,47 @@
 #include "studio/profile_tab.h"
 
+#include <algorithm>
+#include <cmath>
+
+#include "control/digits.h"
+
 namespace easel::studio {
 namespace {
 
+constexpr std::size_t graphed_frames = 120;
+
+/// From zero to a round time, with the newest on the right.
+void draw_graph(const Ui& ui, const std::string& pass, const std::vector<float>& times_ms) {
+    const double top_ms = control::scale_top(times_ms.empty() ? 0 : std::ranges::max(times_ms));
+    const std::string top = control::rounded_text(top_ms, 3) + " ms";
+    const float line = ImGui::GetTextLineHeight();
+    ImGui::Dummy({ImGui::GetContentRegionAvail().x, 3 * line});
+    ui.map.note("graph " + pass, top);
+    hint(fmt::format("The last {} frames that were shown", graphed_frames).c_str());
+    const ImVec2 low{ImGui::GetItemRectMin().x + 3.8f * line, ImGui::GetItemRectMin().y};
+    const ImVec2 high = ImGui::GetItemRectMax();
+    const auto height_of = [&](double share) {
+        return std::round(std::lerp(high.y - line / 2, low.y + line / 2, static_cast<float>(share)));
+    };
+    ImDrawList& canvas = *ImGui::GetWindowDrawList();
+    canvas.AddRectFilled(low, high, ImGui::GetColorU32(ImGuiCol_FrameBg), ImGui::GetStyle().FrameRounding);
+    for (const double share : {0.0, 0.5, 1.0})
+        canvas.AddLine({low.x, height_of(share)}, {high.x - 1, height_of(share)}, ImGui::GetColorU32(ImGuiCol_Border));
+    canvas.AddText({low.x - line / 3 - ImGui::CalcTextSize(top.c_str()).x, low.y}, dim_color, top.c_str());
+    canvas.AddText({low.x - line / 3 - ImGui::CalcTextSize("0").x, high.y - line}, dim_color, "0");
+
+    std::vector<ImVec2> points;
+    for (const float time_ms : times_ms) {
+        const auto age = static_cast<float>(times_ms.size() - 1 - points.size());
+        points.emplace_back(std::lerp(high.x - line / 4, low.x + line / 4, age / (graphed_frames - 1)),
+                            height_of(time_ms / top_ms));
+    }
+    canvas.AddPolyline(points.data(), static_cast<int>(points.size()), accent_color, ImDrawFlags_None, line / 16);
+    if (!points.empty()) canvas.AddCircleFilled(points.back(), line / 8, accent_color);
+}
+
 std::string time_text(std::optional<double> elapsed_ms) {
-    return elapsed_ms ? fmt::format("{:.3f} ms", *elapsed_ms) : "paused; Step times it";
+    return elapsed_ms ? control::duration_text(*elapsed_ms) : "paused; Step times it";
 }
 
 void draw_step(const Ui& ui, const source::StepProfile& step) {
@@ -48,27 +85,22 @@ void ProfileTab::draw(const Ui& ui) {
     histories_.resize(status.passes.size());
     const bool is_new = std::exchange(frame_, ui.session.controls().input.frame) != ui.session.controls().input.frame;
 
-    ui.fact("Presenting", fmt::format("{:.3f} ms on the host", ui.window.present_ms));
+    ui.fact("Presenting", control::duration_text(ui.window.present_ms) + " on the host");
     hint("Mapping, converting and drawing the picture, as the window's thread sees it");
     draw_specializing(ui);
     draw_tuner(ui);
     for (std::size_t i = 0; i < status.passes.size(); ++i) {
         const source::PassProfile& pass = status.passes[i];
-        History& history = histories_[i];
-        const int length = static_cast<int>(history.times_ms.size());
-        if (is_new && pass.elapsed_ms)
-            history.times_ms[std::exchange(history.next, (history.next + 1) % length)] =
-                static_cast<float>(*pass.elapsed_ms);
+        std::vector<float>& history = histories_[i];
+        if (is_new && pass.elapsed_ms) history.push_back(static_cast<float>(*pass.elapsed_ms));
+        if (history.size() > graphed_frames) history.erase(history.begin());
 
         ImGui::Separator();
         ImGui::PushID(static_cast<int>(i));
         const std::string time = pass.once ? "runs once" : time_text(pass.elapsed_ms);
         paragraph(pass.name + "  " + time, ImGui::GetColorU32(ImGuiCol_Text));
         ui.map.note("pass " + pass.name, time);
-        if (!pass.once) {
-            ImGui::PlotLines("##times", history.times_ms.data(), length, history.next, nullptr, 0, FLT_MAX,
-                             {ImGui::GetContentRegionAvail().x, ImGui::GetFontSize() * 2});
-        }
+        if (!pass.once) draw_graph(ui, pass.name, history);
         for (const source::StepProfile& step : pass.steps) draw_step(ui, step);
         ImGui::PopID();
     }

@@ -10,13 +10,8 @@ public:
     void draw(const Ui& ui);
 
 private:
-    /// The newest times, in a ring.
-    struct History {
-        std::array<float, 120> times_ms{};
-        int next = 0;
-    };
-
-    std::vector<History> histories_;
+    /// Each pass's newest times, the oldest first.
+    std::vector<std::vector<float>> histories_;
     std::weak_ptr<const source::Description> version_;
     std::int64_t frame_ = -1;
 };

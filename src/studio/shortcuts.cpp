@@ -3,15 +3,18 @@
 #define GLFW_INCLUDE_NONE
 #include <GLFW/glfw3.h>
 
+#include "studio/file_buttons.h"
+
 namespace easel::studio {
 namespace {
 
-constexpr std::array<Shortcut, 10> all{{
+constexpr std::array<Shortcut, 11> all{{
     {"Space",
      "Play or pause, unless the plugin reads keys",
      {GLFW_KEY_SPACE},
      [](const Ui& ui) { ui.session.set_playing(!ui.session.is_playing()); }},
     {".", "Step one frame", {GLFW_KEY_PERIOD}, [](const Ui& ui) { ui.session.step(); }},
+    {"Ctrl+O", "Open a file", {GLFW_KEY_O, true}, choose_file_to_open},
     {"Ctrl+R", "Reset", {GLFW_KEY_R, true}, [](const Ui& ui) { ui.session.reset(); }},
     {"Ctrl+Z",
      "Undo a move of the view or the camera",

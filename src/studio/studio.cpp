@@ -19,8 +19,8 @@ namespace easel::studio {
 namespace {
 
 /// Room for the picture at its own size, unless that is tiny or larger than most screens.
-Extent size_to_suit(Extent picture) {
-    return {panel_width + std::clamp(picture.width, 512, 1600), std::clamp(picture.height, 512, 1000)};
+Extent size_to_suit(Extent picture, int panel) {
+    return {panel + std::clamp(picture.width, 512, 1600), std::clamp(picture.height, 512, 1000)};
 }
 
 }  // namespace
@@ -31,7 +31,8 @@ Studio::Studio(control::Session& session, control::Commands commands, StudioOpti
       options_(std::move(options)),
       preferences_(options_.preferences ? *options_.preferences : control::Preferences::load()),
       fits_picture_(session.status().fixed_size.has_value()),
-      window_("Kernel Easel", fits_picture_ ? size_to_suit(*session.status().fixed_size) : preferences_.window),
+      window_("Kernel Easel", fits_picture_ ? size_to_suit(*session.status().fixed_size, preferences_.panel_width)
+                                            : preferences_.window),
       debug_log_(std::getenv("EASEL_GL_DEBUG") != nullptr ? std::optional<gl::DebugLog>(std::in_place) : std::nullopt),
       events_(window_),
       gui_(window_),
@@ -94,9 +95,10 @@ bool Studio::wait_for_events() {
 }
 
 gl::Rectangle Studio::picture_area(Extent framebuffer) const {
-    const int panel = preferences_.panel
-                          ? std::min(framebuffer.width * 2 / 3, static_cast<int>(panel_width * window_.content_scale()))
-                          : 0;
+    const int panel =
+        preferences_.panel
+            ? std::min(framebuffer.width * 2 / 3, static_cast<int>(preferences_.panel_width * window_.content_scale()))
+            : 0;
     return {panel, 0, framebuffer.width - panel, framebuffer.height};
 }
 
@@ -162,21 +164,61 @@ void Studio::draw_picture(const Ui& ui, gl::Rectangle area) {
     status_.present_ms += (accept_ms_ + clock.elapsed_ms() - status_.present_ms) / 8;
 }
 
+void Studio::handle_keys(const Ui& ui) {
+    for (const KeyPress press : std::exchange(events_.presses, {})) {
+        if (press.key == GLFW_KEY_ESCAPE) chooser_.cancel();
+        if (!chooser_.is_open() || press == KeyPress{GLFW_KEY_Q, true}) handle_key(ui, press);
+    }
+}
+
 void Studio::draw(Extent framebuffer) {
     const gl::Rectangle area = picture_area(framebuffer);
     const auto announce = [this](const std::string& text) { overlay_.announce(text); };
     const Ui ui{commands_, session_, preferences_, status_, requests_, map_, announce, options_.draw_own_widgets};
     gui_.begin_frame();
-    for (const KeyPress press : std::exchange(events_.presses, {})) handle_key(ui, press);
+    status_.scale = gui_.scale();
+    handle_keys(ui);
     const float left = static_cast<float>(area.x) / ImGui::GetIO().DisplayFramebufferScale.x;
     panel_.draw(ui, left);
     overlay_.draw(ui, left);
+    chooser_.draw(ui);
     draw_picture(ui, area);
     map_.end_frame();
     gui_.end_frame();
 }
 
+control::FileRequest Studio::picture_request() {
+    const auto save_to = [this](const fs::path& file) {
+        feed_.capture([file](const HostArray& pixels) { write_array(file, pixels); });
+        return "Saved " + file.string();
+    };
+    return {.title = "Save the picture",
+            .purpose = control::FileRequest::Purpose::save,
+            .extensions = {".png", ".jpg", ".jpeg"},
+            .name = session_.file_stem() + ".png",
+            .act = save_to};
+}
+
+void Studio::serve_opening() {
+    const auto tell = [this](const std::string& outcome) {
+        overlay_.announce(outcome);
+        lively_frames_ = 4;
+    };
+    if (const std::optional<std::string> outcome = chooser_.carry_out()) tell(*outcome);
+    if (const auto index = std::exchange(requests_.go_back, std::nullopt)) tell(commands_.go_back(session_, *index));
+    if (const auto index = std::exchange(requests_.close_kept, std::nullopt)) commands_.close_kept(session_, *index);
+    if (std::exchange(requests_.close_all_kept, false)) {
+        while (!commands_.kept().empty()) commands_.close_kept(session_, 0);
+    }
+    if (!requests_.open.empty()) tell(commands_.open_demo(session_, std::exchange(requests_.open, "")));
+    if (!requests_.open_file.empty()) tell(commands_.open_file(session_, std::exchange(requests_.open_file, {})));
+    for (const std::string& file : std::exchange(events_.dropped_files, {})) {
+        if (commands_.drop_file) tell(commands_.drop_file(session_, file));
+    }
+}
+
 void Studio::serve_requests() {
+    if (std::exchange(requests_.save_picture_as, false)) requests_.choose_file = picture_request();
     if (std::exchange(requests_.toggle_full_screen, false)) placement_.toggle_full_screen();
     const auto save = [this](const HostArray& pixels) {
         const fs::path file = unused_path(session_.file_stem(), ".png");
@@ -193,10 +235,7 @@ void Studio::serve_requests() {
         }
         if (const fs::path preset = std::exchange(requests_.preset, {}); !preset.empty())
             overlay_.announce(session_.load_preset(preset));
-        if (!requests_.open.empty()) commands_.open_demo(session_, std::exchange(requests_.open, ""));
-        for (const std::string& file : std::exchange(events_.dropped_files, {})) {
-            if (commands_.open_file) overlay_.announce(commands_.open_file(session_, file));
-        }
+        serve_opening();
     } catch (const std::runtime_error& error) {
         overlay_.announce(error.what());
         session_.log().add_message(error.what());

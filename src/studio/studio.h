@@ -3,6 +3,7 @@
 #include "gl/context.h"
 #include "gui/gui.h"
 #include "studio/events.h"
+#include "studio/file_chooser.h"
 #include "studio/options.h"
 #include "studio/overlay.h"
 #include "studio/panel.h"
@@ -29,7 +30,10 @@ private:
     void take_picture();
     void draw(Extent framebuffer);
     void draw_picture(const Ui& ui, gl::Rectangle area);
+    void handle_keys(const Ui& ui);
     void serve_requests();
+    void serve_opening();
+    [[nodiscard]] control::FileRequest picture_request();
     [[nodiscard]] gl::Rectangle picture_area(Extent framebuffer) const;
 
     control::Session& session_;
@@ -45,6 +49,7 @@ private:
     PictureFeed feed_;
     Panel panel_;
     Overlay overlay_;
+    FileChooser chooser_;
     WidgetMap map_;
     WindowStatus status_;
     Requests requests_;

@@ -1,5 +1,7 @@
 #include "studio/ui.h"
 
+#include <algorithm>
+
 #include "core/text.h"
 
 namespace easel::studio {
@@ -12,6 +14,23 @@ void start_value_column(float row_start) {
         ImGui::SameLine();
         ImGui::SetCursorPosX(row_start + label_width());
     }
+}
+
+enum class Cut : std::uint8_t { start, end };
+
+std::string cut_to(std::string text, float room, Cut cut) {
+    const auto width_of = [](const std::string& each) { return ImGui::CalcTextSize(each.c_str()).x; };
+    const auto continues_letter = [](char byte) { return (static_cast<unsigned char>(byte) & 0xC0U) == 0x80U; };
+    if (width_of(text) <= room) return text;
+    while (!text.empty() && width_of(text + "…") > room) {
+        if (cut == Cut::start) {
+            text.erase(text.begin(), std::find_if_not(text.begin() + 1, text.end(), continues_letter));
+        } else {
+            while (text.size() > 1 && continues_letter(text.back())) text.pop_back();
+            text.pop_back();
+        }
+    }
+    return cut == Cut::start ? "…" + text : text + "…";
 }
 
 }  // namespace
@@ -28,8 +47,9 @@ bool Ui::checkbox(const char* label, bool& value) const {
     return changed;
 }
 
-bool Ui::choose(const char* label, int& index, const std::vector<std::string>& choices) const {
+bool Ui::choose(const char* label, int& index, const std::vector<std::string>& choices, float spare_width) const {
     label_row(label);
+    if (spare_width > 0) ImGui::SetNextItemWidth(-spare_width);
     ImGui::PushID(label);
     const int before = index;
     if (ImGui::BeginCombo("##choice", choices.at(index).c_str(), ImGuiComboFlags_HeightLarge)) {
@@ -77,6 +97,22 @@ void paragraph(std::string_view text, ImU32 color) {
     ImGui::PopTextWrapPos();
     ImGui::PopStyleColor();
 }
+
+bool list_row(const ListRow& row) {
+    const ImVec2 corner = ImGui::GetCursorScreenPos();
+    const bool is_clicked =
+        ImGui::Selectable("##row", row.is_selected, ImGuiSelectableFlags_DontClosePopups, {row.width, 0});
+    const float gap = ImGui::GetFontSize();
+    const float least_detail = std::min(ImGui::CalcTextSize(row.detail.c_str()).x, row.width / 2);
+    const std::string text = cut_to(row.text, row.width - least_detail - gap, Cut::end);
+    const std::string detail = cut_to(row.detail, row.width - ImGui::CalcTextSize(text.c_str()).x - gap, Cut::start);
+    ImDrawList& canvas = *ImGui::GetWindowDrawList();
+    canvas.AddText(corner, row.color, text.c_str());
+    canvas.AddText({corner.x + row.width - ImGui::CalcTextSize(detail.c_str()).x, corner.y}, dim_color, detail.c_str());
+    return is_clicked;
+}
+
+void short_line(const std::string& text, float room) { ImGui::TextUnformatted(cut_to(text, room, Cut::end).c_str()); }
 
 void divider() {
     ImGui::Spacing();

@@ -1,6 +1,7 @@
 """Each group of the panel's controls, driven with the pointer and judged by its effect."""
 
 import os
+import re
 import shlex
 import time
 from pathlib import Path
@@ -205,6 +206,7 @@ def test_the_inspector_and_the_profiler(easel, open_window):
     shows(1, 1, [128, 0, 64])
     window.expect("pass fill", "runs once")
     eventually(lambda: float(window.widget("pass show").value.split()[0]) > 0, "the pass's time")
+    assert re.fullmatch(r"[0.]*[125]0* ms", window.widget("graph show").value)
     window.expect("Launch", "3x9 blocks of 32x8")
     assert ("Uses" in window.widgets()) == (easel.backend == "cuda")
     window.press("Tune launches")

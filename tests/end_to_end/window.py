@@ -110,8 +110,11 @@ class Window:
         return (self.pixels()[:, :PANEL_WIDTH] == color).all(axis=-1)
 
     def shows_error(self):
-        panel = self.pixels()[:, :PANEL_WIDTH]
-        return ((panel[..., 0] - panel[..., 1] > 70) & (abs(panel[..., 1] - panel[..., 2]) < 16)).sum() > 50
+        """Whether the heading of an error is drawn, in its colour."""
+        if not (heading := self.widgets().get("problem")):
+            return False
+        area = self.pixels()[heading.top : heading.bottom, heading.left : heading.right]
+        return ((area[..., 0] - area[..., 1] > 70) & (abs(area[..., 1] - area[..., 2]) < 16)).sum() > 50
 
     def sliders(self):
         """The centre of each slider's grab, from the top."""
@@ -160,6 +163,18 @@ class Window:
         self.click(self.widget(name).at(0.3, 0.5))
         self.act("keydown", "a")
         self.act("keyup", "a", "keyup", "ctrl")
+        self.act("type", text)
+        self.enter()
+
+    def with_control(self, key):
+        self.act("windowfocus", self.id)
+        self.act("keydown", "ctrl", "keydown", key)
+        self.act("keyup", key, "keyup", "ctrl")
+
+    def submit(self, text):
+        """Types over the name in the file chooser."""
+        self.widget("file name")
+        self.with_control("a")
         self.act("type", text)
         self.enter()
 
