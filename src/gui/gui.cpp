@@ -4,11 +4,7 @@
 #include <backends/imgui_impl_opengl3.h>
 #include <imgui.h>
 
-#include "core/embedded.h"
-
-namespace easel {
-std::span<const EmbeddedFile> font_files();
-}
+#include "figure/font.h"
 
 namespace easel::gui {
 namespace {
@@ -58,7 +54,7 @@ void add_built_in_font(ImFontConfig config) {
     // Latin, Greek, punctuation and the mathematical signs that help texts use.
     static constexpr ImWchar ranges[] = {0x20,   0x17F,  0x370,  0x3FF, 0x2010,
                                          0x2026, 0x2190, 0x2265, 0};  // NOLINT(modernize-avoid-c-arrays)
-    const std::string_view font = font_files()[0].contents;
+    const std::string_view font = figure::font_file();
     config.FontDataOwnedByAtlas = false;
     ImGui::GetIO().Fonts->AddFontFromMemoryTTF(const_cast<char*>(font.data()), static_cast<int>(font.size()),
                                                config.SizePixels, &config, ranges);
@@ -68,11 +64,11 @@ void add_built_in_font(ImFontConfig config) {
 void load_fonts(float scale) {
     ImFontConfig config;
     config.SizePixels = font_size * scale;
-    font_files().empty() ? add_own_font(config.SizePixels) : add_built_in_font(config);
+    figure::font_file().empty() ? add_own_font(config.SizePixels) : add_built_in_font(config);
     config.SizePixels = fixed_font_size * scale;
     config.MergeMode = true;
     add_own_font(config.SizePixels);
-    if (!font_files().empty()) add_built_in_font(config);
+    if (!figure::font_file().empty()) add_built_in_font(config);
 }
 
 }  // namespace
