@@ -13,7 +13,8 @@ namespace easel {
 /// What a file does not say about itself.
 struct ReadOptions {
     /// A raw file's element type, over the one in its name. A normalized format also makes the 8- or 16-bit unsigned
-    /// values of a `.npy` file stand for 0..1. Nothing is converted: see HostArray::converted.
+    /// values of a `.npy`, NRRD or TIFF file stand for 0..1, and one with colours makes a grey TIFF a picture. Nothing
+    /// is converted: see HostArray::converted.
     std::optional<Format> format;
     /// A raw file's shape, over the one in its name. Other files must agree with it, and it settles whether an array's
     /// last axis is its channels.
@@ -38,11 +39,17 @@ struct ReadResult {
     std::vector<std::string> notes;
     /// Whether a still picture held one grey channel and no alpha, which `array` repeats in red, green and blue.
     bool is_grey = false;
+    /// The distance between neighbouring elements along each axis, x first. Empty if the file does not say.
+    std::vector<double> spacing;
+    /// The unit of each `spacing`, such as `mm`, or an empty text.
+    std::vector<std::string> units;
 };
 
 /// Reads a file in its own type, with row 0 first. Its content decides how, where it can. Throws Error.
 ///  - PNG, JPEG, WebP, BMP, TGA, PPM, PGM and PBM give `rgba8` or `rgba16`, and EXR `rgba32f`. No gamma is applied.
-///  - `.npy` and raw files give their element type.
+///  - `.npy`, NRRD and raw files give their element type. So does a TIFF, whose pages are the slices of a volume.
+///  - `file.npz:name` gives one array of an archive. The name may be left out if there is no other.
+///  - `slice_%03d.png` gives a volume, with a slice from each file that is numbered so.
 ///  - Tables (CSV, TSV) and Matrix Market files give doubles.
 /// Any of them may be packed with gzip or bzip2. A video or a GIF gives its first frame, by way of ffmpeg.
 [[nodiscard]] ReadResult read_array(const std::filesystem::path& path, const ReadOptions& options = {});

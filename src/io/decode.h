@@ -3,13 +3,17 @@
 #include <string_view>
 
 #include "easel/host_array.h"
+#include "io/channels.h"
+#include "io/data_name.h"
 #include "io/input.h"
 #include "io/video_index.h"
 
 namespace easel::io {
 
+class ZipArchive;
+
 /// For messages.
-inline constexpr std::string_view picture_formats = "PNG, JPEG, WebP, BMP, TGA, PPM, PGM, PBM, EXR, GIF";
+inline constexpr std::string_view picture_formats = "PNG, JPEG, WebP, BMP, TGA, PPM, PGM, PBM, EXR, TIFF, GIF";
 
 // Each throws Error for a file that is damaged or past the limit.
 
@@ -17,12 +21,20 @@ inline constexpr std::string_view picture_formats = "PNG, JPEG, WebP, BMP, TGA, 
 [[nodiscard]] HostArray decode_jpeg(Input& input);
 [[nodiscard]] HostArray decode_exr(Input& input);
 [[nodiscard]] HostArray decode_npy(Input& input);
+/// `folder` is where a detached header's data is looked for.
+[[nodiscard]] ReadResult decode_nrrd(Input& input, const fs::path& folder);
+
+/// These two do not use `input.bytes`. With no `name`, the archive must hold just one array.
+[[nodiscard]] HostArray decode_npz(Input& input, const ZipArchive& archive, const std::string& name);
+[[nodiscard]] ReadResult read_stack(Input& input, const NumberedFiles& stack);
 
 /// Each of these takes only a file that its test has passed.
 [[nodiscard]] HostArray decode_webp(Input& input);
 [[nodiscard]] HostArray decode_bmp(Input& input);
 [[nodiscard]] HostArray decode_tga(Input& input);
 [[nodiscard]] HostArray decode_netpbm(Input& input);
+[[nodiscard]] ReadResult decode_tiff(Input& input);
+[[nodiscard]] bool is_tiff(std::string_view bytes);
 [[nodiscard]] bool is_webp(std::string_view bytes);
 [[nodiscard]] bool is_bmp(std::string_view bytes);
 /// A TGA has no signature at its start, so it needs its extension or its optional footer.
@@ -50,8 +62,8 @@ struct RawDescription {
 [[nodiscard]] RawDescription describe_raw(std::string_view file_name, const ReadOptions& options);
 [[nodiscard]] HostArray decode_raw(Input& input, const RawDescription& raw);
 
-/// If `input.bytes` are a gzip or bzip2 stream, replaces them with its contents.
-void unpack(Input& input);
+/// If `input.bytes` are a gzip or bzip2 stream, replaces them with its contents and returns true.
+bool unpack(Input& input);
 
 /// Whether `bytes` start like text in UTF-8, UTF-16, UTF-32 or a code page.
 [[nodiscard]] bool looks_like_text(std::string_view bytes);

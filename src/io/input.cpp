@@ -102,6 +102,21 @@ std::optional<std::uint64_t> parse_count(std::string_view text) {
     return value;
 }
 
+std::string unit_text(std::string_view text) {
+    constexpr std::size_t longest = 24;
+    // A file's encoding is unknown. Only the micro sign is common, in Latin-1, in UTF-8 or as the Greek letter.
+    const std::string plain = replace_all(replace_all(trim(text), "\xC2\xB5", "\xB5"), "\xCE\xBC", "\xB5");
+    std::string unit;
+    for (const char c : plain.substr(0, longest)) {
+        if (c == '\xB5') {
+            unit += "µ";
+        } else {
+            unit += c >= ' ' && c <= '~' ? c : '?';
+        }
+    }
+    return unit;
+}
+
 std::string excerpt(std::string_view text) {
     constexpr std::size_t longest = 40;
     std::string shown(text.substr(0, longest));

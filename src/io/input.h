@@ -54,6 +54,9 @@ struct Input {
 /// The whole of `text` as a number of things: digits only.
 [[nodiscard]] std::optional<std::uint64_t> parse_count(std::string_view text);
 
+/// A unit as a file spells it, made short and safe to print.
+[[nodiscard]] std::string unit_text(std::string_view text);
+
 /// The start of a piece of a file, quoted and safe to print.
 [[nodiscard]] std::string excerpt(std::string_view text);
 

@@ -139,14 +139,6 @@ void copy_items(const Header& header, std::byte* to) {
     }
 }
 
-/// A file cannot say that its integers stand for 0..1, but the caller's format can.
-Encoding encoding_of(Format stored, const std::optional<Format>& wanted) {
-    if (!wanted || wanted->encoding == Encoding::plain) return Encoding::plain;
-    if (stored.scalar != Scalar::u8 && stored.scalar != Scalar::u16) return Encoding::plain;
-    const bool same = stored.scalar == wanted->scalar && stored.channels == wanted->channels;
-    return same ? wanted->encoding : Encoding::normalized;
-}
-
 }  // namespace
 
 std::string NpyDescription::text() const {

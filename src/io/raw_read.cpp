@@ -55,8 +55,8 @@ std::size_t bytes_per_element(const Shape& shape, std::size_t size_bytes) {
     const std::string hint =
         count > 1 && side * side * side == count ? fmt::format(" (its length fits {0}x{0}x{0})", side) : "";
     input.refuse(
-        "it is not a picture ({}), .npy, Matrix Market or a table; if it is {} bytes of raw data, set `size`{} and "
-        "`format`, or name it like skull_256x256x128_uint8.raw",
+        "it is not a picture ({}), .npy, .npz, NRRD, Matrix Market or a table; if it is {} bytes of raw data, set "
+        "`size`{} and `format`, or name it like skull_256x256x128_uint8.raw",
         picture_formats, input.bytes.size(), hint);
 }
 

@@ -1,11 +1,14 @@
 #include <algorithm>
 #include <array>
+#include <fstream>
 
 #include "core/files.h"
 #include "core/text.h"
 #include "easel/io.h"
 #include "io/decode.h"
+#include "io/nrrd_header.h"
 #include "io/video_reader.h"
+#include "io/zip_archive.h"
 
 namespace easel {
 namespace {
@@ -28,12 +31,10 @@ struct Unsupported {
     std::string_view signature;
     std::string_view advice;
 };
-constexpr std::array<Unsupported, 8> unsupported{{
-    {"PK\x03\x04", "a ZIP archive, such as .npz or .xlsx; save one array as .npy, or one sheet as CSV"},
+constexpr std::array<Unsupported, 6> unsupported{{
     {"\xD0\xCF\x11\xE0", "an Office document; save one sheet as CSV"},
     {"\x89HDF", "an HDF5 file; save one array as .npy"},
     {"MATLAB 5.0 MAT", "a MATLAB file; save one matrix as CSV"},
-    {"NRRD000", "an NRRD file; save it as .npy"},
     {"GIF87a", "a packed GIF; unpack it"},
     {"GIF89a", "a packed GIF; unpack it"},
     {"\xFD\x37zXZ", "packed with xz; unpack it, or use gzip or bzip2"},
@@ -47,10 +48,6 @@ struct OtherPicture {
     std::string_view extension;  ///< Needed too, if the signature could start something else.
 };
 constexpr auto other_pictures = std::to_array<OtherPicture>({
-    {"a TIFF", "II*\0"sv},
-    {"a TIFF", "MM\0*"sv},
-    {"a TIFF", "II+\0"sv},
-    {"a TIFF", "MM\0+"sv},
     {"a Radiance picture", "#?RADIANCE"},
     {"a Radiance picture", "#?RGBE"},
     {"a HEIC", "ftyphei", 4},
@@ -146,6 +143,8 @@ ReadResult decode(io::Input& input, const fs::path& path) {
     for (const Reader& reader : readers) {
         if (input.bytes.starts_with(reader.signature)) return {reader.decode(input), reader.is_image};
     }
+    if (input.bytes.starts_with(io::nrrd_signature)) return decode_nrrd(input, path.parent_path());
+    if (input.bytes.starts_with("PK\x03\x04")) return {decode_npz(input, io::ZipArchive(input.name, input.bytes), "")};
     for (const auto& [signature, advice] : unsupported) {
         if (input.bytes.starts_with(signature)) input.refuse("it is {}", advice);
     }
@@ -154,23 +153,45 @@ ReadResult decode(io::Input& input, const fs::path& path) {
     // These signatures are too short or too many to overrule a raw file's stated length, whatever its extension.
     const bool may_be_picture = called_picture || !raw.fits(input.bytes.size());
     if (may_be_picture) {
+        if (io::is_tiff(input.bytes)) return decode_tiff(input);
         if (io::is_webp(input.bytes)) return {decode_webp(input), true};
         if (io::is_bmp(input.bytes)) return {decode_bmp(input), true};
         if (io::is_tga(input.bytes, extension)) return {decode_tga(input), true};
         refuse_other_pictures(input, extension);
     }
+    if (is_one_of(extension, {".nrrd", ".nhdr"}) && !raw.fits(input.bytes.size()))
+        input.refuse("it does not start as a {} file does, with a line such as NRRD0004 in plain ASCII", extension);
     const bool is_netpbm = may_be_picture && io::is_netpbm(input.bytes);
     const bool stated_raw = (called_raw && !raw.shape.empty()) || (raw.named && raw.fits(input.bytes.size()));
     if (called_text || (!stated_raw && io::looks_like_text(input.bytes))) {
         return is_netpbm ? decode_netpbm_or_text(input, extension) : decode_text(input, extension);
     }
     if (is_netpbm) return {decode_netpbm(input), true};
-    if (is_one_of(extension, {".png", ".jpg", ".jpeg", ".exr", ".npy"}) ||
+    if (is_one_of(extension, {".png", ".jpg", ".jpeg", ".exr", ".npy", ".npz"}) ||
         (called_picture && !raw.fits(input.bytes.size()))) {
         input.refuse("it does not start as a {} file does, or as any other that can be read; it may be cut short",
                      extension);
     }
     return {decode_raw(input, raw)};
+}
+
+bool starts_as_zip(const fs::path& path) {
+    if (std::error_code ignored; !fs::is_regular_file(path, ignored)) return false;
+    std::string start(2, '\0');
+    std::ifstream(path, std::ios::binary).read(start.data(), std::ssize(start));
+    return start == "PK";
+}
+
+ReadResult read_named(io::Input& input, const fs::path& path) {
+    if (const auto stack = io::numbered_files(path)) return read_stack(input, *stack);
+    // Only the array that is wanted is taken from the disk, so the archive may be of any size.
+    if (const auto array = io::archived_array(path)) {
+        input.name = shown_path(array->archive);
+        return {decode_npz(input, io::ZipArchive(array->archive), array->name)};
+    }
+    if (extension_of(path) == ".npz" && starts_as_zip(path)) return {decode_npz(input, io::ZipArchive(path), "")};
+    input.bytes = read_file(path, input.options.limit_bytes);
+    return decode(input, path);
 }
 
 }  // namespace
@@ -194,8 +215,7 @@ ReadResult read_array(const fs::path& path, const ReadOptions& options) {
             if (video.count > 1) input.note("only the first of its {} frames is read", video.count);
             return {io::VideoReader(video).read(0), true, std::move(input.notes)};
         }
-        input.bytes = read_file(path, options.limit_bytes);
-        ReadResult result = decode(input, path);
+        ReadResult result = read_named(input, path);
         result.notes = std::move(input.notes);
         result.is_grey = input.is_grey;
         return result;

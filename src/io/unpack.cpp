@@ -77,12 +77,15 @@ std::string unpacked(Input& input) {
 
 }  // namespace
 
-void unpack(Input& input) {
+bool unpack(Input& input) {
     if (Gzip::starts(input.bytes)) {
         input.bytes = unpacked<Gzip>(input);
     } else if (Bzip2::starts(input.bytes)) {
         input.bytes = unpacked<Bzip2>(input);
+    } else {
+        return false;
     }
+    return true;
 }
 
 }  // namespace easel::io
