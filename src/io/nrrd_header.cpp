@@ -34,6 +34,7 @@ NrrdHeader::NrrdHeader(const Input& input) : input_(input) {
         const std::string_view line = trim(bytes.substr(size_bytes_, end - size_bytes_));
         size_bytes_ = std::min(end + 1, bytes.size());
         if (number == 1) {
+            if (contains(line, "\r")) input.refuse("its lines end in CR alone; NRRD needs LF or CRLF");
             const std::string_view version = line.substr(std::min(line.size(), nrrd_signature.size()));
             if (version.size() != 1 || version < "1" || version > "5")
                 input.refuse_at(1, "it starts with {}; NRRD0001 to NRRD0005 can be read", excerpt(line));

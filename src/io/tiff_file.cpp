@@ -123,7 +123,8 @@ std::string TiffFile::take_complaint() {
 
 void TiffFile::hear(bool is_error, const char* format, std::va_list arguments) {
     std::string& kept = is_error ? error_ : warning_;
-    if (!kept.empty()) return;
+    // An old way of packing draws a warning, and is read correctly.
+    if (!kept.empty() || (!is_error && contains(lowercase(format), "old-style"))) return;
     std::array<char, 256> text{};
     std::vsnprintf(text.data(), text.size(), format, arguments);
     kept = replace_all(text.data(), "TIFF: ", "");

@@ -126,8 +126,11 @@ TiffPage describe_page(const Input& input, const TiffFile& file) {
 
 Format page_format(const Input& input, const TiffFile& file, const TiffPage& page) {
     if (page.needs_conversion()) {
-        if (std::array<char, 1024> reason{}; TIFFRGBAImageOK(file.get(), reason.data()) == 0)
-            input.refuse("its colours are not read, so save it as grey or RGB; libtiff says: {}", reason.data());
+        TIFFRGBAImage converter{};
+        if (std::array<char, 1024> reason{}; TIFFRGBAImageBegin(&converter, file.get(), 1, reason.data()) == 0)
+            input.refuse("its kind of colour is not read at {} bits, so save it as grey or RGB; libtiff says: {}",
+                         page.bits, reason.data());
+        TIFFRGBAImageEnd(&converter);
         return rgba8;
     }
     using enum Scalar;
