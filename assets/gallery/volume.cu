@@ -34,7 +34,7 @@ args = { n = "bricks.count" }
 
 [[passes]]
 kernel = "march"
-args = { voxels = "volume.size", grid = "bricks.size" }
+args = { voxels = "volume.size", grid = "bricks.size", spacing = [1, 1, 1] }
 */
 #include <easel/kernel.h>
 
@@ -72,14 +72,15 @@ __device__ float2 cross_box(float3 origin, float3 direction, float3 low, float3 
 
 __device__ float3 march(int2 at, float2 uv, int2 size, Camera camera, cudaTextureObject_t volume, float3 voxels,
                         const float2* bricks, int3 grid, const float2* limits, const float3* screen, int sample,
-                        float density, float cutoff, int shells, float cut, int steps) {
+                        float density, float cutoff, int shells, float cut, int steps, float3 spacing) {
     // Each frame starts its rays at other depths, and the frames are averaged until the grain is gone.
     const float3 so_far = screen[at.y * size.x + at.x];
     if (sample >= 64) return so_far;
     const float jitter = fract(Random::seeded(at.x, at.y).uniform() + 0.618034f * sample);
 
     // The box is centred, and its longest side runs from -1 to 1. Row 0 is on top.
-    const float3 corner = voxels / fmaxf(voxels.x, fmaxf(voxels.y, voxels.z));
+    const float3 sides = voxels * spacing;
+    const float3 corner = sides / fmaxf(sides.x, fmaxf(sides.y, sides.z));
     const float2 range = limits[0];
     const float3 scale = float3{0.5f, -0.5f, 0.5f} / corner;
     const auto is_clear = [&](float3 p) {

@@ -4,6 +4,8 @@
 
 #include "compile/assets.h"
 #include "core/text.h"
+#include "engine/data_file.h"
+#include "io/data_name.h"
 #include "plugin/settings.h"
 
 namespace easel::engine {
@@ -26,7 +28,9 @@ fs::path find_plugin(const std::string& path_or_name) {
     std::error_code ignored;
     const bool is_name = !path.has_extension() && !path.has_parent_path();
     if (!is_name) {
-        if (!fs::exists(path, ignored)) fail("cannot read {}: there is no such file", path_or_name);
+        const auto exists = [&](const fs::path& file) { return fs::exists(file, ignored); };
+        if (!exists(path) && !(is_data_file(path) && std::ranges::any_of(io::files_behind(path), exists)))
+            fail("cannot read {}: there is no such file", path_or_name);
         return fs::absolute(path).lexically_normal();
     }
     std::vector<std::string> names;

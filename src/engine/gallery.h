@@ -17,7 +17,8 @@ struct GalleryItem {
 /// The plugins that come with the program, by name.
 [[nodiscard]] std::vector<GalleryItem> gallery();
 
-/// The file that a path or a gallery name stands for; a file wins. Throws Error, with the nearest name, if neither.
+/// The plugin or data file that a path or a gallery name stands for; a file wins. Throws Error, with the nearest name,
+/// if neither.
 [[nodiscard]] std::filesystem::path find_plugin(const std::string& path_or_name);
 
 }  // namespace easel::engine

@@ -11,7 +11,9 @@
 #include "core/hash.h"
 #include "core/stopwatch.h"
 #include "core/text.h"
+#include "engine/data_file.h"
 #include "engine/entry_points.h"
+#include "io/data_name.h"
 
 namespace easel::engine {
 
@@ -83,9 +85,14 @@ private:
 };
 
 plugin::Settings read_settings(const Request& request) {
+    if (is_data_file(request.file)) return open_data_file(request.file, request.overrides).settings;
     plugin::Settings settings = plugin::read_settings(request.file);
     plugin::apply(request.overrides, settings);
     return settings;
+}
+
+plugin::Language requested_language(const Request& request) {
+    return is_data_file(request.file) ? plugin::Language::cuda : read_settings(request).code.language;
 }
 
 Loader::Stamp Loader::stamp_of(const std::filesystem::path& file) {
@@ -97,6 +104,13 @@ Loader::Stamp Loader::stamp_of(const std::filesystem::path& file) {
 Loader::Stamp Loader::watch(const std::filesystem::path& file) {
     const std::lock_guard lock(watched_mutex_);
     return watched_.try_emplace(file, stamp_of(file)).first->second;
+}
+
+std::vector<Loader::Stamp> Loader::watch_data(const std::filesystem::path& name) {
+    // This comes first, as a header says which the other files are.
+    std::vector<Stamp> stamps{watch(name)};
+    for (const std::filesystem::path& file : io::files_behind(name)) stamps.push_back(watch(file));
+    return stamps;
 }
 
 bool Loader::is_stale() const {
@@ -132,14 +146,24 @@ compile::IsAbandoned Loader::when_saved_again(const compile::Sources& sources) {
     };
 }
 
+plugin::Settings Loader::load_settings(std::vector<std::string>& guesses) {
+    watch(request_.file);
+    if (!is_data_file(request_.file)) return read_settings(request_);
+    watch_data(data_input(request_.file, request_.overrides).file);
+    OpenedData opened = open_data_file(request_.file, request_.overrides);
+    inputs_[data_input_name] = {.contents = std::move(opened.contents)};
+    guesses.push_back(std::move(opened.guess));
+    return std::move(opened.settings);
+}
+
 const InputContents& Loader::input_for(const plugin::ResourceSettings& resource) {
     const std::string recipe = fmt::format(
         "{} {} {} {} {} {} {} {}", resource.role == plugin::Role::input, resource.rescale, resource.file.string(),
         resource.format ? resource.format->name() : "", resource.size ? resource.size->toml() : "",
         resource.delimiter.value_or(' '), resource.skip_rows.value_or(-1), resource.skip_columns.value_or(-1));
-    const Stamp stamp = watch(resource.file);
+    const std::vector<Stamp> stamps = watch_data(resource.file);
     Input& input = inputs_[resource.name];
-    if (input.recipe != recipe || input.stamp != stamp) input = {recipe, stamp, read_input(resource)};
+    if (input.recipe != recipe || input.stamps != stamps) input = {recipe, stamps, read_input(resource)};
     return input.contents;
 }
 
@@ -189,8 +213,8 @@ Loader::Reloaded Loader::load(Builds builds) {
         const std::lock_guard lock(watched_mutex_);
         for (auto& [file, stamp] : watched_) stamp = stamp_of(file);
     }
-    watch(request_.file);
-    plugin::Settings settings = read_settings(request_);
+    std::vector<std::string> guesses;
+    plugin::Settings settings = load_settings(guesses);
     compile::Sources sources = watch_sources(settings.code);
     sources.is_abandoned = when_saved_again(sources);
     editable_sources_ = std::ranges::any_of(sources.files, is_editable) ? std::optional(sources) : std::nullopt;
@@ -202,6 +226,8 @@ Loader::Reloaded Loader::load(Builds builds) {
     for (const plugin::ResourceSettings& resource : settings.resources) {
         if (resource.bound) {
             layouts[resource.name] = {*resource.bound};
+        } else if (is_data_file(request_.file) && resource.name == data_input_name) {
+            layouts[resource.name] = inputs_.at(resource.name).contents.file;
         } else if (resource.role == plugin::Role::input || !resource.file.empty()) {
             layouts[resource.name] = input_for(resource).file;
         }
@@ -209,7 +235,8 @@ Loader::Reloaded Loader::load(Builds builds) {
     // An input that is gone must not keep its memory, or its decoder.
     std::erase_if(inputs_, [&](const auto& entry) { return !layouts.contains(entry.first); });
 
-    const auto build_as = [&](const plugin::Settings& chosen, const Notes& notes) {
+    const auto build_as = [&](const plugin::Settings& chosen, Notes notes) {
+        notes.guesses.insert(notes.guesses.begin(), guesses.begin(), guesses.end());
         sources.code.calls = chosen.code.calls;
         return plan_and_build(chosen, sources, layouts, notes, builds);
     };

@@ -12,7 +12,7 @@ namespace easel::engine {
 
 /// A plugin as the user asked for it.
 struct Request {
-    std::filesystem::path file;
+    std::filesystem::path file;  ///< Or a data file, which a built-in plugin then shows.
     plugin::Overrides overrides;
     plugin::ScreenStorage storage = plugin::ScreenStorage::exact;
 };
@@ -41,7 +41,9 @@ struct CompiledPlugin {
     }
 };
 
+/// Both throw Error. The settings for a data file depend on what it holds, so the first reads all of it.
 [[nodiscard]] plugin::Settings read_settings(const Request& request);
+[[nodiscard]] plugin::Language requested_language(const Request& request);
 
 /// Loads one plugin, again and again as its files change. One thread at a time may use it. The jobs that it hands out
 /// may run on another meanwhile, and it must outlive them.
@@ -82,7 +84,7 @@ private:
     using Stamp = std::array<std::int64_t, 4>;
     struct Input {
         std::string recipe;
-        Stamp stamp;
+        std::vector<Stamp> stamps;
         InputContents contents;
     };
 
@@ -111,7 +113,11 @@ private:
     static Stamp stamp_of(const std::filesystem::path& file);
     /// A file keeps its first stamp of a load, as a later one would hide a save made since it was first read.
     Stamp watch(const std::filesystem::path& file);
+    /// The same for every file that an input of this name is read from.
+    std::vector<Stamp> watch_data(const std::filesystem::path& name);
     compile::Sources watch_sources(const plugin::Code& code);
+    /// For a data file: reads it into its input, and says in `guesses` how it is shown.
+    plugin::Settings load_settings(std::vector<std::string>& guesses);
     /// Reads the file if it has changed.
     const InputContents& input_for(const plugin::ResourceSettings& resource);
     /// After that, reads it again if the plan wants it in another format.
