@@ -170,7 +170,7 @@ std::string_view flag_pattern(Option option) {
     return "--threads";
 }
 
-constexpr const char* plugin_help = "A .cu, .cl or .toml file, or a name from `easel list`";
+constexpr const char* plugin_help = "A .cu, .cl or .toml file, a data file, or a name from `easel list`";
 
 void add_render(CLI::App& app, CommandLine& line) {
     CLI::App& render = add_command(app, "render", "Save pictures or a video, with no window", Action::render, line);

@@ -45,7 +45,7 @@ SharedPlugin open_plugin(const Flags& flags, plugin::ScreenStorage storage, std:
     if (!flags.preset.empty()) controls = source::params_of_preset(flags.preset);
     for (const std::string& text : flags.sets) controls.push_back(text.substr(0, text.find('=')));
     for (const std::string& text : flags.sweeps) controls.push_back(text.substr(0, text.find('=')));
-    if (!language) language = engine::read_settings(request).code.language;
+    if (!language) language = engine::requested_language(request);
     backend::Opened opened = flags.architecture ? open_for_architecture(flags, *language)
                                                 : backend::open_device(flags.backend, *language, flags.device);
     return std::make_shared<source::PluginSource>(

@@ -4,6 +4,7 @@
 #include "compile/host_outline.h"
 #include "core/files.h"
 #include "core/text.h"
+#include "engine/data_file.h"
 #include "engine/gallery.h"
 #include "settings_writer.h"
 
@@ -236,7 +237,9 @@ SharedPlugin prepare_or_list(const Flags& options) {
     try {
         return prepare(options, plugin::ScreenStorage::exact);
     } catch (const Error&) {
-        plugin::Settings settings = plugin::read_settings(engine::find_plugin(options.plugin));
+        const fs::path file = engine::find_plugin(options.plugin);
+        if (engine::is_data_file(file)) throw;
+        plugin::Settings settings = plugin::read_settings(file);
         plugin::apply(overrides_of(options.overrides), settings);
         fmt::print("{}", host_functions_text(describe_host_functions(settings.code)));
         throw;

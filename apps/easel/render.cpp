@@ -8,6 +8,7 @@
 #include "core/text.h"
 #include "destination.h"
 #include "engine/first_frame.h"
+#include "io/data_name.h"
 #include "present/offscreen_renderer.h"
 #include "render_monitor.h"
 
@@ -52,8 +53,11 @@ private:
 std::vector<std::pair<fs::path, std::string>> files_read(const Flags& options, const plugin::Settings& settings) {
     std::vector<std::pair<fs::path, std::string>> files{{settings.file, "the plugin"}, {options.preset, "the preset"}};
     for (const fs::path& file : settings.code.files) files.emplace_back(file, "the plugin");
-    for (const plugin::ResourceSettings& resource : settings.resources)
-        files.emplace_back(resource.file, '"' + resource.name + '"');
+    for (const plugin::ResourceSettings& resource : settings.resources) {
+        for (const fs::path& file : io::files_behind(resource.file)) {
+            if (fs::exists(file)) files.emplace_back(file, '"' + resource.name + '"');
+        }
+    }
     std::erase_if(files, [](const auto& file) { return file.first.empty(); });
     return files;
 }

@@ -70,7 +70,7 @@ std::shared_ptr<PluginSource> open_source(const fs::path& file, const PluginOpti
     engine::Engine::Bindings bindings;
     for (const auto& [name, view] : options.inputs) bindings.emplace(name, checked_input(name, view));
     engine::Request request{file, overrides_for(options, bindings)};
-    const plugin::Language language = engine::read_settings(request).code.language;
+    const plugin::Language language = engine::requested_language(request);
     const bool may_be_cuda = language == plugin::Language::cuda && options.backend != Backend::cpu;
 
     const engine::DeviceScope scope;

@@ -8,7 +8,7 @@ easel_module(compile
   USES plugin cl
   LINKS PkgConfig::EaselDw Threads::Threads ${CMAKE_DL_LIBS})
 easel_embed(easel_compile asset_files assets/*.cu assets/*.cl assets/*.jpg assets/*.png assets/*.npy assets/*.gz
-  src/runtime/*.h src/runtime/*.cpp include/easel/kernel.h include/easel/kernel/*.h include/easel/detail/colormaps.h)
+  assets/viewers/*.h src/runtime/*.h src/runtime/*.cpp include/easel/kernel.h include/easel/kernel/*.h include/easel/detail/colormaps.h)
 if(EASEL_HAS_CUDA)
   set(built_with EASEL_BUILD_NVCC="${CUDAToolkit_NVCC_EXECUTABLE}" EASEL_BUILD_CUDA_MAJOR=${CUDAToolkit_VERSION_MAJOR}
     EASEL_BUILD_HOST_COMPILER="${CMAKE_CUDA_HOST_COMPILER}")
