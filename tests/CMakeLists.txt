@@ -27,7 +27,7 @@ target_compile_options(easel-tests PRIVATE $<IF:$<COMPILE_LANGUAGE:CUDA>,-Xcompi
 target_link_libraries(easel-tests PRIVATE easel_commands easel_window GTest::gmock rapidcheck Eigen3::Eigen)
 # The tests of the readers write their files with the formats' own libraries.
 target_link_libraries(easel-tests PRIVATE easel_io BZip2::BZip2 JPEG::JPEG OpenEXR::OpenEXR PkgConfig::EaselWebp
-  ZLIB::ZLIB)
+  PkgConfig::EaselTiff ZLIB::ZLIB)
 gtest_discover_tests(easel-tests TEST_FILTER -*Gpu* DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES)
 gtest_discover_tests(easel-tests TEST_FILTER *Gpu* DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPERTIES LABELS gpu)
 

@@ -1,6 +1,4 @@
-#include <bzlib.h>
 #include <fmt/format.h>
-#include <zlib.h>
 
 #include <algorithm>
 #include <array>
@@ -138,22 +136,6 @@ TEST(Reading, ContentDecidesTheFormat) {
     EXPECT_FAILS_WITH("ZIP archive", read_bytes("PK\x03\x04", {}, "a.npy"));
     EXPECT_FAILS_WITH("does not start as a .png", read_bytes("\x01\x02", {}, "a.png"));
     EXPECT_FAILS_WITH("cannot read", (void)read_array("no/such/file.npy"));
-}
-
-std::string gzipped(std::string_view text) {
-    const TemporaryFolder folder;
-    gzFile file = gzopen((folder / "a").c_str(), "wb");
-    gzwrite(file, text.data(), text.size());
-    gzclose(file);
-    return read_file(folder / "a");
-}
-
-std::string bzipped(std::string_view text) {
-    std::string plain(text);
-    std::string packed(text.size() + 600, '\0');
-    auto size = static_cast<unsigned>(packed.size());
-    BZ2_bzBuffToBuffCompress(packed.data(), &size, plain.data(), plain.size(), 1, 0, 0);
-    return packed.substr(0, size);
 }
 
 TEST(Reading, UnpacksWithinTheLimit) {

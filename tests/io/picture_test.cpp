@@ -191,7 +191,7 @@ TEST(Webp, GivesTheFirstFrameOfAnAnimation) {
 }
 
 TEST(Pictures, NameOtherFormatsAndListTheirOwn) {
-    EXPECT_FAILS_WITH("it is a TIFF, which is not read; save it as one of PNG, JPEG, WebP", read_bytes("II*\0abc"s));
+    EXPECT_FAILS_WITH("it is a QOI, which is not read; save it as one of PNG, JPEG, WebP", read_bytes("qoif\0abc"s));
     EXPECT_FAILS_WITH("it is a HEIC", read_bytes("\0\0\0\x18"s + "ftypheic"));
     EXPECT_FAILS_WITH("it is an SVG", read_bytes("<svg viewBox=\"0 0 9 9\"/>", {}, "a.svg"));
     EXPECT_FAILS_WITH("it is a PFM", read_bytes("Pf\n1 1\n-1\nabcd", {}, "a.pfm"));

@@ -1,7 +1,9 @@
 #pragma once
 
+#include <bzlib.h>
 #include <gmock/gmock.h>
 #include <rapidcheck.h>
+#include <zlib.h>
 
 #include <string>
 #include <vector>
@@ -37,6 +39,22 @@ inline Values values_of(const HostArray& array) {
 inline std::string layout_of(const ReadResult& result) {
     const Layout& layout = result.array.layout();
     return to_string(layout.extent, layout.dimensions) + " " + layout.format.name();
+}
+
+inline std::string gzipped(std::string_view text) {
+    const TemporaryFolder folder;
+    gzFile file = gzopen((folder / "a").c_str(), "wb");
+    gzwrite(file, text.data(), text.size());
+    gzclose(file);
+    return read_file(folder / "a");
+}
+
+inline std::string bzipped(std::string_view text) {
+    std::string plain(text);
+    std::string packed(text.size() + 600, '\0');
+    auto size = static_cast<unsigned>(packed.size());
+    BZ2_bzBuffToBuffCompress(packed.data(), &size, plain.data(), plain.size(), 1, 0, 0);
+    return packed.substr(0, size);
 }
 
 /// A big-endian EXIF block that holds only an orientation, from 1 to 8.
