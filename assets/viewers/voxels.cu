@@ -1,10 +1,10 @@
 /* easel
 description = "A volume, ray-marched in its own proportions."
-camera = { distance = 5.4, yaw = 30, pitch = 20, fov = 36 }
+camera = { distance = 5, yaw = 30, pitch = 20, fov = 36 }
 
 [params]
 show = { choices = ["length", "x", "y", "z", "w"], help = "The length of each element, or one of its channels" }
-density = { default = 12, min = 0.1, max = 200, log = true, help = "How strongly the greatest value absorbs light" }
+density = { default = 5, min = 0.1, max = 200, log = true, help = "How strongly the greatest value absorbs light" }
 cutoff = { default = 0.1, min = 0, max = 0.99, help = "Values below this share of the range are clear" }
 shells = { default = 0, min = 0, max = 16, help = "Gather the fog into this many surfaces of equal value" }
 cut = { default = 0, min = 0, max = 1, help = "The share to slice away, from the last slice" }
