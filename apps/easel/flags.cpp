@@ -49,7 +49,7 @@ SharedPlugin open_plugin(const Flags& flags, plugin::ScreenStorage storage, std:
         std::ranges::move(source::StateFile(flags.state).param_names(), std::back_inserter(controls));
     for (const std::string& text : flags.sets) controls.push_back(text.substr(0, text.find('=')));
     for (const std::string& text : flags.sweeps) controls.push_back(text.substr(0, text.find('=')));
-    if (!language) language = engine::read_settings(request).code.language;
+    if (!language) language = engine::requested_language(request);
     backend::Opened opened = flags.architecture ? open_for_architecture(flags, *language)
                                                 : backend::open_device(flags.backend, *language, flags.device);
     return std::make_shared<source::PluginSource>(

@@ -6,6 +6,7 @@
 #include "destination.h"
 #include "engine/first_frame.h"
 #include "frame_saver.h"
+#include "io/data_name.h"
 #include "measure_table.h"
 #include "render_monitor.h"
 #include "render_span.h"
@@ -27,8 +28,11 @@ constexpr double patience_for_kernel_ms = 1000;
 std::vector<std::pair<fs::path, std::string>> files_read(const Flags& options, const plugin::Settings& settings) {
     std::vector<std::pair<fs::path, std::string>> files{{settings.file, "the plugin"}, {options.preset, "the preset"}};
     for (const fs::path& file : settings.code.files) files.emplace_back(file, "the plugin");
-    for (const plugin::ResourceSettings& resource : settings.resources)
-        files.emplace_back(resource.file, '"' + resource.name + '"');
+    for (const plugin::ResourceSettings& resource : settings.resources) {
+        for (const fs::path& file : io::files_behind(resource.file)) {
+            if (fs::exists(file)) files.emplace_back(file, '"' + resource.name + '"');
+        }
+    }
     std::erase_if(files, [](const auto& file) { return file.first.empty(); });
     return files;
 }
