@@ -26,8 +26,8 @@ KeptPlugins::Kept KeptPlugins::take(std::size_t index) {
     return taken;
 }
 
-std::optional<std::size_t> KeptPlugins::find(const std::filesystem::path& opened) const {
-    const auto found = std::ranges::find(kept_, opened, &Kept::opened);
+std::optional<std::size_t> KeptPlugins::find(const std::filesystem::path& file) const {
+    const auto found = std::ranges::find(kept_, file, [](const Kept& kept) { return kept.plugin->request().file; });
     return found != kept_.end() ? std::optional<std::size_t>(found - kept_.begin()) : std::nullopt;
 }
 

@@ -11,7 +11,6 @@ public:
     struct Kept {
         SharedPlugin plugin;
         Flags flags;
-        std::filesystem::path opened;  ///< The plugin's file, or the data file that it was opened to show.
         control::Session::Viewpoint viewpoint;
         control::KeptPlugin summary;
         double shown_ms = 0;  ///< How long it has been the open one.
@@ -22,7 +21,7 @@ public:
     void add(Kept kept, Turn turn);
     /// The index counts from the one that Back leads to, as do the summaries.
     Kept take(std::size_t index);
-    [[nodiscard]] std::optional<std::size_t> find(const std::filesystem::path& opened) const;
+    [[nodiscard]] std::optional<std::size_t> find(const std::filesystem::path& file) const;
     [[nodiscard]] std::vector<control::KeptPlugin> summaries() const;
 
     /// While there are too many, or they take too much of the host's memory, closes the one that was open for the

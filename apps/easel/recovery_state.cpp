@@ -9,11 +9,14 @@ void copy_text(std::string_view text, std::span<char> out) { out[text.copy(out.d
 
 }  // namespace
 
+RecoveryState::RecoveryState(const std::filesystem::path& folder) { copy_text(folder.native(), folder_); }
+
 void RecoveryState::save(const Flags& flags, plugin::Language language, const source::Controls& controls,
-                         Geometry window, const Preferences& preferences) {
+                         Geometry window, const Preferences& preferences, const std::filesystem::path& last_state) {
     const int next = current_ == 0 ? 1 : 0;
     State& state = states_[next];
     copy_text(flags.plugin, state.plugin);
+    copy_text((controls.offered_state.empty() ? last_state : controls.offered_state).native(), state.last_state);
     state.keeps_flags = flags.from_command_line;
     state.input_count = std::min(flags.overrides.inputs.size(), state.inputs.size());
     for (std::size_t i = 0; i < state.input_count; ++i) copy_text(flags.overrides.inputs[i], state.inputs[i]);
@@ -69,6 +72,7 @@ SharedPlugin RecoveryState::resume(const Flags& flags, plugin::ScreenStorage sto
         controls.until = state().until;
         controls.playing = false;
         controls.halted_by = fault();
+        if (source::is_state_file(state().last_state.data())) controls.offered_state = state().last_state.data();
     });
     return resumed;
 }

@@ -10,6 +10,7 @@
 #include <cstring>
 
 #include "commands.h"
+#include "core/files.h"
 
 namespace easel::app {
 namespace {
@@ -41,7 +42,9 @@ int supervise(const std::function<int(RecoveryState&)>& body) {
     void* const memory =
         mmap(nullptr, sizeof(RecoveryState), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
     if (memory == MAP_FAILED) fail("cannot map shared memory: {}", std::strerror(errno));
-    auto& recovery = *new (memory) RecoveryState;
+    // A child leaves by `exit`, so only this process removes it.
+    const TemporaryFolder folder;
+    auto& recovery = *new (memory) RecoveryState(folder.path());
     const pid_t supervisor = getpid();
     while (true) {
         std::fflush(nullptr);
@@ -73,6 +76,8 @@ void catch_requests_to_leave() {
     // What nohup has ignored stays ignored.
     if (std::signal(SIGHUP, on_request_to_leave) == SIG_IGN) std::signal(SIGHUP, SIG_IGN);
 }
+
+void take_time_to_leave() { alarm(0); }
 
 bool asked_to_leave() { return leave_requested; }
 

@@ -19,5 +19,7 @@ namespace easel::app {
 /// From now on, SIGINT and SIGTERM ask this process to leave, and end it if it has not within a few seconds.
 void catch_requests_to_leave();
 [[nodiscard]] bool asked_to_leave();
+/// A process that has been asked to leave is ended after five seconds. This lifts that limit, until the next signal.
+void take_time_to_leave();
 
 }  // namespace easel::app

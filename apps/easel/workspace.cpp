@@ -6,7 +6,7 @@
 #include "control/recent_files.h"
 #include "core/files.h"
 #include "core/text.h"
-#include "easel/io.h"
+#include "engine/data_file.h"
 #include "engine/gallery.h"
 #include "source/preset.h"
 #include "supervisor.h"
@@ -21,17 +21,13 @@ const plugin::ResourceSettings* first_input(const plugin::Settings& settings) {
     return found == settings.resources.end() ? nullptr : &*found;
 }
 
-bool is_data_file(const fs::path& file) {
-    return !is_one_of(lowercase(file.extension().string()), {".cu", ".cuh", ".cl", ".toml"});
-}
-
 }  // namespace
 
 Workspace::Workspace(const Flags& flags, plugin::ScreenStorage storage, FaultPolicy faults, RecoveryState* recovery,
                      bool waits_for_save)
     : follows_fault_(recovery != nullptr && !recovery->fault().empty()),
       frames_(flags.frames),
-      flags_(follows_fault_ ? recovery->flags(flags) : flags),
+      flags_(with_state_clock(follows_fault_ ? recovery->flags(flags) : flags)),
       storage_(storage),
       faults_(std::move(faults)),
       recovery_(recovery) {
@@ -45,6 +41,10 @@ Workspace::Workspace(const Flags& flags, plugin::ScreenStorage storage, FaultPol
         controls.until = flags_.until;
     });
     if (flags_.tune) plugin_->tune();
+    if (flags_.state.empty()) return;
+    const FaultWatch watch(plugin_->watched_engine(), faults_);
+    for (const std::string& warning : plugin_->load_state(flags_.state, source::PluginSource::StateControls::kept))
+        fmt::print(stderr, "warning: {}\n", warning);
 }
 
 void Workspace::watch_plugin() {
@@ -52,13 +52,29 @@ void Workspace::watch_plugin() {
     plugin_->on_fault = [this](const engine::Fault& fault) {
         if (faults_.end_process) faults_.end_process(fault.what());
     };
-    if (frames_) plugin_->edit([&](source::Controls& controls) { controls.last_frame = *frames_ - 1; });
+    const std::int64_t done = plugin_->frames_run();
+    if (frames_) plugin_->edit([&](source::Controls& controls) { controls.last_frame = done + *frames_ - 1; });
+    state_keeper_.emplace(plugin_, flags_, recovery_ != nullptr ? recovery_->folder() : fs::path());
+}
+
+void Workspace::finish(const std::string& preset) {
+    const auto save_preset = [&] {
+        if (const auto last = plugin_->plugin())
+            save_preset_if_asked({.save_preset = preset}, last->plan, plugin_->input());
+    };
+    try {
+        if (!flags_.save_state.empty()) take_time_to_leave();
+        if (state_keeper_) state_keeper_->finish();
+    } catch (const Error&) {
+        save_preset();
+        throw;
+    }
+    save_preset();
 }
 
 void Workspace::show(detail::ViewerSetup setup) {
     const OutputRelay relay;
     watch_plugin();
-    opened_ = plugin_->request().file;
     setup.source = plugin_;
     setup.log = relay.log();
     setup.fps = std::max(60.0, flags_.fps);
@@ -79,12 +95,10 @@ void Workspace::show(detail::ViewerSetup setup) {
         plugin_->get(saved_);
         if (recovery_ != nullptr)
             recovery_->save(flags_, is_opencl ? plugin::Language::opencl : plugin::Language::cuda, saved_, place,
-                            preferences);
+                            preferences, session.status().last_state);
         return !go_on || go_on(session, place, preferences);
     };
-    commands.finish = [this, asked = Flags{.save_preset = flags_.save_preset}] {
-        if (const auto last = plugin_->plugin()) save_preset_if_asked(asked, last->plan, plugin_->input());
-    };
+    commands.finish = [this, preset = flags_.save_preset] { finish(preset); };
 
     catch_requests_to_leave();
     Viewer viewer(std::move(setup));
@@ -94,30 +108,33 @@ void Workspace::show(detail::ViewerSetup setup) {
 
 std::string Workspace::exchange(control::Session& session, KeptPlugins::Kept next, KeptPlugins::Turn turn) {
     const bool is_worth_keeping = session.is_loaded();
-    KeptPlugins::Kept left{
-        .plugin = plugin_,
-        .flags = flags_,
-        .opened = opened_,
-        .viewpoint = session.viewpoint(),
-        .summary = {opened_ == plugin_->request().file ? session.title() : opened_.filename().string()},
-        .shown_ms = shown_before_ms_ + since_shown_.lap_ms()};
+    KeptPlugins::Kept left{.plugin = plugin_,
+                           .flags = flags_,
+
+                           .viewpoint = session.viewpoint(),
+                           .summary = {session.title()},
+                           .shown_ms = shown_before_ms_ + since_shown_.lap_ms()};
     session.set_playing(false);
     session.clear();
     std::vector<std::string> lines;
+    try {
+        if (state_keeper_) state_keeper_->finish();
+    } catch (const Error& error) {
+        lines.push_back(fmt::format("the state of {} was not saved: {}", left.summary.title, error.what()));
+    }
     try {
         if (is_worth_keeping) {
             left.summary.frame = plugin_->input().frame;
             left.summary.held_bytes = held_bytes(*plugin_);
             kept_.add(left, turn);
-            lines = kept_.close_excess();
+            std::ranges::move(kept_.close_excess(), std::back_inserter(lines));
         }
     } catch (const Error& error) {
-        lines = {fmt::format("{} could not be kept: {}", left.summary.title, error.what())};
+        lines.push_back(fmt::format("{} could not be kept: {}", left.summary.title, error.what()));
     }
     fault_watch_.reset();
     plugin_ = std::move(next.plugin);
     flags_ = std::move(next.flags);
-    opened_ = std::move(next.opened);
     shown_before_ms_ = next.shown_ms;
     watch_plugin();
     session.add(plugin_);
@@ -139,39 +156,27 @@ void Workspace::close_kept(control::Session& session, std::size_t index) {
     if (problem && problem->lacks_memory) plugin_->set_inputs(overrides_of(flags_.overrides).inputs);
 }
 
-std::string Workspace::open(control::Session& session, const std::string& plugin, const fs::path& data,
-                            const std::vector<std::string>& inputs) {
+std::string Workspace::open(control::Session& session, const std::string& plugin) {
     const fs::path file = engine::find_plugin(plugin);
-    const fs::path opened = data.empty() ? file : data;
     // To open the one that is open starts it afresh.
-    if (const std::optional<std::size_t> index = kept_.find(opened); index && opened != opened_)
+    if (const std::optional<std::size_t> index = kept_.find(file); index && file != plugin_->request().file)
         return go_back(session, *index, KeptPlugins::Turn::next);
-    const Flags flags = flags_for(flags_, plugin, inputs);
+    const Flags flags = flags_for(flags_, plugin, {});
     // A file with a mistake in its settings still opens, so that a save can mend it.
     const plugin::Language language = language_guess(file);
     const bool keeps = session.is_loaded();
-    const std::string news =
-        exchange(session, {open_plugin(for_language(flags, language), storage_, language), flags, opened},
-                 KeptPlugins::Turn::next);
+    const std::string news = exchange(session, {open_plugin(for_language(flags, language), storage_, language), flags},
+                                      KeptPlugins::Turn::next);
     return news.empty() && keeps ? "Back returns to " + kept_.summaries()[0].title : news;
 }
 
 std::string Workspace::open_file(control::Session& session, const fs::path& file) {
     if (lowercase(file.extension().string()) == ".toml" && source::is_preset(read_file(file)))
         return session.load_preset(file);
+    if (source::is_state_file(file)) return session.load_state(file);
     const fs::path full = fs::absolute(file).lexically_normal();
-    std::string done = "Opened " + file.filename().string();
-    std::string news;
-    if (is_data_file(file)) {
-        const ReadResult read = read_array(full);
-        const std::string viewer =
-            read.is_image ? "convolve" : (read.array.layout().dimensions == 3 ? "volume" : "heatmap");
-        const plugin::Settings settings = plugin::read_settings(engine::find_plugin(viewer));
-        news = open(session, viewer, full, {first_input(settings)->name + "=" + full.string()});
-        done += " in " + settings.title;
-    } else {
-        news = open(session, full);
-    }
+    const std::string done = "Opened " + file.filename().string();
+    const std::string news = open(session, full);
     if (!frames_) control::add_recent_file(full);
     return news.empty() ? done : done + "\n" + news;
 }
@@ -179,13 +184,14 @@ std::string Workspace::open_file(control::Session& session, const fs::path& file
 std::string Workspace::drop_file(control::Session& session, const fs::path& file) {
     const std::shared_ptr<const engine::CompiledPlugin> current = plugin_->plugin();
     const plugin::ResourceSettings* input = current ? first_input(current->plan.settings) : nullptr;
-    if (input == nullptr || !is_data_file(file)) return open_file(session, file);
+    if (input == nullptr || !engine::is_data_file(file) || engine::is_data_file(plugin_->request().file) ||
+        source::is_state_file(file))
+        return open_file(session, file);
     const fs::path full = fs::absolute(file).lexically_normal();
     std::vector<std::string>& inputs = flags_.overrides.inputs;
     std::erase_if(inputs, [&](const std::string& earlier) { return earlier.starts_with(input->name + "="); });
     inputs.push_back(input->name + "=" + full.string());
     plugin_->set_inputs(overrides_of(flags_.overrides).inputs);
-    if (opened_ != plugin_->request().file) opened_ = full;
     return fmt::format("{} is now \"{}\"", file.filename().string(), input->name);
 }
 
@@ -206,6 +212,11 @@ std::string Workspace::command_line() const {
     add("--format", overrides.format);
     add("--range", overrides.range);
     add("--colormap", overrides.colormap);
+    for (const auto& [flag, value] : figure_flags(overrides)) {
+        words.push_back(flag);
+        if (!value.empty()) words.push_back(value);
+    }
+    for (const std::string& measure : overrides.measures) add("--measure", measure);
     add("--block", overrides.block);
     add("--grid", overrides.grid);
     for (const std::string& arg : overrides.args) add("--arg", arg);

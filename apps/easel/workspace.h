@@ -5,6 +5,7 @@
 #include "kept_plugins.h"
 #include "output_relay.h"
 #include "recovery_state.h"
+#include "state_keeper.h"
 
 namespace easel::app {
 
@@ -20,19 +21,18 @@ public:
     [[nodiscard]] source::PluginSource& plugin() const { return *plugin_; }
     [[nodiscard]] bool follows_fault() const { return follows_fault_; }
 
-    /// Shows the plugin until the user leaves or a signal asks to, and then saves `--save-preset`. `setup` has what is
-    /// particular to the window or the browser. Throws Error.
+    /// Shows the plugin until the user leaves or a signal asks to, and then saves `--save-state` and `--save-preset`.
+    /// `setup` has what is particular to the window or the browser. Throws Error.
     void show(detail::ViewerSetup setup);
 
 private:
     void watch_plugin();
+    void finish(const std::string& preset);
 
     // These return what to tell the user. They throw Error, and then the open plugin stays.
-    /// Opens a path or a gallery name, which compiles in the background; or goes back to it, if it is kept. `data` is a
-    /// file that it is to show, as one of its `inputs`.
-    std::string open(control::Session& session, const std::string& plugin, const std::filesystem::path& data = {},
-                     const std::vector<std::string>& inputs = {});
-    /// Opens a plugin, loads a preset, or shows a data file in a gallery plugin that suits it.
+    /// Opens a path or a gallery name, which compiles in the background; or goes back to it, if it is kept.
+    std::string open(control::Session& session, const std::string& plugin);
+    /// Opens a plugin or a data file, or loads a preset or a state.
     std::string open_file(control::Session& session, const std::filesystem::path& file);
     /// The same, except that a data file replaces the plugin's first input, if it has one.
     std::string drop_file(control::Session& session, const std::filesystem::path& file);
@@ -52,11 +52,11 @@ private:
     FaultPolicy faults_;
     RecoveryState* recovery_;
     SharedPlugin plugin_;
-    std::filesystem::path opened_;  ///< Its file, or the data file that it was opened to show.
     double shown_before_ms_ = 0;
     Stopwatch since_shown_;
     KeptPlugins kept_;
     std::optional<FaultWatch> fault_watch_;
+    std::optional<StateKeeper> state_keeper_;
     source::Controls saved_;
 };
 

@@ -65,7 +65,6 @@ function showPlugin(plugin) {
   for (const id of ["tab-profile", "kernels-label", "kernels"]) byId(id).hidden = !plugin.has_clock;
   paramList.build(plugin.params, plugin.loaded && plugin.has_clock);
   if (latest.state) paramList.show(latest.state.values);
-  if (latest.problems) showProblems(latest.problems);
 }
 
 function showState(state) {
@@ -97,27 +96,32 @@ function showFacts() {
   setText("stream", width === 0 ? "none yet" : isLossless ? "lossless" : rates);
 }
 
+function diagnosticElement({ headline, excerpt, used_at: usedAt, folded }) {
+  const element = make("div", {}, make("pre", {}, headline), make("pre", { className: "aligned warning" }, excerpt));
+  if (usedAt) element.append(remark(`In a template that is used at ${usedAt}`));
+  if (folded.length === 0) return element;
+  const summary = make("summary", {}, `${folded.length} more line${folded.length === 1 ? "" : "s"}`);
+  element.append(make("details", {}, summary, make("pre", { className: "aligned dim" }, folded.join("\n"))));
+  return element;
+}
+
 function showProblems(problems) {
-  latest.problems = problems;
-  const { fault, load, frame, warnings } = problems;
-  let [title, advice] = ["The picture could not be drawn", ""];
-  if (load) {
-    title = "The plugin did not load";
-    advice = latest.plugin?.loaded ? "The last good version is still in use." : "Save the file to try again.";
-  } else if (fault) {
-    title = "A kernel was stopped";
-    advice = "Save the file, or press Play, to run it again. Its buffers start afresh.";
+  const { fault, card, warnings } = problems;
+  // Building it again would close what the user has unfolded.
+  if (JSON.stringify(card) !== JSON.stringify(latest.problems?.card)) {
+    byId("problem").hidden = card === null;
+    setText("problem-title", card?.title ?? "");
+    byId("problem-text").replaceChildren(...(card?.diagnostics.map(diagnosticElement) ?? []));
+    setText("problem-advice", card?.advice ?? "");
+    byId("state-offer").hidden = !card?.offers_state;
   }
-  const text = [load, fault, frame].filter(Boolean).join("\n\n");
-  byId("problem").hidden = text === "";
-  setText("problem-title", title);
-  setText("problem-text", text);
-  // Wrapping would part a compiler's carets from what they point at.
-  byId("problem-text").classList.toggle("aligned", /^[ |~]*\^/m.test(text));
-  setText("problem-advice", advice);
+  latest.problems = problems;
   setText("warnings", warnings.join("\n\n"));
   document.body.classList.toggle("halted", fault !== "");
 }
+
+byId("load-last-state").onclick = () => link.send("last_state", { load: true });
+byId("decline-last-state").onclick = () => link.send("last_state", { load: false });
 
 function showValue({ at, numbers }) {
   byId("value").hidden = at === undefined;

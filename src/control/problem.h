@@ -13,6 +13,7 @@ struct Problem {
     std::string advice;
     /// It may go away if memory is freed.
     bool lacks_memory = false;
+    bool offers_state = false;
 };
 
 /// Nothing if all is well.

@@ -124,6 +124,7 @@ public:
     [[nodiscard]] figure::Drawing drawing(Extent area, double line_pixels) const;
     /// While it is shown, a drag on the inspected picture draws it, or moves an end.
     void show_profile_line(bool shown);
+    [[nodiscard]] bool has_profile_line() const { return profile_line_.has_value(); }
     [[nodiscard]] std::optional<LineProfile> line_profile() const;
 
     // The results, in session_results.cpp. The state and the measures are the first plugin's. They block for a frame
@@ -131,6 +132,9 @@ public:
     void save_state(const std::filesystem::path& file);
     /// Pauses there. Returns what to tell the user.
     std::string load_state(const std::filesystem::path& file);
+    /// The same for Controls::offered_state.
+    std::string load_offered_state();
+    void decline_offered_state();
     [[nodiscard]] bool has_measures() const;
     [[nodiscard]] std::string measures_csv() const;
     /// The whole of a plugin's buffer, or the slice of an array that is shown.

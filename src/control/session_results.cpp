@@ -34,6 +34,16 @@ std::string Session::load_state(const fs::path& file) {
     return join(lines, "\n");
 }
 
+std::string Session::load_offered_state() {
+    const fs::path file = controls().offered_state;
+    if (file.empty()) fail("no state is on offer");
+    return load_state(file);
+}
+
+void Session::decline_offered_state() {
+    edit(lead_, [](source::Controls& edited) { edited.offered_state.clear(); });
+}
+
 bool Session::has_measures() const { return status_.has_clock && !members_[lead_].status.plots.empty(); }
 
 std::string Session::measures_csv() const { return as_plugin(*members_[lead_].source).measures_csv(); }

@@ -4,12 +4,13 @@
 #include <backends/imgui_impl_opengl3.h>
 #include <imgui.h>
 
+#include <array>
+
 #include "figure/font.h"
 
 namespace easel::gui {
 namespace {
 
-constexpr float font_size = 16;
 /// ImGui's own font is drawn on a grid of this many pixels.
 constexpr float fixed_font_size = 13;
 
@@ -51,19 +52,19 @@ void add_own_font(float size_pixels) {
 }
 
 void add_built_in_font(ImFontConfig config) {
-    // Latin, Greek, punctuation and the mathematical signs that help texts use.
-    static constexpr ImWchar ranges[] = {0x20,   0x17F,  0x370,  0x3FF, 0x2010,
-                                         0x2026, 0x2190, 0x2265, 0};  // NOLINT(modernize-avoid-c-arrays)
+    // Latin, Greek, punctuation, raised and lowered digits, and the mathematical signs that labels use.
+    static constexpr auto ranges = std::to_array<ImWchar>(
+        {0x20, 0x17F, 0x370, 0x3FF, 0x2010, 0x2033, 0x2070, 0x209C, 0x2103, 0x212B, 0x2190, 0x22C5, 0});
     const std::string_view font = figure::font_file();
     config.FontDataOwnedByAtlas = false;
     ImGui::GetIO().Fonts->AddFontFromMemoryTTF(const_cast<char*>(font.data()), static_cast<int>(font.size()),
-                                               config.SizePixels, &config, ranges);
+                                               config.SizePixels, &config, ranges.data());
 }
 
 /// The panel's, and then the one of fixed width, which takes the letters that it lacks from the first.
 void load_fonts(float scale) {
     ImFontConfig config;
-    config.SizePixels = font_size * scale;
+    config.SizePixels = line_pixels * scale;
     figure::font_file().empty() ? add_own_font(config.SizePixels) : add_built_in_font(config);
     config.SizePixels = fixed_font_size * scale;
     config.MergeMode = true;

@@ -4,6 +4,9 @@
 
 namespace easel::gui {
 
+/// The height of a line of text, before HiDPI scaling.
+inline constexpr float line_pixels = 16;
+
 /// Dear ImGui on a window, with the project's font and theme. A process has one at a time. It stores no files.
 class Gui {
 public:

@@ -45,6 +45,7 @@ std::vector<std::string> PluginSource::load_state(const std::filesystem::path& f
         edited.input.time = position.input.time;
         edited.input.dt = 1 / fps_;
         edited.halted_by.clear();
+        edited.offered_state.clear();
         running_ = edited.input;
         has_run_ = true;
         // The saved screen is shown as it is, so nothing is launched until the user goes on.
@@ -61,7 +62,8 @@ std::vector<std::string> PluginSource::load_state(const std::filesystem::path& f
 HostArray PluginSource::read_values(const std::string& picture) {
     require_loaded();
     const Lease engine = lease_to_read();
-    const std::optional<int> resource = engine->has_plugin() ? engine->plugin()->plan.find_resource(picture) : std::nullopt;
+    const std::optional<int> resource =
+        engine->has_plugin() ? engine->plugin()->plan.find_resource(picture) : std::nullopt;
     if (!resource) fail("there is no buffer \"{}\"", picture);
     return engine->read_back(*resource);
 }

@@ -22,6 +22,8 @@ struct Controls {
     bool playing = true;
     /// A fault that must not be run into again: nothing is launched until this is cleared, or a step is asked for.
     std::string halted_by;
+    /// A saved state from before a fault, until the user has loaded one or declined it.
+    std::filesystem::path offered_state;
     /// Time moves by `dt` a frame, and no frame past this number is run.
     std::optional<std::int64_t> last_frame;
     /// It pauses when this many frames have run since the start or a reset. Until then, time moves by `dt` a frame.

@@ -7,6 +7,7 @@
 #include "core/text.h"
 #include "studio/param_widgets.h"
 #include "studio/plots.h"
+#include "studio/result_buttons.h"
 
 namespace easel::studio {
 namespace {
@@ -141,11 +142,13 @@ void ControlsTab::draw(const Ui& ui) {
         draw_params(ui);
         for (const auto& [label, value] : ui.session.status().texts) ui.fact(label.c_str(), value);
         draw_plots(ui);
+        draw_measures_button(ui);
         if (ui.draw_own_widgets) ui.draw_own_widgets();
         for (const std::string& warning : ui.session.status().warnings) paragraph(warning, warning_color);
         divider();
         draw_navigation(ui);
         draw_presets(ui);
+        draw_state_buttons(ui);
         ImGui::Spacing();
     }
     draw_window_options(ui, typed_size_);

@@ -52,7 +52,7 @@ void draw_back(const Ui& ui, const control::KeptPlugin& kept) {
 void choose_file_to_open(const Ui& ui) {
     if (!ui.commands.open_file) return;
     ui.requests.choose_file = {
-        .title = "Open a plugin, a preset or a data file",
+        .title = "Open a plugin, a data file, a preset or a state",
         .extensions = control::openable_extensions(),
         .act = [&commands = ui.commands, &session = ui.session](const std::filesystem::path& file) {
             return commands.open_file(session, file);
@@ -89,7 +89,7 @@ void FileButtons::draw(const Ui& ui) {
     const std::vector<control::KeptPlugin> kept = ui.kept();
     if (!kept.empty()) draw_back(ui, kept[0]);
     if (small_button(ui, "Open")) choose_file_to_open(ui);
-    hint("Open a plugin, a preset or a data file (Ctrl+O)");
+    hint("Open a plugin, a data file, a preset or a state (Ctrl+O)");
     const ImGuiStyle& style = ImGui::GetStyle();
     const ImVec2 below{style.WindowPadding.x, ImGui::GetItemRectMax().y + style.FramePadding.y};
     ImGui::SameLine(0, style.ItemInnerSpacing.x);

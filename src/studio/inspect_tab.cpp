@@ -5,7 +5,10 @@
 
 #include "control/readout.h"
 #include "core/text.h"
+#include "plugin/display_settings.h"
 #include "studio/number_widgets.h"
+#include "studio/plots.h"
+#include "studio/result_buttons.h"
 
 namespace easel::studio {
 namespace {
@@ -90,7 +93,41 @@ void draw_range(const Ui& ui, const Snapshot& snapshot, std::array<double, 2> en
     hint("Drag, or double-click to type; right-click to reset.");
     ImGui::SameLine();
     if (ui.button("Fit", fit_width)) settings.range = snapshot.full_range();
-    hint("From the least value to the greatest");
+    hint("From the least value to the greatest. With coolwarm, zero stays in the middle.");
+}
+
+void draw_figure_settings(const Ui& ui, const source::NamedPicture& shown, bool has_one_channel,
+                          source::PictureSettings& settings) {
+    int scale = static_cast<int>(settings.scale.value_or(source::scale_of(shown.picture.display)));
+    if (ui.choose("Scale", scale, {source::range_scale_names.begin(), source::range_scale_names.end()})) {
+        settings.scale = static_cast<source::RangeScale>(scale);
+        settings.range.reset();
+    }
+    if (double count = settings.contours.value_or(shown.contours); has_one_channel) {
+        label_row("Contours");
+        if (slide(count, {.high = plugin::most_contours, .shown = fmt::format("{}", count), .scalar = Scalar::i32}) &&
+            std::isfinite(count))
+            settings.contours = static_cast<int>(std::clamp<double>(std::round(count), 0, plugin::most_contours));
+        ui.map.note("Contours");
+    }
+    ui.checkbox("Legend", settings.shows_legend);
+    hint("The colour bar and the axes");
+    ImGui::SameLine();
+    if (bool has_line = ui.session.has_profile_line(); ui.checkbox("Line profile", has_line))
+        ui.session.show_profile_line(has_line);
+    if (!shown.may_have_arrows) return;
+    ImGui::SameLine();
+    if (bool arrows = settings.arrows.value_or(shown.has_arrows()); ui.checkbox("Arrows", arrows))
+        settings.arrows = arrows;
+}
+
+void draw_line_profile(const Ui& ui) {
+    const std::optional<control::LineProfile> profile = ui.session.line_profile();
+    if (!profile) return;
+    paragraph("Drag on the picture. The line runs " + profile->ends_text() + ".");
+    ui.map.note("line", profile->ends_text());
+    for (const source::Series& series : profile->series()) draw_chart(ui, series, false);
+    draw_save_profile_button(ui, *profile);
 }
 
 void draw_settings(const Ui& ui, const Snapshot& snapshot, const control::InspectorRows& rows) {
@@ -110,6 +147,7 @@ void draw_settings(const Ui& ui, const Snapshot& snapshot, const control::Inspec
         settings.colormap = static_cast<Colormap>(colormap);
 
     draw_range(ui, snapshot, rows.range, settings);
+    draw_figure_settings(ui, snapshot.of, rows.has_colormap, settings);
     ui.session.set_settings(settings);
 }
 
@@ -124,13 +162,15 @@ void draw_inspect_tab(const Ui& ui) {
     if (int index = ui.session.selected(); ui.choose("Show", index, names, keep_width)) return ui.session.select(index);
     ImGui::SameLine();
     if (bool keeps = ui.session.keeps_inspecting(); ui.checkbox("Keep", keeps)) ui.session.keep_inspecting(keeps);
-    hint("Go on showing it, in this range and these colours, while another tab is open");
+    hint("Go on showing it while another tab is open");
     const control::InspectorRows rows = control::inspector_rows(*snapshot, ui.session.settings());
     draw_settings(ui, *snapshot, rows);
+    draw_line_profile(ui);
     ui.fact("Holds", rows.holds);
     if (snapshot->of.is_folded()) paragraph("It is " + snapshot->of.part_text() + ".");
     draw_statistics(ui, *snapshot, rows);
     draw_element(ui, *snapshot);
+    draw_save_values_button(ui);
 }
 
 }  // namespace easel::studio

@@ -1,51 +1,29 @@
 #include "studio/plots.h"
 
 #include "control/chart.h"
+#include "studio/drawing_painter.h"
 
 namespace easel::studio {
-namespace {
 
-void draw_chart(const control::Chart& chart) {
-    const float line = ImGui::GetTextLineHeight();
-    const float margin = line / 4;
-    ImGui::Dummy({ImGui::GetContentRegionAvail().x, 7 * line});
+void draw_chart(const Ui& ui, const source::Series& series, bool shows_latest) {
+    const control::Chart chart = control::chart_of(series);
+    ui.fact(series.label.c_str(), shows_latest ? chart.latest : "");
+    const float line = std::round(0.875f * ImGui::GetTextLineHeight());
+    const float caption_lines = chart.caption.empty() ? 0 : 1;
+    ImGui::Dummy({ImGui::GetContentRegionAvail().x, (8 + caption_lines) * line});
+    ui.map.note("plot " + series.label, fmt::format("{:.4g} to {:.4g}", chart.y.low, chart.y.high));
     if (!ImGui::IsItemVisible()) return;
-    const ImVec2 low = ImGui::GetItemRectMin();
-    const ImVec2 high(ImGui::GetItemRectMax().x, ImGui::GetItemRectMax().y - line);
-    const auto place = [&](double x, double y) {
-        return ImVec2(std::lerp(low.x + margin, high.x - margin, static_cast<float>(x)),
-                      std::lerp(high.y - margin, low.y + margin, static_cast<float>(y)));
-    };
+
+    const auto [left, top, right, bottom] = control::chart_margins;
+    const ImVec2 corner(ImGui::GetItemRectMin().x + left * line, ImGui::GetItemRectMin().y + top * line);
+    const ImVec2 size(ImGui::GetItemRectSize().x - (left + right) * line, (8 - top - bottom) * line);
     ImDrawList& canvas = *ImGui::GetWindowDrawList();
-    canvas.AddRectFilled(low, high, ImGui::GetColorU32(ImGuiCol_FrameBg), ImGui::GetStyle().FrameRounding);
-
-    const ImU32 band_color = (accent_color & ~IM_COL32_A_MASK) | IM_COL32(0, 0, 0, 80);
-    const float band_width = (high.x - low.x) / static_cast<float>(chart.points.size() + 1);
-    std::vector<ImVec2> means;
-    for (const control::Chart::Point& point : chart.points) {
-        const ImVec2 top = place(point.x, point.greatest);
-        const ImVec2 bottom = place(point.x, point.least);
-        canvas.AddRectFilled({top.x - band_width / 2, top.y}, {top.x + band_width / 2, bottom.y}, band_color);
-        means.push_back(place(point.x, point.mean));
-    }
-    canvas.AddPolyline(means.data(), static_cast<int>(means.size()), accent_color, ImDrawFlags_None, line / 12);
-    if (!means.empty()) canvas.AddCircleFilled(means.back(), line / 7, accent_color);
-
-    canvas.AddText({low.x + margin, low.y}, dim_color, chart.top.c_str());
-    canvas.AddText({low.x + margin, high.y - line}, dim_color, chart.bottom.c_str());
-    canvas.AddText({low.x, high.y}, dim_color, chart.left.c_str());
-    canvas.AddText({high.x - ImGui::CalcTextSize(chart.right.c_str()).x, high.y}, dim_color, chart.right.c_str());
+    paint_drawing(chart.drawing, canvas, corner, size, line);
+    paint_drawing({.texts = {{chart.caption, {0.5, 1, 0, bottom + 0.5}, 0.5, dim_color}}}, canvas, corner, size, line);
 }
 
-}  // namespace
-
 void draw_plots(const Ui& ui) {
-    for (const source::Series& series : ui.session.status().plots) {
-        const control::Chart chart = control::chart_of(series);
-        ui.fact(series.label.c_str(), chart.latest);
-        draw_chart(chart);
-        ui.map.note("plot " + series.label, chart.bottom + " to " + chart.top);
-    }
+    for (const source::Series& series : ui.session.status().plots) draw_chart(ui, series, true);
 }
 
 }  // namespace easel::studio

@@ -5,6 +5,7 @@
 #include "control/digits.h"
 #include "core/text.h"
 #include "gui/gui.h"
+#include "studio/result_buttons.h"
 
 namespace easel::studio {
 namespace {
@@ -128,6 +129,7 @@ void ProblemCard::draw(const Ui& ui, float left) {
         draw_diagnostics(ui, std::max(3 * margin, 0.8f * window.y - 7 * margin));
         paragraph(problem->advice);
         if (problem->lacks_memory) offer_memory(ui);
+        if (problem->offers_state) draw_state_offer(ui);
     }
     ImGui::End();
 }

@@ -12,6 +12,7 @@
 #include "core/text.h"
 #include "easel/io.h"
 #include "gl/framebuffer.h"
+#include "studio/drawing_painter.h"
 #include "studio/pointer.h"
 #include "studio/shortcuts.h"
 
@@ -19,8 +20,10 @@ namespace easel::studio {
 namespace {
 
 /// Room for the picture at its own size, unless that is tiny or larger than most screens.
-Extent size_to_suit(Extent picture, int panel) {
-    return {panel + std::clamp(picture.width, 512, 1600), std::clamp(picture.height, 512, 1000)};
+Extent size_to_suit(Extent picture, int panel, const figure::Margins& margins) {
+    const auto pixels = [](double lines) { return static_cast<int>(std::lround(lines * gui::line_pixels)); };
+    return {panel + std::clamp(picture.width, 512, 1600) + pixels(margins.left) + pixels(margins.right),
+            std::clamp(picture.height, 512, 1000) + pixels(margins.top) + pixels(margins.bottom)};
 }
 
 }  // namespace
@@ -31,8 +34,9 @@ Studio::Studio(control::Session& session, control::Commands commands, StudioOpti
       options_(std::move(options)),
       preferences_(options_.preferences ? *options_.preferences : control::Preferences::load()),
       fits_picture_(session.status().fixed_size.has_value()),
-      window_("Kernel Easel", fits_picture_ ? size_to_suit(*session.status().fixed_size, preferences_.panel_width)
-                                            : preferences_.window),
+      window_("Kernel Easel",
+              fits_picture_ ? size_to_suit(*session.status().fixed_size, preferences_.panel_width, session.margins())
+                            : preferences_.window),
       debug_log_(std::getenv("EASEL_GL_DEBUG") != nullptr ? std::optional<gl::DebugLog>(std::in_place) : std::nullopt),
       events_(window_),
       gui_(window_),
@@ -102,6 +106,16 @@ gl::Rectangle Studio::picture_area(Extent framebuffer) const {
     return {panel, 0, framebuffer.width - panel, framebuffer.height};
 }
 
+gl::Rectangle Studio::within_margins(gl::Rectangle area) const {
+    const figure::Margins margins = session_.margins();
+    const auto pixels = [&](double lines) {
+        return static_cast<int>(std::lround(lines * gui::line_pixels * window_.content_scale()));
+    };
+    return {area.x + pixels(margins.left), area.y + pixels(margins.bottom),
+            std::max(1, area.width - pixels(margins.left) - pixels(margins.right)),
+            std::max(1, area.height - pixels(margins.top) - pixels(margins.bottom))};
+}
+
 void Studio::take_picture() {
     const Stopwatch clock;
     try {
@@ -130,7 +144,7 @@ bool Studio::update() {
     if (framebuffer.count() == 0 || !needs_drawing) return !window_.should_close();
 
     if (std::exchange(applied_vsync_, preferences_.vsync) != preferences_.vsync) window_.set_vsync(preferences_.vsync);
-    const gl::Rectangle area = picture_area(framebuffer);
+    const gl::Rectangle area = within_margins(picture_area(framebuffer));
     session_.set_window(preferences_.resolution_for({area.width, area.height}));
     if (std::exchange(requests_.refit, false)) session_.refit();
     take_picture();
@@ -158,6 +172,10 @@ void Studio::draw_picture(const Ui& ui, gl::Rectangle area) {
     if (!has_picture) return;
     if (const auto box = session_.box()) draw_box(picture, *box);
     const auto [corner, size] = placement(picture);
+    const figure::Drawing drawing =
+        session_.drawing({area.width, area.height}, gui::line_pixels * window_.content_scale());
+    paint_drawing(drawing, *ImGui::GetBackgroundDrawList(), corner, size, ImGui::GetFontSize());
+    map_.note_picture(corner, size, drawing);
     draw_labels(ui, corner, size);
     const Stopwatch clock;
     feed_.draw(picture);
@@ -182,7 +200,7 @@ void Studio::draw(Extent framebuffer) {
     panel_.draw(ui, left);
     overlay_.draw(ui, left);
     chooser_.draw(ui);
-    draw_picture(ui, area);
+    draw_picture(ui, within_margins(area));
     map_.end_frame();
     gui_.end_frame();
 }
@@ -210,6 +228,7 @@ void Studio::serve_opening() {
     if (std::exchange(requests_.close_all_kept, false)) {
         while (!commands_.kept().empty()) commands_.close_kept(session_, 0);
     }
+    if (std::exchange(requests_.load_offered_state, false)) tell(session_.load_offered_state());
     if (!requests_.open.empty()) tell(commands_.open_demo(session_, std::exchange(requests_.open, "")));
     if (!requests_.open_file.empty()) tell(commands_.open_file(session_, std::exchange(requests_.open_file, {})));
     for (const std::string& file : std::exchange(events_.dropped_files, {})) {

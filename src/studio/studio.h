@@ -35,6 +35,7 @@ private:
     void serve_opening();
     [[nodiscard]] control::FileRequest picture_request();
     [[nodiscard]] gl::Rectangle picture_area(Extent framebuffer) const;
+    [[nodiscard]] gl::Rectangle within_margins(gl::Rectangle area) const;
 
     control::Session& session_;
     control::Commands commands_;

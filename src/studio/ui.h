@@ -21,6 +21,7 @@ struct Requests {
     std::optional<std::size_t> go_back;
     std::optional<std::size_t> close_kept;
     bool close_all_kept = false;
+    bool load_offered_state = false;
     bool save_picture_as = false;
     bool refit = false;
     bool screenshot = false;

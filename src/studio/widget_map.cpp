@@ -16,8 +16,17 @@ WidgetMap::WidgetMap() {
 
 void WidgetMap::note(std::string_view name, std::string_view value) {
     if (file_.empty() || !ImGui::IsItemVisible()) return;
-    const ImVec2 low = ImGui::GetItemRectMin();
-    const ImVec2 high = ImGui::GetItemRectMax();
+    add(name, ImGui::GetItemRectMin(), ImGui::GetItemRectMax(), value);
+}
+
+void WidgetMap::note_picture(ImVec2 corner, ImVec2 size, const figure::Drawing& drawing) {
+    if (file_.empty()) return;
+    std::string texts;
+    for (const figure::Text& text : drawing.texts) texts += text.text + "|";
+    add("figure", corner, {corner.x + size.x, corner.y + size.y}, texts);
+}
+
+void WidgetMap::add(std::string_view name, ImVec2 low, ImVec2 high, std::string_view value) {
     lines_ += fmt::format("{}\t{:.0f}\t{:.0f}\t{:.0f}\t{:.0f}\t{}\n", name.substr(0, name.find("##")), low.x, low.y,
                           high.x, high.y, replace_all(value, "\n", " "));
 }

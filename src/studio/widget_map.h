@@ -1,6 +1,10 @@
 #pragma once
 
+#include <imgui.h>
+
 #include <string>
+
+#include "figure/drawing.h"
 
 namespace easel::studio {
 
@@ -13,9 +17,13 @@ public:
 
     /// Names the widget that was drawn last.
     void note(std::string_view name, std::string_view value = "");
+    /// The same for something that is no widget: the picture, with the texts of its figure.
+    void note_picture(ImVec2 corner, ImVec2 size, const figure::Drawing& drawing);
     void end_frame();
 
 private:
+    void add(std::string_view name, ImVec2 low, ImVec2 high, std::string_view value);
+
     std::string file_;
     std::string lines_;
 };

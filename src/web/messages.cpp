@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include <cfloat>
+#include "control/problem.h"
 #include "control/widget.h"
 #include "core/text.h"
 #include "plugin/display_settings.h"
@@ -196,6 +197,8 @@ Command parse_command(const std::string& text) {
         return [playing = type == "play"](Session& session) { session.set_playing(playing); };
     if (type == "specialize")
         return [enabled = fields.flag("value")](Session& session) { session.set_specializing(enabled); };
+    if (type == "last_state" && !fields.flag("load")) return &Session::decline_offered_state;
+    if (type == "last_state") return [](Session& session) { session.log().add_message(session.load_offered_state()); };
     if (type == "step") return &Session::step;
     if (type == "reset") return &Session::reset;
     if (type == "undo") return &Session::undo_navigation;
@@ -228,11 +231,27 @@ std::string describe_plugin(const Session& session, bool has_command_line, bool 
 }
 
 std::string describe_problems(const Session& session, const std::string& picture_error) {
-    const source::Status& status = session.status();
+    source::Status status = session.status();
+    if (status.frame_error.empty()) status.frame_error = picture_error;
+    json card;
+    if (const std::optional<control::Problem> problem = control::problem_of(status, session.controls())) {
+        json diagnostics = json::array();
+        for (const control::Diagnostic& one : control::fold_diagnostics(problem->text)) {
+            diagnostics.push_back({{"headline", one.headline},
+                                   {"excerpt", one.excerpt},
+                                   {"used_at", one.used_at},
+                                   {"folded", one.folded}});
+        }
+        card = {{"title", problem->title},
+                {"diagnostics", diagnostics},
+                {"advice", problem->advice},
+                {"offers_state", problem->offers_state}};
+    }
     return message("problems", {{"fault", session.controls().halted_by},
                                 {"load", status.load_error},
-                                {"frame", status.frame_error.empty() ? picture_error : status.frame_error},
-                                {"warnings", status.warnings}});
+                                {"frame", status.frame_error},
+                                {"warnings", status.warnings},
+                                {"card", card}});
 }
 
 std::string describe_state(const Session& session, std::size_t viewers) {
