@@ -1,6 +1,6 @@
 # The benchmark suite, which `easel bench --suite` starts.
 add_executable(easel-bench allocations.cpp check.cpp child.cpp cpu.cpp export.cpp fields.cpp groups.cpp kernels.cpp
-  latency.cpp main.cpp memory.cpp pictures.cpp report.cpp rows.cpp saves.cpp subject.cpp)
+  latency.cpp main.cpp measures.cpp memory.cpp pictures.cpp report.cpp rows.cpp saves.cpp subject.cpp)
 easel_configure(easel-bench)
 target_link_libraries(easel-bench PRIVATE easel_commands nlohmann_json::nlohmann_json)
 set_source_files_properties(browser.cpp report.cpp PROPERTIES COMPILE_OPTIONS -O0)

@@ -66,6 +66,7 @@ void measure_frames(Group& group);
 void measure_kernels(Group& group);
 void measure_specialize(Group& group);
 void measure_calls(Group& group);
+void measure_measures(Group& group);
 void measure_memory(Group& group);
 void measure_reload(Group& group);
 void measure_start(Group& group);

@@ -22,13 +22,14 @@ struct GroupEntry {
 
 // A process each, because CUDA does not share with GLX once it has shared with EGL, and because a fault ends CUDA for
 // the whole process.
-constexpr std::array<GroupEntry, 15> groups{{{"frames", measure_frames},
+constexpr std::array<GroupEntry, 16> groups{{{"frames", measure_frames},
                                              {"kernels", measure_kernels},
                                              {"specialize", measure_specialize},
                                              {"memory", measure_memory},
                                              {"reload", measure_reload},
                                              {"saves", measure_saves},
                                              {"calls", measure_calls},
+                                             {"measures", measure_measures},
                                              {"start", measure_start},
                                              {"window", measure_window},
                                              {"watch_window", measure_watch_window},

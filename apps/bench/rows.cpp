@@ -58,6 +58,8 @@ std::vector<Row> all_rows() {
          "ms",
          {within, 1.2}},
 
+        {"measures.fluid", "a frame of fluid at 1080p with ten measures", "the same without", "us", {within, 1.1}},
+
         {"memory.host_allocations", "host allocations in 500 steady frames", "", "calls", {limit, 0}},
         {"memory.device_allocations", "device allocations in 500 steady frames", "", "calls", {limit, 0}},
         // Less than a byte a frame.

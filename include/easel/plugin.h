@@ -101,6 +101,14 @@ public:
     void reset();
     /// How many frames have run since the start or the last reset.
     [[nodiscard]] std::int64_t frames() const;
+    /// The settings' measures as of the last frame, by name. Each is NaN until a frame has run.
+    [[nodiscard]] std::map<std::string, double> measures() const;
+
+    /// Saves every buffer, variable and parameter as an `.npz` file, which appears whole or not at all. Blocks.
+    void save_state(const std::filesystem::path& file);
+    /// Goes on from such a file, with the same bits as a run that never stopped. If the state does not fit, it throws,
+    /// and nothing changes. Returns warnings. Blocks.
+    std::vector<std::string> load_state(const std::filesystem::path& file);
 
     /// Borrows the screen, a buffer or an input, in the memory that kernels use; under OpenCL it is a copy. The memory
     /// lasts as long as the view's `owner`, but holds the buffer only until the next frame, which may swap or resize

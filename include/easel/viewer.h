@@ -62,6 +62,11 @@ struct PictureOptions {
     std::optional<int> slice{};  ///< Of a volume; without it, the middle one.
     Drag drag = Drag::automatic;
     std::string caption{};  ///< Shown after its name.
+    /// The range is logarithmic. If it is automatic, it starts at the least value above zero.
+    bool log = false;
+    /// The colour bar's. This and the axes are drawn beside a picture that is alone in the viewer.
+    std::string label{};
+    std::optional<Axes> axes{};
     friend bool operator==(const PictureOptions&, const PictureOptions&) = default;
 };
 

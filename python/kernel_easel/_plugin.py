@@ -197,6 +197,11 @@ class Plugin:
         return self._native.frames()
 
     @property
+    def measures(self) -> dict[str, float]:
+        """The settings' measures as of the last frame. Each is NaN until a frame has run."""
+        return self._native.measures()
+
+    @property
     def backend(self) -> str:
         """What runs it: "cuda", "opencl" or "cpu"."""
         return self._native.backend().name
@@ -264,6 +269,16 @@ class Plugin:
     def load_preset(self, file: FilePath) -> list[str]:
         """Sets the parameters from a preset, or from a picture that `easel render` saved. Returns warnings."""
         return self._native.load_preset(file)
+
+    def save_state(self, file: FilePath) -> None:
+        """Saves every buffer, variable and parameter as an .npz file, which appears whole or not at all."""
+        self.step(0)
+        self._native.save_state(file)
+
+    def load_state(self, file: FilePath) -> list[str]:
+        """Goes on from such a file, with the same bits as a run that never stopped. Returns warnings."""
+        self.step(0)
+        return self._native.load_state(file)
 
     def reload(self, source: str | None = None) -> None:
         """Compiles its files again, or new `source`. If that fails it raises, and the last version goes on."""

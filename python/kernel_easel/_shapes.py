@@ -70,6 +70,9 @@ def prepared_picture(
     ends: tuple[float, ...] | None,
     tonemap: str,
     flip: bool,
+    log: bool,
+    labels: tuple[str, str, str],
+    extent: tuple[float, ...] | None,
 ) -> tuple[_native.PreparedPicture, str]:
     """Returns the axes too."""
     letters = _axes_of(shape, axes, tile)
@@ -77,6 +80,8 @@ def prepared_picture(
         raise Error(f"its shape {shape} is empty")
     if ends is not None and ends[0] == ends[1]:
         raise Error(f"its range cannot be {ends}; give two different ends, or none")
+    if extent is not None and (extent[0] == extent[1] or extent[2] == extent[3]):
+        raise Error(f"its extent cannot be {extent}; each axis needs two different ends")
     place = {letter: axis for axis, letter in enumerate(letters)}
     channels = place.pop("c") if "c" in place and shape[place["c"]] <= _MOST_CHANNELS else None
     is_color = channels is not None and shape[channels] > 1
@@ -94,10 +99,13 @@ def prepared_picture(
         batch,
         tile,
         _checks.named(Colormap, "colormap", "grey" if colormap == "gray" else colormap),
-        ends or ((0, 1) if dtype == "bool" else (0, 0)),
+        ends or ((0, 1) if dtype == "bool" and not log else (0, 0)),
         _checks.named(Tonemap, "tonemap", tonemap),
         flip,
         caption,
+        log,
+        labels,
+        extent or (0, 0, 0, 0),
     )
     return picture, letters
 

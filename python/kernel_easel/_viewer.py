@@ -111,6 +111,11 @@ class Viewer(Controls):
         tile: bool = False,
         tonemap: str = "none",
         flip: bool = False,
+        log: bool = False,
+        label: str = "",
+        extent: tuple[float, float, float, float] | None = None,
+        x_label: str = "",
+        y_label: str = "",
         stream: Any = None,
     ) -> View:
         """Shows an array that has DLPack, `__cuda_array_interface__` or a buffer, on a GPU or the host.
@@ -126,6 +131,9 @@ class Viewer(Controls):
         tile: Lays the last of those other axes out side by side, in place of its slider.
         tonemap: none, srgb, reinhard or aces, for linear light.
         flip: Puts row 0 at the bottom.
+        log: Gives the range a logarithmic scale.
+        label: The colour bar's.
+        extent: Adds axes, from the outer edges of the first and the last column, then of the first and the last row.
         stream: The CUDA stream that computes the array, if that is not its library's current one.
         """
         if not isinstance(name, str):
@@ -136,10 +144,24 @@ class Viewer(Controls):
             if not ((axes is None or isinstance(axes, str)) and isinstance(colormap, str) and isinstance(tonemap, str)):
                 raise Error('axes, colormap and tonemap must be text, as in axes="chw"')
             address, shape, strides_bytes, dtype, is_on_gpu, handle, _, _ = found
-            if ends is None and not is_on_gpu and is_masked(array):
+            edges = None if extent is None else _checks.numbers("extent", extent, 4)
+            labels = (str(label), str(x_label), str(y_label))
+            if ends is None and not log and not is_on_gpu and is_masked(array):
                 ends = _shapes.range_of_masked(array, axes, bool(tile))
             picture, letters = _shapes.prepared_picture(
-                shape, strides_bytes, dtype, is_on_gpu, axes, bool(tile), colormap, ends, tonemap, bool(flip)
+                shape,
+                strides_bytes,
+                dtype,
+                is_on_gpu,
+                axes,
+                bool(tile),
+                colormap,
+                ends,
+                tonemap,
+                bool(flip),
+                bool(log),
+                labels,
+                edges,
             )
         except Error as error:
             raise Error(f'cannot show "{name}": {error}') from error.__cause__

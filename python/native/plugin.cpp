@@ -87,6 +87,9 @@ void bind_plugin(nb::module_& module) {
         .def("play", method(&Plugin::play))
         .def("reset", method(&Plugin::reset))
         .def("frames", method(&Plugin::frames))
+        .def("measures", method(&Plugin::measures))
+        .def("save_state", method(&Plugin::save_state))
+        .def("load_state", method(&Plugin::load_state))
         .def("borrow", borrow)
         .def("read",
              [](OwnedPlugin& self, std::string_view name) {

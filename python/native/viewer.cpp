@@ -19,13 +19,18 @@ struct PreparedPicture {
 
 void make_picture(PreparedPicture* picture, const View& first,
                   const std::vector<std::tuple<std::string, int, std::ptrdiff_t, int>>& axes, bool tiles,
-                  Colormap colormap, std::array<double, 2> range, Tonemap tonemap, bool flip, std::string caption) {
+                  Colormap colormap, std::array<double, 2> range, Tonemap tonemap, bool flip, std::string caption,
+                  bool is_log, const std::array<std::string, 3>& labels, std::array<double, 4> extent) {
     new (picture) PreparedPicture{.batch = {.first = first, .tiles = tiles},
                                   .options = {.colormap = colormap,
                                               .range = {range[0], range[1]},
                                               .tonemap = tonemap,
                                               .flip = flip,
-                                              .caption = std::move(caption)}};
+                                              .caption = std::move(caption),
+                                              .log = is_log,
+                                              .label = labels[0]}};
+    if (const Axes given{{extent[0], extent[1], labels[1]}, {extent[2], extent[3], labels[2]}}; given != Axes{})
+        picture->options.axes = given;
     for (const auto& [name, count, step_bytes, start] : axes)
         picture->batch.axes.push_back({name, count, step_bytes, start});
 }

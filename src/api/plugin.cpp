@@ -276,6 +276,27 @@ void Plugin::reset() {
 
 std::int64_t Plugin::frames() const { return shared_source()->frames_run(); }
 
+std::map<std::string, double> Plugin::measures() const {
+    source::Status status;
+    shared_source()->get(status);
+    std::map<std::string, double> values;
+    for (const plugin::Measure& measure : shared_source()->plugin()->plan.measures) {
+        const auto plot = std::ranges::find(status.plots, measure.name, &source::Series::label);
+        values[measure.name] = plot != status.plots.end() ? plot->latest() : NAN;
+    }
+    return values;
+}
+
+void Plugin::save_state(const fs::path& file) {
+    parts().hiding_folder([&] { shared_source()->save_state(file); });
+}
+
+std::vector<std::string> Plugin::load_state(const fs::path& file) {
+    std::vector<std::string> warnings;
+    parts().hiding_folder([&] { warnings = shared_source()->load_state(file); });
+    return warnings;
+}
+
 View Plugin::view(std::string_view buffer) {
     if (backend() == Backend::opencl) {
         const auto copy = std::make_shared<const HostArray>(read(buffer));

@@ -36,6 +36,7 @@ __device__ void add_share(ChannelTotals& totals, const Reducer::Task& task, std:
     const Format stored{task.what.format.scalar, task.what.format.channels};
     if (stored.scalar == Scalar::f32 && stored.channels == 1) return add_floats<float>(totals, task, first, stride);
     if (stored.scalar == Scalar::f32 && stored.channels == 2) return add_floats<float2>(totals, task, first, stride);
+    if (stored.scalar == Scalar::f32 && stored.channels == 3) return add_floats<float3>(totals, task, first, stride);
     if (stored.scalar == Scalar::f32 && stored.channels == 4) return add_floats<float4>(totals, task, first, stride);
     for (std::size_t i = first; i < task.what.count; i += stride) {
         add_element(totals, stored.channels, task.what.channels, [&](int c) {

@@ -97,7 +97,9 @@ void ArraySource::prepare(Entry& entry, const Looks& now, const PictureSettings&
         .flip = options.flip,
         .tonemap = options.tonemap,
         .colormap = options.colormap,
-        .range = has_range ? ValueRange{options.range.low / unit, options.range.high / unit} : ValueRange{}};
+        .range = has_range ? ValueRange{options.range.low / unit, options.range.high / unit} : ValueRange{},
+        .log = options.log};
+    offered.legend = {options.label, options.axes};
     offered.slice = options.slice.value_or(layout.extent.depth / 2);
     const bool is_color = layout.format.channels > 2 && is_float(layout.format.scalar) && settings.channel < 0;
     offered.fits_range =
@@ -112,6 +114,8 @@ void ArraySource::prepare(Entry& entry, const Looks& now, const PictureSettings&
     std::vector<std::string> captions = chosen.places;
     if (!options.caption.empty()) captions.push_back(options.caption);
     whole.caption = join(captions);
+    // Contours and arrows would be those of the stack.
+    if (tiles > 1 && whole.legend) whole.legend = std::make_shared<const figure::Legend>(figure::Legend{options.label});
     whole.whole.height /= tiles;
     whole.picture.layout.extent.height /= tiles;
     entry.ready.assign(tiles, whole);

@@ -159,6 +159,11 @@ void ArraySource::show(std::string_view name, const View& view, CUstream_st* str
         fail("its elements have {} channels; a picture has one to four", array.layout.format.channels);
     if (!std::isfinite(options.range.low) || !std::isfinite(options.range.high))
         fail("its range cannot be {} to {}; both must be finite", options.range.low, options.range.high);
+    if (options.log && options.range.low != options.range.high && std::min(options.range.low, options.range.high) <= 0)
+        fail("its range is {} to {}; a logarithmic one must be above zero", options.range.low, options.range.high);
+    if (const auto& axes = options.axes;
+        axes && !std::isfinite(axes->x.last - axes->x.first + axes->y.last - axes->y.first))
+        fail("the ends of its axes must be finite");
     if (options.slice && (*options.slice < 0 || *options.slice >= array.layout.extent.depth))
         fail("it has no slice {}; they are 0 to {}", *options.slice, array.layout.extent.depth - 1);
     post(name, {&array, 1}, stream, std::nullopt, options, batch, tiles);

@@ -110,6 +110,7 @@ void PluginSource::reset() {
     edit([&](Controls& edited) {
         edited.input.time = start_time_;
         edited.input.frame = 0;
+        measure_log_.start_over(status.plots);
         reset_due_ = true;
         has_run_ = false;
     });

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -37,7 +38,7 @@ private:
     std::vector<Bin> bins_;
     std::int64_t values_in_bin_ = 1;
     std::optional<double> last_x_;
-    double latest_ = 0;
+    double latest_ = NAN;
 };
 
 }  // namespace easel::source

@@ -258,9 +258,10 @@ def test_plots_texts_the_log_the_pointer_and_the_keys(python_viewer):
     page = connect(python_viewer)
     page.send("watch", log=True)
     page.until(lambda: page.latest["plots"]["plots"] and page.latest["log"]["lines"] and page.picture)
-    points = [0, 1000, 1000, 1000, 500, 500, 500, 500, 1000, 0, 0, 0]
-    plot = {"label": "loss", "latest": "1", "edges": ["100", "1", "0", "20"], "points": points}
-    assert page.latest["plots"]["plots"] == [plot]
+    [plot] = page.latest["plots"]["plots"]
+    assert (plot["label"], plot["latest"]) == ("loss", "1")
+    assert plot["drawing"]["strokes"][-1]["points"] == [0, 0, 5000, 5000, 10000, 10000]
+    assert [text["text"] for text in plot["drawing"]["texts"]] == ["0", "10", "20", "1", "10", "100"]
     assert page.latest["state"]["texts"] == [["epoch", "0.333333"]]
     assert page.latest["log"]["lines"][-1]["text"] == "saved"
     page.send("pointer", x=0.25, y=0.5, buttons=2, keys=1 << 22 | 1 << 30)
@@ -271,12 +272,24 @@ def test_plots_texts_the_log_the_pointer_and_the_keys(python_viewer):
         easel.plot("loss", np.zeros(2))
 
 
+def test_a_picture_gets_a_label_axes_and_a_logarithmic_range(python_viewer):
+    values = np.array([[0, 1e-4], [1e-2, 1]])
+    view = easel.imshow(values, log=True, label="loss", extent=(0, 4, 10, 20), x_label="<i>x</i>")
+    np.testing.assert_allclose(view.picture()[..., 0], [[0, 0], [127.5, 255]], atol=0.5)
+    page = connect(python_viewer)
+    page.until(lambda: page.latest["figure"]["drawing"]["texts"])
+    texts = {text["text"] for text in page.latest["figure"]["drawing"]["texts"]}
+    assert texts >= {"loss", "10⁻⁴", "10⁰", "<i>x</i>", "4.0", "20"}
+    with pytest.raises(easel.Error, match="a logarithmic one must be above zero"):
+        easel.imshow(values, log=True, range=(0, 1))
+
+
 def test_a_page_draws_a_plot_and_keeps_markup_as_text(python_viewer, open_page):
     for value in (0, 4, 2):
         easel.plot("<b>loss</b>", value)
     page = open_page(Address(python_viewer.address))
     page.expect("#plots", "<b>loss</b>")
-    assert [page.text(f"#plots .{edge}") for edge in ("top", "bottom", "left", "right")] == ["4", "0", "0", "2"]
-    ink = "c.getContext('2d').getImageData(c.width / 2 - 4, top, 8, 8).data.some(Boolean)"
-    peak, below = page.evaluate(f"(c => [0, 80].map(top => {ink}))(document.querySelector('#plots canvas'))")
+    assert page.read("#plots canvas", "textContent") == "0 1 2 0 2 4"
+    ink = "c.getContext('2d').getImageData(c.width / 2 + 16, top, 8, 8).data.some(value => value > 0)"
+    peak, below = page.evaluate(f"(c => [5, 65].map(top => {ink}))(document.querySelector('#plots canvas'))")
     assert peak and not below

@@ -115,7 +115,7 @@ def test_the_chooser_recent_files_and_errors_over_the_picture(cpu, open_window):
     window.with_control("v")
     assert window.widget("file name").value.startswith(first.value)
     window.submit("../field.npy")
-    window.expect("title", "Heat map")
+    window.expect("title", "field.npy")
     assert not window.shows_error()
 
     window.press("Recent")
