@@ -34,9 +34,9 @@ TEST_F(Archives, GiveBackWhatWasSaved) {
     EXPECT_EQ(values_of(saved.read("flow", flow.layout())), (Values{0, 1, 2, 3, 4, 5}));
     EXPECT_EQ(saved.read_text("about/it"), "words");
     EXPECT_FAILS_WITH("\"flow\" is float32 of shape (1, 3, 2), and should be int32 of shape (6,)",
-                      saved.read("flow", {{6, 1}, 1, {Scalar::i32, 1}}));
-    EXPECT_FAILS_WITH("should be text", saved.read_text("flow"));
-    EXPECT_FAILS_WITH("did you mean \"flow\"", saved.read("flaw", flow.layout()));
+                      (void)saved.read("flow", {{6, 1}, 1, {Scalar::i32, 1}}));
+    EXPECT_FAILS_WITH("should be text", (void)saved.read_text("flow"));
+    EXPECT_FAILS_WITH("did you mean \"flow\"", (void)saved.read("flaw", flow.layout()));
 }
 
 TEST_F(Archives, KeepTheEarlierFileIfASaveFails) {
@@ -53,16 +53,16 @@ TEST_F(Archives, RefuseDamage) {
     EXPECT_FAILS_WITH("may be cut short", read_bytes(bytes.substr(0, bytes.size() - 30), {}, "a.npz"));
     bytes[bytes.find("words")] = 'c';
     write_file(file, bytes);
-    EXPECT_FAILS_WITH("CRC", io::Npz(file).read_text("about/it"));
-    EXPECT_FAILS_WITH("CRC", read_array(folder / "a.npz:about/it"));
+    EXPECT_FAILS_WITH("CRC", (void)io::Npz(file).read_text("about/it"));
+    EXPECT_FAILS_WITH("CRC", (void)read_array(folder / "a.npz:about/it"));
 }
 
 TEST_F(Archives, NeedANameOnlyIfThereAreSeveralArrays) {
     EXPECT_EQ(layout_of(read_array(folder / "a.npz:flow")), "3x1 rg32f");
     EXPECT_EQ(io::files_behind(folder / "a.npz:flow"), std::vector{file});
-    EXPECT_FAILS_WITH("2 arrays: flow, about/it; name one", read_array(file));
-    EXPECT_FAILS_WITH("the limit is 99", read_array(folder / "a.npz:flow", {.limit_bytes = 99}));
-    EXPECT_FAILS_WITH("b.npz: No such file", read_array(folder / "b.npz:flow"));
+    EXPECT_FAILS_WITH("2 arrays: flow, about/it; name one", (void)read_array(file));
+    EXPECT_FAILS_WITH("the limit is 99", (void)read_array(folder / "a.npz:flow", {.limit_bytes = 99}));
+    EXPECT_FAILS_WITH("b.npz: No such file", (void)read_array(folder / "b.npz:flow"));
     io::write_npz(file, std::vector<io::NamedArray>{{"only", flow}});
     EXPECT_EQ(values_of(read_array(file).array), values_of(flow));
     EXPECT_EQ(values_of(read_bytes(gzipped(read_file(file))).array), values_of(flow));
@@ -82,14 +82,14 @@ TEST(Stacks, AreVolumesInTheOrderOfTheirNumbers) {
     EXPECT_EQ(layout_of(read_array(pattern)), "2x1x3 r8");
     EXPECT_EQ(values_of(read_array(pattern).array), (Values{8, 9, 10, 11, 12, 13}));
     EXPECT_THAT(io::files_behind(pattern), testing::IsSupersetOf({folder / "s8.png", folder / "s14.png"}));
-    EXPECT_FAILS_WITH("`size` is 2x1x4", read_array(pattern, {.size = Extent{2, 1, 4}}));
-    EXPECT_FAILS_WITH("nor any numbered like s001.png", read_array(folder / "s%03d.png"));
+    EXPECT_FAILS_WITH("`size` is 2x1x4", (void)read_array(pattern, {.size = Extent{2, 1, 4}}));
+    EXPECT_FAILS_WITH("nor any numbered like s001.png", (void)read_array(folder / "s%03d.png"));
 
     save("s16.png", 0, 3);
-    EXPECT_FAILS_WITH("s14.png is missing", read_array(pattern));
+    EXPECT_FAILS_WITH("s14.png is missing", (void)read_array(pattern));
     save("s14.png", 0, 1, 3);
     fs::remove(folder / "s16.png");
-    EXPECT_FAILS_WITH("s14.png is 3x1 rgba8, but s8.png is 2x1 rgba8", read_array(pattern));
+    EXPECT_FAILS_WITH("s14.png is 3x1 rgba8, but s8.png is 2x1 rgba8", (void)read_array(pattern));
     save("s14.png", 20, 3);
     const ReadResult coloured = read_array(pattern);
     EXPECT_EQ(layout_of(coloured), "2x1x4 rgba8");

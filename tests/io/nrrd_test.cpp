@@ -72,7 +72,7 @@ TEST(Nrrd, DetachedDataIsFoundBesideItsHeader) {
     EXPECT_EQ(io::files_behind(folder / "a.nhdr"),
               (std::vector{folder / "a.nhdr", folder / "s03.raw", folder / "s01.raw"}));
     fs::remove(folder / "s01.raw");
-    EXPECT_FAILS_WITH("s01.raw: No such file", read_array(folder / "a.nhdr"));
+    EXPECT_FAILS_WITH("s01.raw: No such file", (void)read_array(folder / "a.nhdr"));
 }
 
 TEST(Nrrd, BadFilesAreRefusedWithTheirCause) {
