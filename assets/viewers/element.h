@@ -1,6 +1,12 @@
 // What the plugins for data files share. Whoever opens the file defines the macros.
 #pragma once
 
+#ifndef DATA_TYPE
+#define DATA_TYPE float
+#define DATA_CHANNELS 1
+#define VALUE_TYPE float
+#endif
+
 constexpr int channels = DATA_CHANNELS;  // How many Numbers an element has.
 using Number = DATA_TYPE;                // What the input holds.
 using Value = VALUE_TYPE;                // What is computed from it.

@@ -46,7 +46,7 @@ __device__ float pick(int at, const Number* data, int show) {
     const Number* element = data + static_cast<long long>(at) * channels;
     if (show > 0) return show <= channels ? static_cast<float>(element[show - 1]) : 0;
     float magnitude = 0;
-    for (int channel = 0; channel < channels && channel < 4; ++channel)
+    for (int channel = 0; channel < channels; ++channel)
         magnitude = hypotf(magnitude, static_cast<float>(element[channel]));
     return magnitude;
 }
