@@ -2,9 +2,11 @@
 
 #include <algorithm>
 
+#include "control/problem.h"
+#include "control/recent_files.h"
 #include "core/files.h"
 #include "core/text.h"
-#include "easel/io.h"
+#include "engine/data_file.h"
 #include "engine/gallery.h"
 #include "source/preset.h"
 #include "supervisor.h"
@@ -25,7 +27,7 @@ Workspace::Workspace(const Flags& flags, plugin::ScreenStorage storage, FaultPol
                      bool waits_for_save)
     : follows_fault_(recovery != nullptr && !recovery->fault().empty()),
       frames_(flags.frames),
-      flags_(follows_fault_ ? recovery->flags(flags) : flags),
+      flags_(with_state_clock(follows_fault_ ? recovery->flags(flags) : flags)),
       storage_(storage),
       faults_(std::move(faults)),
       recovery_(recovery) {
@@ -39,6 +41,10 @@ Workspace::Workspace(const Flags& flags, plugin::ScreenStorage storage, FaultPol
         controls.until = flags_.until;
     });
     if (flags_.tune) plugin_->tune();
+    if (flags_.state.empty()) return;
+    const FaultWatch watch(plugin_->watched_engine(), faults_);
+    for (const std::string& warning : plugin_->load_state(flags_.state, source::PluginSource::StateControls::kept))
+        fmt::print(stderr, "warning: {}\n", warning);
 }
 
 void Workspace::watch_plugin() {
@@ -46,7 +52,24 @@ void Workspace::watch_plugin() {
     plugin_->on_fault = [this](const engine::Fault& fault) {
         if (faults_.end_process) faults_.end_process(fault.what());
     };
-    if (frames_) plugin_->edit([&](source::Controls& controls) { controls.last_frame = *frames_ - 1; });
+    const std::int64_t done = plugin_->frames_run();
+    if (frames_) plugin_->edit([&](source::Controls& controls) { controls.last_frame = done + *frames_ - 1; });
+    state_keeper_.emplace(plugin_, flags_, recovery_ != nullptr ? recovery_->folder() : fs::path());
+}
+
+void Workspace::finish(const std::string& preset) {
+    const auto save_preset = [&] {
+        if (const auto last = plugin_->plugin())
+            save_preset_if_asked({.save_preset = preset}, last->plan, plugin_->input());
+    };
+    try {
+        if (!flags_.save_state.empty()) take_time_to_leave();
+        if (state_keeper_) state_keeper_->finish();
+    } catch (const Error&) {
+        save_preset();
+        throw;
+    }
+    save_preset();
 }
 
 void Workspace::show(detail::ViewerSetup setup) {
@@ -56,8 +79,15 @@ void Workspace::show(detail::ViewerSetup setup) {
     setup.log = relay.log();
     setup.fps = std::max(60.0, flags_.fps);
     control::Commands& commands = setup.commands;
-    commands.open_demo = [this](control::Session& session, const std::string& name) { open(session, name); };
+    commands.open_demo = [this](control::Session& session, const std::string& name) { return open(session, name); };
     commands.open_file = [this](control::Session& session, const fs::path& file) { return open_file(session, file); };
+    commands.drop_file = [this](control::Session& session, const fs::path& file) { return drop_file(session, file); };
+    commands.kept = [this] { return kept_.summaries(); };
+    commands.go_back = [this](control::Session& session, std::size_t index) {
+        // Back again then goes further back, and comes round to this one in the end.
+        return go_back(session, index, index == 0 ? KeptPlugins::Turn::last : KeptPlugins::Turn::next);
+    };
+    commands.close_kept = [this](control::Session& session, std::size_t index) { close_kept(session, index); };
     commands.command_line = [this] { return command_line(); };
     commands.go_on = [this, go_on = commands.go_on](const control::Session& session, control::WindowPlace place,
                                                     const control::Preferences& preferences) {
@@ -65,12 +95,10 @@ void Workspace::show(detail::ViewerSetup setup) {
         plugin_->get(saved_);
         if (recovery_ != nullptr)
             recovery_->save(flags_, is_opencl ? plugin::Language::opencl : plugin::Language::cuda, saved_, place,
-                            preferences);
+                            preferences, session.status().last_state);
         return !go_on || go_on(session, place, preferences);
     };
-    commands.finish = [this, asked = Flags{.save_preset = flags_.save_preset}] {
-        if (const auto last = plugin_->plugin()) save_preset_if_asked(asked, last->plan, plugin_->input());
-    };
+    commands.finish = [this, preset = flags_.save_preset] { finish(preset); };
 
     catch_requests_to_leave();
     Viewer viewer(std::move(setup));
@@ -78,44 +106,93 @@ void Workspace::show(detail::ViewerSetup setup) {
     viewer.close();
 }
 
-void Workspace::open(control::Session& session, const std::string& plugin, const std::vector<std::string>& inputs) {
-    const Flags flags = flags_for(flags_, plugin, inputs);
-    // A file with a mistake in its settings still opens, so that a save can mend it.
-    const plugin::Language language = language_guess(engine::find_plugin(plugin));
-    SharedPlugin next = open_plugin(for_language(flags, language), storage_, language);
+std::string Workspace::exchange(control::Session& session, KeptPlugins::Kept next, KeptPlugins::Turn turn) {
+    const bool is_worth_keeping = session.is_loaded();
+    KeptPlugins::Kept left{.plugin = plugin_,
+                           .flags = flags_,
+
+                           .viewpoint = session.viewpoint(),
+                           .summary = {session.title()},
+                           .shown_ms = shown_before_ms_ + since_shown_.lap_ms()};
+    session.set_playing(false);
     session.clear();
+    std::vector<std::string> lines;
+    try {
+        if (state_keeper_) state_keeper_->finish();
+    } catch (const Error& error) {
+        lines.push_back(fmt::format("the state of {} was not saved: {}", left.summary.title, error.what()));
+    }
+    try {
+        if (is_worth_keeping) {
+            left.summary.frame = plugin_->input().frame;
+            left.summary.held_bytes = held_bytes(*plugin_);
+            kept_.add(left, turn);
+            std::ranges::move(kept_.close_excess(), std::back_inserter(lines));
+        }
+    } catch (const Error& error) {
+        lines.push_back(fmt::format("{} could not be kept: {}", left.summary.title, error.what()));
+    }
     fault_watch_.reset();
-    plugin_ = std::move(next);
-    flags_ = flags;
+    plugin_ = std::move(next.plugin);
+    flags_ = std::move(next.flags);
+    shown_before_ms_ = next.shown_ms;
     watch_plugin();
     session.add(plugin_);
     session.refresh();
+    session.return_to(std::move(next.viewpoint));
+    for (const std::string& line : lines) session.log().add_message("note: " + line);
+    return join(lines, "\n");
+}
+
+std::string Workspace::go_back(control::Session& session, std::size_t index, KeptPlugins::Turn turn) {
+    KeptPlugins::Kept kept = kept_.take(index);
+    const std::string done = fmt::format("Back in {}, paused at frame {}", kept.summary.title, kept.summary.frame);
+    return std::string(trim(done + "\n" + exchange(session, std::move(kept), turn)));
+}
+
+void Workspace::close_kept(control::Session& session, std::size_t index) {
+    kept_.take(index);
+    const std::optional<control::Problem> problem = control::problem_of(session.status(), session.controls());
+    if (problem && problem->lacks_memory) plugin_->set_inputs(overrides_of(flags_.overrides).inputs);
+}
+
+std::string Workspace::open(control::Session& session, const std::string& plugin) {
+    const fs::path file = engine::find_plugin(plugin);
+    // To open the one that is open starts it afresh.
+    if (const std::optional<std::size_t> index = kept_.find(file); index && file != plugin_->request().file)
+        return go_back(session, *index, KeptPlugins::Turn::next);
+    const Flags flags = flags_for(flags_, plugin, {});
+    // A file with a mistake in its settings still opens, so that a save can mend it.
+    const plugin::Language language = language_guess(file);
+    const bool keeps = session.is_loaded();
+    const std::string news = exchange(session, {open_plugin(for_language(flags, language), storage_, language), flags},
+                                      KeptPlugins::Turn::next);
+    return news.empty() && keeps ? "Back returns to " + kept_.summaries()[0].title : news;
 }
 
 std::string Workspace::open_file(control::Session& session, const fs::path& file) {
-    const std::string extension = lowercase(file.extension().string());
-    if (extension == ".toml" && source::is_preset(read_file(file))) return session.load_preset(file);
-    if (extension != ".cu" && extension != ".cuh" && extension != ".cl" && extension != ".toml")
-        return open_data(session, fs::absolute(file));
-    open(session, fs::absolute(file));
-    return "Opened " + file.filename().string();
+    if (lowercase(file.extension().string()) == ".toml" && source::is_preset(read_file(file)))
+        return session.load_preset(file);
+    if (source::is_state_file(file)) return session.load_state(file);
+    const fs::path full = fs::absolute(file).lexically_normal();
+    const std::string done = "Opened " + file.filename().string();
+    const std::string news = open(session, full);
+    if (!frames_) control::add_recent_file(full);
+    return news.empty() ? done : done + "\n" + news;
 }
 
-std::string Workspace::open_data(control::Session& session, const fs::path& file) {
+std::string Workspace::drop_file(control::Session& session, const fs::path& file) {
     const std::shared_ptr<const engine::CompiledPlugin> current = plugin_->plugin();
-    if (const plugin::ResourceSettings* input = current ? first_input(current->plan.settings) : nullptr) {
-        std::vector<std::string>& inputs = flags_.overrides.inputs;
-        std::erase_if(inputs, [&](const std::string& earlier) { return earlier.starts_with(input->name + "="); });
-        inputs.push_back(input->name + "=" + file.string());
-        plugin_->set_inputs(overrides_of(flags_.overrides).inputs);
-        return fmt::format("{} is now \"{}\"", file.filename().string(), input->name);
-    }
-    const ReadResult read = read_array(file);
-    const std::string viewer =
-        read.is_image ? "convolve" : (read.array.layout().dimensions == 3 ? "volume" : "heatmap");
-    const plugin::Settings settings = plugin::read_settings(engine::find_plugin(viewer));
-    open(session, viewer, {first_input(settings)->name + "=" + file.string()});
-    return fmt::format("Opened {} in {}", file.filename().string(), settings.title);
+    const plugin::ResourceSettings* input = current ? first_input(current->plan.settings) : nullptr;
+    if (input == nullptr || !engine::is_data_file(file) || engine::is_data_file(plugin_->request().file) ||
+        source::is_state_file(file))
+        return open_file(session, file);
+    const fs::path full = fs::absolute(file).lexically_normal();
+    std::vector<std::string>& inputs = flags_.overrides.inputs;
+    std::erase_if(inputs, [&](const std::string& earlier) { return earlier.starts_with(input->name + "="); });
+    inputs.push_back(input->name + "=" + full.string());
+    plugin_->set_inputs(overrides_of(flags_.overrides).inputs);
+    return fmt::format("{} is now \"{}\"", file.filename().string(), input->name);
 }
 
 std::string Workspace::command_line() const {
@@ -135,6 +212,11 @@ std::string Workspace::command_line() const {
     add("--format", overrides.format);
     add("--range", overrides.range);
     add("--colormap", overrides.colormap);
+    for (const auto& [flag, value] : figure_flags(overrides)) {
+        words.push_back(flag);
+        if (!value.empty()) words.push_back(value);
+    }
+    for (const std::string& measure : overrides.measures) add("--measure", measure);
     add("--block", overrides.block);
     add("--grid", overrides.grid);
     for (const std::string& arg : overrides.args) add("--arg", arg);

@@ -1,10 +1,12 @@
 #pragma once
 
 #include "control/canvas.h"
+#include "control/line_profile.h"
 #include "control/rate_meter.h"
 #include "control/readout.h"
 #include "control/reporter.h"
 #include "control/tiles.h"
+#include "figure/drawing.h"
 
 namespace easel::control {
 
@@ -29,6 +31,16 @@ public:
     void clear();
     /// Counts the times that it has been cleared.
     [[nodiscard]] int generation() const { return generation_; }
+
+    /// How the user was looking at a source that was alone: what is not among its own controls.
+    struct Viewpoint {
+        std::string selected;
+        bool keeps_inspecting = false;
+        Tiles tiles;
+    };
+    [[nodiscard]] Viewpoint viewpoint() const;
+    /// That source must be alone again, and the session refreshed.
+    void return_to(Viewpoint viewpoint);
 
     /// Brings up to date all that the const members give.
     void refresh();
@@ -97,13 +109,39 @@ public:
     void select(int picture);
     /// While it is on, the status has a snapshot of that picture, and a plugin shows it in place of its screen.
     void set_inspecting(bool inspecting);
+    /// Whether the user wants that to go on while the inspector is out of sight. It ends when the session is cleared.
+    [[nodiscard]] bool keeps_inspecting() const { return keeps_inspecting_; }
+    void keep_inspecting(bool keeps) { keeps_inspecting_ = keeps; }
     [[nodiscard]] source::PictureSettings settings() const;
     void set_settings(const source::PictureSettings& settings);
     /// Where the pointer was last over that picture, as fractions of it.
     [[nodiscard]] Tiles::Point inspected_position() const { return inspected_position_; }
 
+    // The figure, in session_figure.cpp.
+    /// The room to leave around the picture, for its axes and colour bar.
+    [[nodiscard]] figure::Margins margins() const;
+    /// For a picture that is fitted into `area`, which has those margins around it.
+    [[nodiscard]] figure::Drawing drawing(Extent area, double line_pixels) const;
+    /// While it is shown, a drag on the inspected picture draws it, or moves an end.
+    void show_profile_line(bool shown);
+    [[nodiscard]] bool has_profile_line() const { return profile_line_.has_value(); }
+    [[nodiscard]] std::optional<LineProfile> line_profile() const;
+
+    // The results, in session_results.cpp. The state and the measures are the first plugin's. They block for a frame
+    // that is under way, and throw Error.
+    void save_state(const std::filesystem::path& file);
+    /// Pauses there. Returns what to tell the user.
+    std::string load_state(const std::filesystem::path& file);
+    /// The same for Controls::offered_state.
+    std::string load_offered_state();
+    void decline_offered_state();
+    [[nodiscard]] bool has_measures() const;
+    [[nodiscard]] std::string measures_csv() const;
+    /// The whole of a plugin's buffer, or the slice of an array that is shown.
+    void save_inspected(const std::filesystem::path& file) const;
+
     // The pointer, in session_pointer.cpp. Positions are fractions of what the front end shows.
-    void handle_pointer(const PointerEvent& event);
+    void handle_pointer(const PointerEvent& given);
     /// What a drag does, as a sentence; empty if there is no picture.
     [[nodiscard]] std::string navigation_help() const;
     [[nodiscard]] bool can_undo() const;
@@ -181,6 +219,10 @@ private:
     /// Lets `move` change where the active tile is, and passes that on if it returns true.
     void navigate(const std::function<bool(Navigator&, Place&)>& move);
     void point_sources(const PointerEvent& event, int tile);
+    /// The tile that has the profile's line, or -1.
+    [[nodiscard]] int profiled_tile() const;
+    /// Returns whether the event was for that line.
+    bool drag_profile_line(const PointerEvent& event);
 
     bool take_frame(int member, source::Frame frame, bool is_new, const Outlets& outlets);
     void read_values(int member, source::Frame frame);
@@ -202,7 +244,10 @@ private:
 
     std::optional<Origin> selected_;
     bool is_inspecting_ = false;
+    bool keeps_inspecting_ = false;
     Tiles::Point inspected_position_{0.5, 0.5};
+    std::optional<ProfileLine> profile_line_;
+    std::optional<int> dragged_end_;
 
     Tiles tiles_;
     int active_ = 0;  ///< The tile that was last clicked, scrolled or selected.

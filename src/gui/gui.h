@@ -4,6 +4,9 @@
 
 namespace easel::gui {
 
+/// The height of a line of text, before HiDPI scaling.
+inline constexpr float line_pixels = 16;
+
 /// Dear ImGui on a window, with the project's font and theme. A process has one at a time. It stores no files.
 class Gui {
 public:
@@ -27,6 +30,15 @@ private:
     const gl::Window& window_;
     float scale_ = 0;
     float density_ = 0;
+};
+
+/// Text that is drawn in its scope has letters of one width. It needs a Gui's frame.
+class FixedWidthText {
+public:
+    FixedWidthText();
+    FixedWidthText(const FixedWidthText&) = delete;
+    FixedWidthText& operator=(const FixedWidthText&) = delete;
+    ~FixedWidthText();
 };
 
 }  // namespace easel::gui

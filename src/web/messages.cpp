@@ -4,9 +4,11 @@
 #include <nlohmann/json.hpp>
 
 #include <cfloat>
-#include "control/chart.h"
+#include "control/problem.h"
 #include "control/widget.h"
 #include "core/text.h"
+#include "plugin/display_settings.h"
+#include "web/drawing_json.h"
 
 namespace easel::web {
 namespace {
@@ -15,6 +17,8 @@ using control::Session;
 using nlohmann::json;
 
 constexpr int longest_side = 8192;
+/// As picture.js has it.
+constexpr double page_line_pixels = 16;
 
 /// The fields of a viewer's message, checked as they are read.
 class Fields {
@@ -132,6 +136,16 @@ Command read_look(const Fields& fields) {
         if (fields.has("channel")) settings.channel = static_cast<int>(fields.number("channel", -1, 3));
         if (fields.has("colormap"))
             settings.colormap = static_cast<Colormap>(fields.number("colormap", 0, colormap_names.size() - 1.0));
+        if (fields.has("scale")) {
+            settings.scale =
+                static_cast<source::RangeScale>(fields.number("scale", 0, source::range_scale_names.size() - 1.0));
+            settings.range.reset();
+        }
+        if (fields.has("contours"))
+            settings.contours = static_cast<int>(fields.number("contours", 0, plugin::most_contours));
+        if (fields.has("arrows")) settings.arrows = fields.flag("arrows");
+        if (fields.has("legend")) settings.shows_legend = fields.flag("legend");
+        if (fields.has("line")) session.show_profile_line(fields.flag("line"));
         const auto end = [&](const char* key) { return fields.number(key, -DBL_MAX, DBL_MAX) / snapshot->unit(); };
         if (fields.has("low")) settings.range = {end("low"), end("high")};
         if (fields.flag("fit")) settings.range = snapshot->full_range();
@@ -183,6 +197,8 @@ Command parse_command(const std::string& text) {
         return [playing = type == "play"](Session& session) { session.set_playing(playing); };
     if (type == "specialize")
         return [enabled = fields.flag("value")](Session& session) { session.set_specializing(enabled); };
+    if (type == "last_state" && !fields.flag("load")) return &Session::decline_offered_state;
+    if (type == "last_state") return [](Session& session) { session.log().add_message(session.load_offered_state()); };
     if (type == "step") return &Session::step;
     if (type == "reset") return &Session::reset;
     if (type == "undo") return &Session::undo_navigation;
@@ -215,11 +231,27 @@ std::string describe_plugin(const Session& session, bool has_command_line, bool 
 }
 
 std::string describe_problems(const Session& session, const std::string& picture_error) {
-    const source::Status& status = session.status();
+    source::Status status = session.status();
+    if (status.frame_error.empty()) status.frame_error = picture_error;
+    json card;
+    if (const std::optional<control::Problem> problem = control::problem_of(status, session.controls())) {
+        json diagnostics = json::array();
+        for (const control::Diagnostic& one : control::fold_diagnostics(problem->text)) {
+            diagnostics.push_back({{"headline", one.headline},
+                                   {"excerpt", one.excerpt},
+                                   {"used_at", one.used_at},
+                                   {"folded", one.folded}});
+        }
+        card = {{"title", problem->title},
+                {"diagnostics", diagnostics},
+                {"advice", problem->advice},
+                {"offers_state", problem->offers_state}};
+    }
     return message("problems", {{"fault", session.controls().halted_by},
                                 {"load", status.load_error},
-                                {"frame", status.frame_error.empty() ? picture_error : status.frame_error},
-                                {"warnings", status.warnings}});
+                                {"frame", status.frame_error},
+                                {"warnings", status.warnings},
+                                {"card", card}});
 }
 
 std::string describe_state(const Session& session, std::size_t viewers) {
@@ -255,21 +287,13 @@ std::string describe_state(const Session& session, std::size_t viewers) {
                     {"viewers", viewers}});
 }
 
+std::string describe_figure(const Session& session, Extent area) {
+    return message("figure", {{"margins", margins_json(session.margins())},
+                              {"drawing", drawing_json(session.drawing(area, page_line_pixels))}});
+}
+
 std::string describe_plots(const Session& session) {
-    json plots = json::array();
-    for (const source::Series& series : session.status().plots) {
-        const control::Chart chart = control::chart_of(series);
-        std::vector<long> thousandths;
-        for (const control::Chart::Point& point : chart.points) {
-            for (const double fraction : {point.x, point.least, point.mean, point.greatest})
-                thousandths.push_back(std::lround(1000 * fraction));
-        }
-        plots.push_back({{"label", series.label},
-                         {"latest", chart.latest},
-                         {"edges", {chart.top, chart.bottom, chart.left, chart.right}},
-                         {"points", thousandths}});
-    }
-    return message("plots", {{"plots", plots}});
+    return message("plots", {{"plots", charts_json(session.status().plots)}});
 }
 
 std::string describe_value(const std::optional<control::Reading>& reading) {
@@ -283,21 +307,32 @@ std::string describe_inspector(const Session& session) {
     const control::InspectorRows rows = control::inspector_rows(*snapshot, settings);
     const source::Statistics& statistics = snapshot->statistics;
     const Format format = snapshot->values.format();
-    return message("inspector", {{"pictures", session.description().pictures},
-                                 {"selected", session.selected()},
-                                 {"slices", snapshot->of.whole.depth},
-                                 {"slice", settings.slice.value_or(snapshot->of.slice)},
-                                 {"channels", rows.channels},
-                                 {"channel", settings.channel},
-                                 {"colormaps", rows.has_colormap ? json(colormap_names) : json::array()},
-                                 {"colormap", settings.colormap.value_or(snapshot->of.picture.display.colormap)},
-                                 {"range", rows.range},
-                                 {"holds", rows.holds},
-                                 {"histogram", rows.histogram},
-                                 {"min", control::number_text(statistics.min, format)},
-                                 {"max", control::number_text(statistics.max, format)},
-                                 {"nans", statistics.nans},
-                                 {"infinities", statistics.infinities}});
+    const source::NamedPicture& shown = snapshot->of;
+    const std::optional<control::LineProfile> line = session.line_profile();
+    return message(
+        "inspector",
+        {{"pictures", session.description().pictures},
+         {"selected", session.selected()},
+         {"slices", snapshot->of.whole.depth},
+         {"slice", settings.slice.value_or(snapshot->of.slice)},
+         {"channels", rows.channels},
+         {"channel", settings.channel},
+         {"colormaps", rows.has_colormap ? json(colormap_names) : json::array()},
+         {"colormap", settings.colormap.value_or(snapshot->of.picture.display.colormap)},
+         {"range", rows.range},
+         {"scales", source::range_scale_names},
+         {"scale", settings.scale.value_or(source::scale_of(shown.picture.display))},
+         {"contours", settings.contours.value_or(shown.contours)},
+         {"most_contours", plugin::most_contours},
+         {"arrows", shown.may_have_arrows ? json(settings.arrows.value_or(shown.has_arrows())) : json()},
+         {"legend", settings.shows_legend},
+         {"line", line ? json{{"ends", line->ends_text()}, {"charts", charts_json(line->series())}} : json()},
+         {"holds", rows.holds},
+         {"histogram", rows.histogram},
+         {"min", control::number_text(statistics.min, format)},
+         {"max", control::number_text(statistics.max, format)},
+         {"nans", statistics.nans},
+         {"infinities", statistics.infinities}});
 }
 
 std::string describe_profile(const Session& session) {
