@@ -56,6 +56,16 @@ def add_spares(tree: Path) -> list[Path]:
     return list(found.values())
 
 
+def replace_jbig(tree: Path) -> None:
+    """libtiff does not load without libjbig, which is under the GPL. Easel refuses JBIG, so none of it is called."""
+    carried = tree / "kernel_easel.libs"
+    for library in list(carried.glob("libjbig*")):
+        names = re.findall(r"\bjbg\w+", run("nm", "--dynamic", "--undefined-only", next(carried.glob("libtiff*"))))
+        code = "".join(f"void {name}(void) {{ __builtin_trap(); }}\n" for name in names)
+        command = ["cc", "-shared", "-fPIC", "-xc", "-", f"-Wl,-soname,{library.name}", "-o", str(library)]
+        subprocess.run(command, input=code, text=True, check=True)
+
+
 def add_licences(tree: Path, libraries: list[Path]) -> None:
     folder = next(tree.glob("*.dist-info")) / "licenses"
     owners = run("dpkg-query", "--search", *(f"*/{library.resolve().name}" for library in libraries))
@@ -82,8 +92,10 @@ def main(wheel: Path, destination: Path) -> None:
         run(sys.executable, "-m", "auditwheel", "repair", "-z", "0", *exclusions, wheel, "-w", scratch / "repaired")
         tree = unpack(next((scratch / "repaired").iterdir()), scratch / "tree")
 
+        replace_jbig(tree)
+
         # auditwheel changes all but the start of each library's name.
-        stems = {re.split("[-.]", file.name)[0] for file in (tree / "kernel_easel.libs").iterdir()}
+        stems = {re.split("[-.]", file.name)[0] for file in (tree / "kernel_easel.libs").iterdir()} - {"libjbig"}
         carried = [path for library, path in system.items() if re.split("[-.]", library)[0] in stems]
         add_licences(tree, carried + add_spares(tree))
         (scratch / "packed").mkdir()

@@ -20,11 +20,11 @@ function paintDrawing(canvas, { strokes, boxes, texts }, frame, line) {
     context.stroke();
   }
   for (const { corners, colors } of boxes) {
-    const [left, top, right, bottom] = corners.flatMap((corner) => position(...corner)).map(Math.round);
+    const [left, top, right, bottom] = corners.flatMap((corner) => position(...corner));
     const ramp = context.createLinearGradient(0, bottom, 0, top);
     colors.forEach((color, i) => ramp.addColorStop(i / Math.max(1, colors.length - 1), cssColor(color)));
     context.fillStyle = colors.length > 1 ? ramp : cssColor(colors[0]);
-    context.fillRect(left, top, Math.max(1, right - left), Math.max(1, bottom - top));
+    context.fillRect(Math.round(left), Math.round(top), ...[right - left, bottom - top].map((side) => Math.max(1, Math.round(side))));
   }
   context.font = `${0.82 * line * density}px ${getComputedStyle(canvas).fontFamily}`;
   for (const { text, at, anchor, color, up } of texts) {

@@ -4,7 +4,6 @@
 #include <cmath>
 
 #include "core/fail.h"
-#include "core/text.h"
 #include "figure/annotation.h"
 
 namespace easel::control {
@@ -16,8 +15,8 @@ constexpr figure::Color curve_color = 0xFFF09C60U;
 constexpr figure::Color band_color = 0x50F09C60U;
 
 void draw_chart(Chart& chart, const source::Series& series) {
-    const figure::Ticks across = figure::ticks_of(chart.x, 3);
-    const figure::Ticks up = figure::ticks_of(chart.y, 3, series.is_log);
+    const figure::Ticks across = figure::ticks_of(chart.x, 4);
+    const figure::Ticks up = figure::ticks_of(chart.y, 4, series.is_log);
     figure::Drawing& drawing = chart.drawing;
     figure::add_axes(across, up, {.ink = tick_color}, drawing);
     for (const figure::Tick& tick : up.all)
@@ -35,12 +34,9 @@ void draw_chart(Chart& chart, const source::Series& series) {
     drawing.boxes.push_back({end.moved(-0.12, -0.12), end.moved(0.12, 0.12), {curve_color}});
     drawing.strokes.push_back(std::move(curve));
 
-    std::vector parts{up.factor.empty() ? "" : up.labelled("y"),
-                      series.x_label.empty() && across.factor.empty()
-                          ? ""
-                          : "against " + across.labelled(series.x_label.empty() ? "x" : series.x_label)};
-    std::erase(parts, "");
-    chart.caption = join(parts, " ");
+    chart.caption = across.labelled(series.x_label.empty() && !across.factor.empty() ? "x" : series.x_label);
+    if (!up.factor.empty())
+        chart.caption = up.labelled("y") + (chart.caption.empty() ? "" : " against " + chart.caption);
 }
 
 }  // namespace

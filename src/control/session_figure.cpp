@@ -51,6 +51,7 @@ figure::Drawing Session::drawing(Extent area, double line_pixels) const {
                                 .width = (to[0] - from[0]) * whole.width * lines,
                                 .height = (to[1] - from[1]) * whole.height * lines,
                                 .has_margins = margins() != figure::Margins{},
+                                .room_right = (area.width / line_pixels - whole.width * lines) / 2,
                                 .ink = screen_ink};
         // Grey from 0 to 1 needs no explaining, and the tiles of a batch share their range.
         const bool is_plain = !shown.legend && shown.picture.display.keeps_colors() && !is_inspecting_;

@@ -119,9 +119,10 @@ void add_arrows(const Subject& subject, const Setting& setting, Drawing& drawing
                          (row + 0.5 + along * y + across * x) / field.rows};
         };
         const double head = std::min(0.4, 0.22 / length);
-        const Line arrow{at(-0.5, 0), at(0.5, 0), at(0.5 - head, 0.4 * head), at(0.5, 0), at(0.5 - head, -0.4 * head)};
-        add_clipped(as_shown(arrow, subject.picture.display), setting, is_on_light[i] ? black : white, rule_width,
-                    drawing);
+        for (const Line& part :
+             {Line{at(-0.5, 0), at(0.5, 0)}, Line{at(0.5 - head, 0.4 * head), at(0.5, 0), at(0.5 - head, -0.4 * head)}})
+            add_clipped(as_shown(part, subject.picture.display), setting, is_on_light[i] ? black : white, rule_width,
+                        drawing);
     }
 }
 
@@ -139,7 +140,7 @@ void add_color_bar(const Subject& subject, const Setting& setting, Drawing& draw
     Place bottom = place_in(setting, 1, 1).moved(bar_gap + bar_width, 0);
     if (!setting.has_margins) {
         const double inset = label_right + (label.empty() ? 0 : 1.2);
-        top = place_in(setting, 1, 0.5).moved(-inset, -height / 2);
+        top = place_in(setting, 1, 0.5).moved(std::min(setting.room_right - inset, bar_gap + bar_width), -height / 2);
         bottom = top.moved(0, height);
         drawing.boxes.push_back({top.moved(-bar_width - 0.5, -0.8), bottom.moved(inset - 0.4, 0.8), {shade}});
     }

@@ -26,6 +26,7 @@ struct Setting {
     double height = 0;
     /// There is the room that `margins_for` asks. Otherwise there are no axes, and the colour bar lies in the cell.
     bool has_margins = true;
+    double room_right = 0;  ///< Without margins: the lines beside the cell that the colour bar may move into.
     bool may_have_color_bar = true;
     Color ink = 0;
 };

@@ -21,7 +21,7 @@ struct Place {
     [[nodiscard]] Place moved(double across, double along) const { return {x, y, right + across, down + along}; }
 };
 
-/// Its edges fall on whole pixels, and it covers at least one.
+/// Its corner and its size are each rounded to whole pixels, so that equal rules look equal. It covers at least one.
 struct Box {
     Place top_left;
     Place bottom_right;

@@ -15,15 +15,19 @@ public:
 
     void paint(const Box& box) {
         const auto [left, top] = rounded(box.top_left);
-        const auto [right, bottom] = rounded(box.bottom_right);
-        for (int y = top; y < std::max(bottom, top + 1); ++y) {
-            const double step =
-                (bottom - y - 0.5) / std::max(1, bottom - top) * static_cast<double>(box.colors.size() - 1);
+        const auto side = [&](int axis) {
+            return std::max(
+                1, static_cast<int>(std::lround(position(box.bottom_right)[axis] - position(box.top_left)[axis])));
+        };
+        const int right = left + side(0);
+        const int bottom = top + side(1);
+        for (int y = top; y < bottom; ++y) {
+            const double step = (bottom - y - 0.5) / (bottom - top) * static_cast<double>(box.colors.size() - 1);
             const auto lower = static_cast<std::size_t>(std::max(step, 0.0));
             const Color color = lower + 1 < box.colors.size()
                                     ? blended(box.colors[lower], box.colors[lower + 1], step - std::floor(step))
                                     : box.colors.back();
-            for (int x = left; x < std::max(right, left + 1); ++x) put(x, y, color, 1);
+            for (int x = left; x < right; ++x) put(x, y, color, 1);
         }
     }
 

@@ -48,7 +48,8 @@ std::optional<double> best_ratio(std::uint16_t compression) {
 void check_blocks(const Input& input, const TiffFile& file, const TiffPage& page) {
     TIFF* const tiff = file.get();
     const auto compression = file.tag<std::uint16_t>(TIFFTAG_COMPRESSION, COMPRESSION_NONE);
-    if (TIFFIsCODECConfigured(compression) == 0)
+    // The wheel leaves out the library for JBIG, which is under the GPL.
+    if (TIFFIsCODECConfigured(compression) == 0 || compression == COMPRESSION_JBIG)
         input.refuse("its TIFF compression, number {}, is not read; save it with Deflate or LZW", compression);
     const TiffBlocks blocks = blocks_of(file, page);
     if (blocks.width == 0 || blocks.height == 0 || blocks.size_bytes == 0) file.refuse_as_damaged();

@@ -51,8 +51,10 @@ void paint_drawing(const figure::Drawing& drawing, ImDrawList& canvas, ImVec2 co
     }
     for (const figure::Box& box : drawing.boxes) {
         const ImVec2 low = snapped(box.top_left);
-        const ImVec2 high = snapped(box.bottom_right);
-        paint_box(box, low, {std::max(high.x, low.x + pixel), std::max(high.y, low.y + pixel)}, canvas);
+        const auto side = [&](float length) { return std::max(1.0f, std::round(length / pixel)) * pixel; };
+        const ImVec2 from = position(box.top_left);
+        const ImVec2 to = position(box.bottom_right);
+        paint_box(box, low, {low.x + side(to.x - from.x), low.y + side(to.y - from.y)}, canvas);
     }
     for (const figure::Text& text : drawing.texts) paint_text(text, snapped(text.at), line, canvas);
 }

@@ -124,7 +124,7 @@ void draw_figure_settings(const Ui& ui, const source::NamedPicture& shown, bool 
 void draw_line_profile(const Ui& ui) {
     const std::optional<control::LineProfile> profile = ui.session.line_profile();
     if (!profile) return;
-    paragraph("Drag on the picture. The line runs " + profile->ends_text() + ".");
+    paragraph("Drag on the picture. The line runs\n" + profile->ends_text() + ".");
     ui.map.note("line", profile->ends_text());
     for (const source::Series& series : profile->series()) draw_chart(ui, series, false);
     draw_save_profile_button(ui, *profile);

@@ -147,7 +147,7 @@ def test_the_page_has_the_legend_the_plots_and_a_profile(cpu, serve, open_page):
     page.expect("#inspector", "from 0.1, 5.5 to 1.9, 5.5")
     page.drag(page.point("#picture", 0.5, 0), page.point("#picture", 0.5, 1.1))
     page.expect("#inspector", ", 6.")
-    assert "against distance" in page.text("#line-charts")
+    assert "distance" in page.text("#line-charts")
 
 
 def test_a_server_saves_as_it_leaves_and_a_fault_never_replaces_the_state(cpu, serve):

@@ -261,7 +261,7 @@ def test_plots_texts_the_log_the_pointer_and_the_keys(python_viewer):
     [plot] = page.latest["plots"]["plots"]
     assert (plot["label"], plot["latest"]) == ("loss", "1")
     assert plot["drawing"]["strokes"][-1]["points"] == [0, 0, 5000, 5000, 10000, 10000]
-    assert [text["text"] for text in plot["drawing"]["texts"]] == ["0", "10", "20", "1", "10", "100"]
+    assert [text["text"] for text in plot["drawing"]["texts"]] == ["0", "5", "10", "15", "20", "1", "10", "100"]
     assert page.latest["state"]["texts"] == [["epoch", "0.333333"]]
     assert page.latest["log"]["lines"][-1]["text"] == "saved"
     page.send("pointer", x=0.25, y=0.5, buttons=2, keys=1 << 22 | 1 << 30)
@@ -289,7 +289,7 @@ def test_a_page_draws_a_plot_and_keeps_markup_as_text(python_viewer, open_page):
         easel.plot("<b>loss</b>", value)
     page = open_page(Address(python_viewer.address))
     page.expect("#plots", "<b>loss</b>")
-    assert page.read("#plots canvas", "textContent") == "0 1 2 0 2 4"
+    assert page.read("#plots canvas", "textContent") == "0.0 0.5 1.0 1.5 2.0 0 1 2 3 4"
     ink = "c.getContext('2d').getImageData(c.width / 2 + 16, top, 8, 8).data.some(value => value > 0)"
-    peak, below = page.evaluate(f"(c => [5, 65].map(top => {ink}))(document.querySelector('#plots canvas'))")
+    peak, below = page.evaluate(f"(c => [5, 55].map(top => {ink}))(document.querySelector('#plots canvas'))")
     assert peak and not below
