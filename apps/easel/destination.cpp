@@ -14,7 +14,10 @@ void Destination::survey(const std::function<bool(const fs::path&, std::int64_t)
         is_finished(output_.path, no_frame);
         return;
     }
-    for (const std::int64_t number : output_.sequence->existing()) {
+    std::error_code failure;
+    const std::vector<std::int64_t> existing = output_.sequence->numbers(failure);
+    if (failure) fail("cannot list {}: {}", shown_path(output_.sequence->folder / "."), failure.message());
+    for (const std::int64_t number : existing) {
         if (number >= count_) break;
         if (number >= first_number_ && shard_.has(number) &&
             is_finished(output_.sequence->file(number), number * every_))

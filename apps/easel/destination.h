@@ -1,6 +1,7 @@
 #pragma once
 
 #include <limits>
+#include <set>
 
 #include "provenance.h"
 #include "record/pipeline.h"

@@ -2,7 +2,7 @@
 
 #include "core/text.h"
 
-#include "figure/font.h"
+#include "figure/lettering.h"
 #include "source/plugin_legend.h"
 
 namespace easel::app {

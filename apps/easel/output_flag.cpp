@@ -8,21 +8,9 @@ namespace easel::app {
 namespace {
 
 using record::Output;
-using record::Sequence;
 
+constexpr int most_digits = 20;
 constexpr std::string_view digit_chars = "0123456789";
-
-/// Splits a file's name at its first `%d` or `%04d`. Any other percent sign stands for itself.
-std::optional<Sequence> find_number(const fs::path& folder, const std::string& name) {
-    for (std::size_t at = name.find('%'); at != std::string::npos; at = name.find('%', at + 1)) {
-        const std::size_t end = name.find_first_not_of(digit_chars, at + 1);
-        if (end == std::string::npos || name[end] != 'd') continue;
-        const double digits = parse_number(name.substr(at + 1, end - at - 1)).value_or(1);
-        if (digits > 20) fail<UsageError>("-o: a frame's number may have 20 digits at most, not {}", digits);
-        return Sequence{folder, name.substr(0, at), std::max(1, static_cast<int>(digits)), name.substr(end + 1)};
-    }
-    return std::nullopt;
-}
 
 bool writes(const Output& output, const fs::path& file, std::int64_t frames) {
     if (!output.sequence) return is_same_file(output.path, file);
@@ -43,9 +31,11 @@ Output parse_output(const std::string& name, const std::string& flag) {
             "raw frames{}",
             flag, name, flag == "-o" ? "; measures go to a .csv" : "");
     }
-    output.sequence = find_number(output.path.parent_path(), output.path.filename());
-    if (output.sequence && find_number({}, output.sequence->suffix))
+    output.sequence = io::split_at_number(output.path);
+    if (output.sequence && io::split_at_number(output.sequence->suffix))
         fail<UsageError>("{}: \"{}\" has two places for the frame's number; keep one", flag, name);
+    if (output.sequence && output.sequence->digits > most_digits)
+        fail<UsageError>("{}: a frame's number may have {} digits at most", flag, most_digits);
     if (output.sequence && output.video_type)
         fail<UsageError>("{}: \"{}\" is a video, which is one file; leave out the frame's number, or use .png", flag,
                          name);
@@ -65,7 +55,7 @@ void add_output(const Output& output, const RenderOptions& options, std::vector<
 }
 
 void add_table(const fs::path& file, std::vector<fs::path>& tables) {
-    if (find_number({}, file.filename()))
+    if (io::split_at_number(file))
         fail<UsageError>("-o: \"{}\" is one table, with a row for each frame; leave out the frame's number",
                          file.string());
     check_writable(file);

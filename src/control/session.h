@@ -124,7 +124,6 @@ public:
     [[nodiscard]] figure::Drawing drawing(Extent area, double line_pixels) const;
     /// While it is shown, a drag on the inspected picture draws it, or moves an end.
     void show_profile_line(bool shown);
-    [[nodiscard]] bool has_profile_line() const { return profile_line_.has_value(); }
     [[nodiscard]] std::optional<LineProfile> line_profile() const;
 
     // The results, in session_results.cpp. The state and the measures are the first plugin's. They block for a frame
@@ -219,6 +218,8 @@ private:
     /// Lets `move` change where the active tile is, and passes that on if it returns true.
     void navigate(const std::function<bool(Navigator&, Place&)>& move);
     void point_sources(const PointerEvent& event, int tile);
+    /// Null unless it has axes or a label, and so room all around.
+    [[nodiscard]] const figure::Legend* legend_in_margins() const;
     /// The tile that has the profile's line, or -1.
     [[nodiscard]] int profiled_tile() const;
     /// Returns whether the event was for that line.

@@ -10,20 +10,29 @@ namespace easel::control {
 namespace {
 
 constexpr figure::Color screen_ink = 0xFFEBE5E2U;
+/// The room that a colour bar takes where there are no axes.
+constexpr double small_bar_lines = 6;
 /// A press within this share of the cell from an end of the line moves that end.
 constexpr double grip = 0.025;
 
 }  // namespace
 
-// They do not follow the picture that is inspected, as a plugin's size may follow them.
-figure::Margins Session::margins() const {
+// A plugin's do not follow the picture that is inspected, as its size may follow them.
+const figure::Legend* Session::legend_in_margins() const {
     const std::span<const Tile> tiles = tiles_.all();
-    if (tiles.size() > 1 || (!tiles.empty() && !tiles[0].shown.shows_legend)) return {};
+    if (tiles.size() > 1 || (!tiles.empty() && !tiles[0].shown.shows_legend)) return nullptr;
     const figure::Legend* shown =
         tiles.empty() || status_.has_clock ? status_.legend.get() : tiles[0].shown.legend.get();
-    if (shown == nullptr || (!shown->axes && shown->label.empty())) return {};
+    return shown != nullptr && (shown->axes || !shown->label.empty()) ? shown : nullptr;
+}
+
+figure::Margins Session::margins() const {
     const Picture with_color_bar{.layout = {{1, 1}, 2, {Scalar::f32, 1}}};
-    return figure::margins_for({with_color_bar, *shown});
+    if (const figure::Legend* legend = legend_in_margins()) return figure::margins_for({with_color_bar, *legend});
+    const std::span<const Tile> tiles = tiles_.all();
+    const bool is_lone_array = tiles.size() == 1 && !status_.has_clock;
+    return {.right =
+                is_lone_array && tiles[0].shown.needs_color_bar && tiles[0].shown.shows_legend ? small_bar_lines : 0};
 }
 
 int Session::profiled_tile() const {
@@ -46,16 +55,22 @@ figure::Drawing Session::drawing(Extent area, double line_pixels) const {
         const Tiles::Point to = tiles_.from_cell(index, {1, 1});
         const Tiles::Point first = tiles_.in_picture(index, from);
         const Tiles::Point last = tiles_.in_picture(index, to);
-        figure::Setting setting{.cell = {from[0], from[1], to[0], to[1]},
-                                .part = {first[0], first[1], last[0], last[1]},
-                                .width = (to[0] - from[0]) * whole.width * lines,
-                                .height = (to[1] - from[1]) * whole.height * lines,
-                                .has_margins = margins() != figure::Margins{},
-                                .room_right = (area.width / line_pixels - whole.width * lines) / 2,
-                                .ink = screen_ink};
-        // Grey from 0 to 1 needs no explaining, and the tiles of a batch share their range.
-        const bool is_plain = !shown.legend && shown.picture.display.keeps_colors() && !is_inspecting_;
-        setting.may_have_color_bar = shown.shows_legend && !is_plain && shown.tile == 0;
+        figure::Setting setting{
+            .cell = {from[0], from[1], to[0], to[1]},
+            .part = {first[0], first[1], last[0], last[1]},
+            .width = (to[0] - from[0]) * whole.width * lines,
+            .height = (to[1] - from[1]) * whole.height * lines,
+            .has_margins = legend_in_margins() != nullptr,
+            .room_right =
+                tiles_.all().size() > 1 ? 0 : (area.width / line_pixels - whole.width * lines) / 2 + margins().right,
+            .ink = screen_ink};
+        // Among several, a bar covers its picture only while that is inspected.
+        const bool is_inspected =
+            members_[tiles_.all()[index].source].controls.inspected == shown.name && shown.tile == 0;
+        const bool has_room =
+            tiles_.all().size() == 1 || (last[0] - 1) / (last[0] - first[0]) * setting.width > small_bar_lines;
+        setting.may_have_color_bar =
+            shown.shows_legend && (is_inspected || (has_room && (shown.needs_color_bar || shown.legend)));
         figure::annotate({shown.picture, shown.legend ? *shown.legend : no_legend}, setting, drawing);
         if (profile_line_ && index == profiled_tile()) figure::add_profile_line(*profile_line_, setting, drawing);
     }

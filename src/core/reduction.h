@@ -24,8 +24,10 @@ struct Totals {
     [[nodiscard]] double max() const { return std::isnan(squares) ? squares : greatest; }
 };
 
-/// Of each channel, and then of the length of the vector that they make.
+/// Of each channel, and then of the length of the vector that they make. A root for each element is slow, so the
+/// length's extremes are left squared, and it has a sum only if `sums_norm` is asked for.
 inline constexpr int reduced_channels = 5;
+inline constexpr unsigned sums_norm = 1U << reduced_channels;
 using ChannelTotals = std::array<Totals, reduced_channels>;
 
 /// A run of elements, with up to four channels each.
@@ -47,7 +49,8 @@ EASEL_HOST_DEVICE inline void add_element(ChannelTotals& totals, int channels, u
         squares += value * value;
         if ((wanted >> c & 1U) != 0) totals[c].add(value);
     }
-    if ((wanted >> norm & 1U) != 0) totals[norm].add(std::sqrt(squares));
+    if ((wanted >> norm & 1U) != 0)
+        totals[norm].add({(wanted & sums_norm) != 0 ? std::sqrt(squares) : 0, squares, squares, squares});
 }
 
 /// `data` starts at the run's first element. The result does not depend on the number of threads. Blocks.

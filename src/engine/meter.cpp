@@ -9,11 +9,12 @@ namespace {
 
 using plugin::Measure;
 
-double value_of_measure(Measure::Kind kind, const Totals& totals, std::size_t count) {
-    switch (kind) {
+double value_of_measure(const Measure& measure, const Totals& totals, std::size_t count) {
+    const auto extreme = [&](double found) { return measure.channel == Measure::norm ? std::sqrt(found) : found; };
+    switch (measure.kind) {
         case Measure::Kind::mean: return totals.sum / static_cast<double>(count);
-        case Measure::Kind::min: return totals.min();
-        case Measure::Kind::max: return totals.max();
+        case Measure::Kind::min: return extreme(totals.min());
+        case Measure::Kind::max: return extreme(totals.max());
         case Measure::Kind::rms: return std::sqrt(totals.squares / static_cast<double>(count));
         default: return totals.sum;
     }
@@ -24,6 +25,9 @@ double value_of_measure(Measure::Kind kind, const Totals& totals, std::size_t co
 Reduction Meter::reduction_for(const Measure& measure) const {
     const Layout& layout = engine_.layout(measure.resource);
     Reduction what{layout.format, 0, layout.extent.count(), 1U << measure.channel};
+    const bool needs_sum =
+        measure.kind != Measure::Kind::min && measure.kind != Measure::Kind::max && measure.kind != Measure::Kind::rms;
+    if (measure.channel == Measure::norm && needs_sum) what.channels |= sums_norm;
     if (measure.kind != Measure::Kind::element) return what;
     what.count = 1;
     const std::array sides{layout.extent.width, layout.extent.height, layout.extent.depth};
@@ -93,8 +97,7 @@ void Meter::collect(const std::function<void(const MeasureRow&)>& use) {
     for (MeasureRow& row : rows_) {
         values_.clear();
         for (const Measure& measure : measures) {
-            values_.push_back(
-                value_of_measure(measure.kind, results_[pending->result][measure.channel], pending->count));
+            values_.push_back(value_of_measure(measure, results_[pending->result][measure.channel], pending->count));
             ++pending;
         }
         row.values = values_;

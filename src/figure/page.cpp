@@ -5,7 +5,7 @@
 
 #include "core/fail.h"
 #include "core/text.h"
-#include "figure/font.h"
+#include "figure/lettering.h"
 
 namespace easel::figure {
 namespace {

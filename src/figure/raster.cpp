@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "figure/font.h"
+#include "figure/lettering.h"
 
 namespace easel::figure {
 namespace {

@@ -1,5 +1,5 @@
 easel_module(gui
   SOURCES gui.cpp
-  USES gl figure
+  USES gl
   LINKS glfw)
 target_link_libraries(easel_gui PUBLIC PkgConfig::EaselImgui)

@@ -6,7 +6,7 @@
 
 #include <array>
 
-#include "figure/font.h"
+#include "core/font.h"
 
 namespace easel::gui {
 namespace {
@@ -55,7 +55,7 @@ void add_built_in_font(ImFontConfig config) {
     // Latin, Greek, punctuation, raised and lowered digits, and the mathematical signs that labels use.
     static constexpr auto ranges = std::to_array<ImWchar>(
         {0x20, 0x17F, 0x370, 0x3FF, 0x2010, 0x2033, 0x2070, 0x209C, 0x2103, 0x212B, 0x2190, 0x22C5, 0});
-    const std::string_view font = figure::font_file();
+    const std::string_view font = font_file();
     config.FontDataOwnedByAtlas = false;
     ImGui::GetIO().Fonts->AddFontFromMemoryTTF(const_cast<char*>(font.data()), static_cast<int>(font.size()),
                                                config.SizePixels, &config, ranges.data());
@@ -65,11 +65,11 @@ void add_built_in_font(ImFontConfig config) {
 void load_fonts(float scale) {
     ImFontConfig config;
     config.SizePixels = line_pixels * scale;
-    figure::font_file().empty() ? add_own_font(config.SizePixels) : add_built_in_font(config);
+    font_file().empty() ? add_own_font(config.SizePixels) : add_built_in_font(config);
     config.SizePixels = fixed_font_size * scale;
     config.MergeMode = true;
     add_own_font(config.SizePixels);
-    if (!figure::font_file().empty()) add_built_in_font(config);
+    if (!font_file().empty()) add_built_in_font(config);
 }
 
 }  // namespace

@@ -45,10 +45,9 @@ fs::path NumberedFiles::file(std::int64_t number) const {
     return folder / fmt::format("{}{:0{}}{}", prefix, number, digits, suffix);
 }
 
-std::vector<std::int64_t> NumberedFiles::numbers() const {
+std::vector<std::int64_t> NumberedFiles::numbers(std::error_code& failure) const {
     constexpr std::uint64_t greatest = std::numeric_limits<std::int64_t>::max() / 2;
     std::vector<std::int64_t> found;
-    std::error_code failure;
     for (fs::directory_iterator entry(folder.empty() ? "." : folder, failure), end; !failure && entry != end;
          entry.increment(failure)) {
         const std::string name = entry->path().filename();
@@ -61,15 +60,15 @@ std::vector<std::int64_t> NumberedFiles::numbers() const {
 }
 
 std::optional<NumberedFiles> split_at_number(const fs::path& pattern) {
-    constexpr std::uint64_t most_digits = 20;
+    // No file has a longer name.
+    constexpr std::uint64_t most_digits = 255;
     const std::string name = pattern.filename();
     for (std::size_t at = name.find('%'); at != std::string::npos; at = name.find('%', at + 1)) {
         const std::size_t end = name.find_first_not_of("0123456789", at + 1);
         if (end == std::string::npos || name[end] != 'd') continue;
         const std::uint64_t digits = parse_count(name.substr(at + 1, end - at - 1)).value_or(1);
-        if (digits > most_digits) continue;
-        return NumberedFiles{pattern.parent_path(), name.substr(0, at), std::max(1, static_cast<int>(digits)),
-                             name.substr(end + 1)};
+        return NumberedFiles{pattern.parent_path(), name.substr(0, at),
+                             static_cast<int>(std::clamp<std::uint64_t>(digits, 1, most_digits)), name.substr(end + 1)};
     }
     return std::nullopt;
 }

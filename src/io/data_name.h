@@ -28,7 +28,12 @@ struct NumberedFiles {
 
     [[nodiscard]] fs::path file(std::int64_t number) const;
     /// Those that have a file, in order.
-    [[nodiscard]] std::vector<std::int64_t> numbers() const;
+    [[nodiscard]] std::vector<std::int64_t> numbers(std::error_code& failure) const;
+    /// The same; none if the folder cannot be listed.
+    [[nodiscard]] std::vector<std::int64_t> numbers() const {
+        std::error_code ignored;
+        return numbers(ignored);
+    }
 };
 
 /// Splits a file's name at its first `%d` or `%03d`.

@@ -20,7 +20,7 @@ Recorder::Recorder(const std::string& stem, double fps, Clock real_time) : fps_(
     if (std::error_code failure; !fs::create_directory(path_, failure))
         fail("cannot make the folder {}: {}", shown_path(path_), failure.message());
     const Output output{
-        .path = path_, .file_type = io::FileType::png, .sequence = Sequence{path_, "frame_", 5, ".png"}};
+        .path = path_, .file_type = io::FileType::png, .sequence = io::NumberedFiles{path_, "frame_", 5, ".png"}};
     open(make_file_sink(output));
 }
 

@@ -6,6 +6,7 @@
 #include "core/fail.h"
 #include "core/numbers.h"
 #include "engine/array.h"
+#include "figure/annotation.h"
 
 namespace easel::source {
 namespace {
@@ -102,6 +103,8 @@ void Inspector::add_legend(const Offer& offer, const PictureSettings& settings, 
     const bool is_field = is_flat && picture.layout.format.channels == 2;
     named.may_have_arrows = is_field || legend.arrows;
     named.contours = settings.contours.value_or(offer.contours);
+    named.needs_color_bar =
+        figure::Subject{picture, legend}.has_color_bar() && (offer.fits_range || !picture.display.keeps_colors());
     named.shows_legend = settings.shows_legend;
     if (is_field && settings.arrows.value_or(offer.has_own_arrows))
         legend.arrows = figure::sample_arrows(picture, streams_.sampler());

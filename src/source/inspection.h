@@ -44,6 +44,8 @@ struct NamedPicture {
     int contours = 0;                              ///< As many as were asked for.
     bool may_have_arrows = false;
     bool shows_legend = true;
+    /// Its colours stand for numbers, and not simply as grey from 0 to 1. This does not change with its values.
+    bool needs_color_bar = false;
 
     [[nodiscard]] bool is_folded() const { return picture.layout.extent.width != whole.width; }
     [[nodiscard]] bool has_arrows() const { return legend && legend->arrows; }

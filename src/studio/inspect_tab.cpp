@@ -96,8 +96,8 @@ void draw_range(const Ui& ui, const Snapshot& snapshot, std::array<double, 2> en
     hint("From the least value to the greatest. With coolwarm, zero stays in the middle.");
 }
 
-void draw_figure_settings(const Ui& ui, const source::NamedPicture& shown, bool has_one_channel,
-                          source::PictureSettings& settings) {
+void draw_figure_settings(const Ui& ui, const source::NamedPicture& shown, bool has_one_channel) {
+    source::PictureSettings settings = ui.session.settings();
     int scale = static_cast<int>(settings.scale.value_or(source::scale_of(shown.picture.display)));
     if (ui.choose("Scale", scale, {source::range_scale_names.begin(), source::range_scale_names.end()})) {
         settings.scale = static_cast<source::RangeScale>(scale);
@@ -112,13 +112,11 @@ void draw_figure_settings(const Ui& ui, const source::NamedPicture& shown, bool 
     }
     ui.checkbox("Legend", settings.shows_legend);
     hint("The colour bar and the axes");
-    ImGui::SameLine();
-    if (bool has_line = ui.session.has_profile_line(); ui.checkbox("Line profile", has_line))
-        ui.session.show_profile_line(has_line);
-    if (!shown.may_have_arrows) return;
-    ImGui::SameLine();
-    if (bool arrows = settings.arrows.value_or(shown.has_arrows()); ui.checkbox("Arrows", arrows))
-        settings.arrows = arrows;
+    if (bool arrows = settings.arrows.value_or(shown.has_arrows()); shown.may_have_arrows) {
+        ImGui::SameLine();
+        if (ui.checkbox("Arrows", arrows)) settings.arrows = arrows;
+    }
+    ui.session.set_settings(settings);
 }
 
 void draw_line_profile(const Ui& ui) {
@@ -147,7 +145,6 @@ void draw_settings(const Ui& ui, const Snapshot& snapshot, const control::Inspec
         settings.colormap = static_cast<Colormap>(colormap);
 
     draw_range(ui, snapshot, rows.range, settings);
-    draw_figure_settings(ui, snapshot.of, rows.has_colormap, settings);
     ui.session.set_settings(settings);
 }
 
@@ -165,12 +162,24 @@ void draw_inspect_tab(const Ui& ui) {
     hint("Go on showing it while another tab is open");
     const control::InspectorRows rows = control::inspector_rows(*snapshot, ui.session.settings());
     draw_settings(ui, *snapshot, rows);
-    draw_line_profile(ui);
-    ui.fact("Holds", rows.holds);
-    if (snapshot->of.is_folded()) paragraph("It is " + snapshot->of.part_text() + ".");
-    draw_statistics(ui, *snapshot, rows);
-    draw_element(ui, *snapshot);
-    draw_save_values_button(ui);
+    if (!ImGui::BeginTabBar("parts")) return;
+    const auto part = [&](const char* name, const auto& draw) {
+        const bool is_open = ImGui::BeginTabItem(name);
+        ui.map.note(name);
+        if (is_open) draw();
+        if (is_open) ImGui::EndTabItem();
+        return is_open;
+    };
+    part("Values", [&] {
+        if (snapshot->of.is_folded()) paragraph("It is " + snapshot->of.part_text() + ".");
+        draw_statistics(ui, *snapshot, rows);
+        draw_element(ui, *snapshot);
+        ui.fact("Holds", rows.holds);
+    });
+    part("Figure", [&] { draw_figure_settings(ui, snapshot->of, rows.has_colormap); });
+    ui.session.show_profile_line(part("Line profile", [&] { draw_line_profile(ui); }));
+    part("Save", [&] { draw_save_values_button(ui); });
+    ImGui::EndTabBar();
 }
 
 }  // namespace easel::studio

@@ -117,7 +117,7 @@ def test_the_window_has_the_legend_a_profile_and_every_kind_of_result(easel, ope
     distance, x, y, value = np.loadtxt(easel.folder / "a-profile.csv", delimiter=",", skiprows=1).T
     assert (x[0], y[0], x[-1], y[-1], distance[-1]) == pytest.approx((0.5, 5.25, 1.5, 5.75, 1.118), abs=0.01)
     np.testing.assert_allclose(value, 20 * x - 10, atol=1e-4)
-    window.press("Line profile")
+    window.press("Save")
     window.choose("Show", "wind")
     window.press("Save as .npy or .exr…")
     window.enter()

@@ -19,6 +19,8 @@ SETTINGS = """
     low = "min(field.y)"
     high = "max(field.b)"
     size = "rms(field.norm)"
+    length = "mean(field.norm)"
+    shortest = "min(field.norm)"
     probe = "field.y[column + 1, field.height - 1]"
     average = "mean(counts)"
     voxel = "counts[3, 2, 1]"
@@ -37,12 +39,16 @@ def test_each_kind_of_measure_is_numpys_and_one_run_has_many_outputs(easel):
     )
     picture = easel.render(plugin, flags + " --range 0,255 --measure extra=sum(counts)", "out.png")
     table, counts = read_table(easel.folder / "m.csv"), np.load(easel.folder / "c.npy")
-    assert table.dtype.names == tuple("frame time total low high size probe average voxel shown extra".split())
+    assert table.dtype.names == tuple(
+        "frame time total low high size length shortest probe average voxel shown extra".split()
+    )
     assert list(table["frame"]) == [0, 2, 4] and list(table["time"]) == [0, 0.5, 1]
     for number, row in enumerate(table):
         field = np.load(easel.folder / f"f_{number}.npy").astype(float)
         assert (row["total"], row["low"], row["high"]) == (field[..., 0].sum(), field[..., 1].min(), 6)
-        assert row["size"] == pytest.approx(np.sqrt((field**2).sum(axis=-1).mean()), rel=1e-12)
+        norm = np.linalg.norm(field, axis=-1)
+        expected = (np.sqrt((norm**2).mean()), norm.mean(), norm.min())
+        assert (row["size"], row["length"], row["shortest"]) == pytest.approx(expected, rel=1e-12)
         assert (row["probe"], row["average"], row["voxel"], row["extra"]) == (field[-1, 3, 1], 41.5, 83, counts.sum())
     np.testing.assert_equal(table["shown"], [6, np.nan, 10])
     assert picture.shape == (15, 21, 4) and list(picture[0, :, 0]) == list(np.repeat(np.arange(4, 11), 3))

@@ -279,7 +279,7 @@ def test_a_picture_gets_a_label_axes_and_a_logarithmic_range(python_viewer):
     page = connect(python_viewer)
     page.until(lambda: page.latest["figure"]["drawing"]["texts"])
     texts = {text["text"] for text in page.latest["figure"]["drawing"]["texts"]}
-    assert texts >= {"loss", "10⁻⁴", "10⁰", "<i>x</i>", "4.0", "20"}
+    assert texts >= {"loss", "10⁻⁴", "10⁰", "<i>x</i>", "4", "20"}
     with pytest.raises(easel.Error, match="a logarithmic one must be above zero"):
         easel.imshow(values, log=True, range=(0, 1))
 

@@ -74,5 +74,8 @@ def test_it_has_its_types_its_widget_and_a_licence_for_each_library(wheel):
     assert {"py.typed", "_native.pyi", "widget.js", "easel-bench"} <= {name.name for name in names}
     licences = " ".join(name.name for name in names if name.parent.name == "licenses")
     libraries = {re.split("[-._]", name.name)[0].lower() for name in names if "kernel_easel.libs" in name.parts[0]}
-    # These come from the packages of OpenEXR and of libglvnd.
-    assert {name for name in libraries if name not in licences} <= {"libiex", "libilmthread", "libgldispatch", "kernel"}
+    # These come from the packages of OpenEXR, of libglvnd and of OpenSSL. libjbig, which is under the GPL, is emptied.
+    others = {"libiex", "libilmthread", "libgldispatch", "libcrypto", "libjbig", "kernel"}
+    [jbig] = [name for name in names if name.name.startswith("libjbig")]
+    assert b"JBIG-KIT" not in zipfile.ZipFile(wheel).read(str(jbig)) and "libssl" in licences
+    assert {name for name in libraries if name not in licences} <= others

@@ -123,6 +123,7 @@ def test_resolution_panel_screenshot_keys_and_what_is_remembered(cpu, open_windo
     window.press("Window")
     window.choose("Resolution", "Scaled")
     size_is(480, 360)
+    window.scroll_panel("bottom")
     window.press("Hide panel")
     size_is(640, 360)
     assert window.pixels()[400, 5].tolist() == [64, 36, 9]
@@ -178,6 +179,9 @@ def test_the_inspector_and_the_profiler(easel, open_window):
     def shows(x, y, color):
         window.wait_for(lambda picture: picture[10 * y + 5, 10 * x + 5].tolist() == color, color)
 
+    def shows_the_screen_as_chosen():
+        window.wait_for(lambda picture: np.abs(picture[5, 955] - [253, 231, 37]).max() <= 2, "the end of viridis")
+
     window.press("Inspect")
     window.move(PANEL_WIDTH + 205, 45)
     window.expect("At", "20, 4")
@@ -195,7 +199,7 @@ def test_the_inspector_and_the_profiler(easel, open_window):
     window.press("Fit")
     shows(19, 3, [51, 51, 51])
     window.choose("Colours", "viridis")
-    window.wait_for(lambda picture: np.abs(picture[5, 955] - [253, 231, 37]).max() <= 2, "the end of viridis")
+    shows_the_screen_as_chosen()
 
     window.choose("Show", "cube")
     window.drag(window.widget("Slice").centre, (PANEL_WIDTH - 2, 0))
@@ -203,7 +207,7 @@ def test_the_inspector_and_the_profiler(easel, open_window):
     shows(38, 3, [102, 102, 102])
 
     window.press("Profile")
-    shows(1, 1, [128, 0, 64])
+    shows_the_screen_as_chosen()
     window.expect("pass fill", "runs once")
     eventually(lambda: float(window.widget("pass show").value.split()[0]) > 0, "the pass's time")
     assert re.fullmatch(r"[0.]*[125]0* ms", window.widget("graph show").value)
@@ -211,7 +215,7 @@ def test_the_inspector_and_the_profiler(easel, open_window):
     assert ("Uses" in window.widgets()) == (easel.backend == "cuda")
     window.press("Tune launches")
     assert window.widget("tuning 1").value.startswith('"show" ')
-    shows(1, 1, [128, 0, 64])
+    shows_the_screen_as_chosen()
     window.close()
 
 

@@ -108,14 +108,15 @@ def test_a_loop_gets_its_controls_pointer_keys_and_pause_from_the_window(easel, 
 @pytest.mark.window
 def test_a_program_that_waits_for_input_has_zoom_the_inspector_and_screenshots(easel, open_program):
     window = open_program(easel, "asleep")
-    window.act("windowsize", window.id, PANEL_WIDTH + 640, 640)
-    window.wait_for(lambda p: np.array_equal(p[60::40, 20::40, 0], RAMP[1:]), "the ramp")
+    # The colour bar has 96 pixels of its own.
+    window.act("windowsize", window.id, PANEL_WIDTH + 640 + 96, 640)
+    window.wait_for(lambda p: np.array_equal(p[60::40, 20:640:40, 0], RAMP[1:]), "the ramp")
     window.act("windowfocus", window.id, "keydown", "shift")
     window.drag((PANEL_WIDTH + 160, 320), (PANEL_WIDTH + 320, 480))
     window.act("keyup", "shift")
-    window.wait_for(lambda p: np.array_equal(p[80::160, 80::160, 0], RAMP[8:12, 4:8]), "the box's part")
+    window.wait_for(lambda p: np.array_equal(p[80::160, 80:640:160, 0], RAMP[8:12, 4:8]), "the box's part")
     window.drag((PANEL_WIDTH + 400, 300), (PANEL_WIDTH + 240, 300))
-    window.wait_for(lambda p: np.array_equal(p[80::160, 80::160, 0], RAMP[8:12, 5:9]), "the part beside it")
+    window.wait_for(lambda p: np.array_equal(p[80::160, 80:640:160, 0], RAMP[8:12, 5:9]), "the part beside it")
 
     window.press("Inspect")
     window.expect("Min, max", "0, 255")

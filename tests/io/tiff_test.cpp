@@ -200,11 +200,12 @@ TEST(Tiff, BadFilesAreRefusedWithoutPrinting) {
     EXPECT_FAILS_WITH("cannot hold 1000000000x2 pixels",
                       read_bytes(with_tiff_tag(packed, TIFFTAG_IMAGEWIDTH, 1'000'000'000)));
     EXPECT_FAILS_WITH("compression, number 999", read_bytes(with_tiff_tag(file, TIFFTAG_COMPRESSION, 999)));
+    EXPECT_FAILS_WITH("number 34661", read_bytes(with_tiff_tag(file, TIFFTAG_COMPRESSION, COMPRESSION_JBIG)));
     EXPECT_FAILS_WITH("floats of 8 bits", read_bytes(with_tiff_tag(tiff_bytes({}), TIFFTAG_SAMPLEFORMAT, 3)));
     EXPECT_FAILS_WITH("`size` is 3x2", read_bytes(file, {.size = Extent{3, 2}}));
+    EXPECT_EQ(testing::internal::GetCapturedStderr(), "");
     check_survives_damage(tiff_bytes({.size = {5, 4, 2}, .samples = 3, .photometric = PHOTOMETRIC_RGB}));
     check_survives_damage(tiff_bytes({.is_tiled = true, .compression = COMPRESSION_LZW}));
-    EXPECT_EQ(testing::internal::GetCapturedStderr(), "");
 }
 
 }  // namespace

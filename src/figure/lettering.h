@@ -7,9 +7,6 @@
 
 namespace easel::figure {
 
-/// The file of the font that is built in; empty if the build found none.
-[[nodiscard]] std::string_view font_file();
-
 /// How much of each pixel a line of text covers, from 0 to 255.
 struct TextMask {
     int width = 0;

@@ -1,5 +1,5 @@
 // stb_truetype's own names stay private, since Dear ImGui or a user's program may hold another copy.
-#include "figure/font.h"
+#include "figure/lettering.h"
 
 #define STB_TRUETYPE_IMPLEMENTATION
 #define STBTT_STATIC
@@ -9,12 +9,8 @@
 #include <boost/locale/encoding_utf.hpp>
 #include <cmath>
 
-#include "core/embedded.h"
 #include "core/fail.h"
-
-namespace easel {
-std::span<const EmbeddedFile> font_files();
-}
+#include "core/font.h"
 
 namespace easel::figure {
 namespace {
@@ -32,8 +28,6 @@ stbtt_fontinfo open_font() {
 std::u32string characters_of(std::string_view text) { return utf_to_utf<char32_t>(text.begin(), text.end()); }
 
 }  // namespace
-
-std::string_view font_file() { return font_files().empty() ? "" : font_files()[0].contents; }
 
 TextMask set_text(std::string_view text, int line_pixels) {
     const stbtt_fontinfo font = open_font();
