@@ -11,6 +11,7 @@
 #include "render_monitor.h"
 #include "render_span.h"
 #include "reserved_output.h"
+#include "state_saver.h"
 
 namespace easel::app {
 namespace {
@@ -122,7 +123,7 @@ public:
             monitor->erase_bar();
             std::string kept;
             for (const Destination& one : destinations_) kept += one.kept_text(one.pipeline().wait(patience));
-            return kept + state_text();
+            return kept + state_.kept_text();
         };
         const auto end_process = [&](const std::string& message) {
             prolong_crash_report(patience_after_fault * std::ssize(pipelines));
@@ -130,12 +131,12 @@ public:
         };
         // A state is worth waiting for, and must not be ahead of the frames that are saved.
         const auto abandon_kernel = [&] {
-            if (faults.end_process && !saves_state() && engine_.busy_ms() > patience_for_kernel_ms)
+            if (faults.end_process && !state_.is_wanted() && engine_.busy_ms() > patience_for_kernel_ms)
                 end_process(interrupted_text());
         };
         RenderMonitor::Duties duties{.after_interruption = abandon_kernel};
         if (!render_options_.quiet) duties.progress = [&] { return progress(); };
-        monitor.emplace(saves_state() ? std::vector<Pipeline*>() : pipelines, std::move(duties));
+        monitor.emplace(state_.is_wanted() ? std::vector<Pipeline*>() : pipelines, std::move(duties));
         FaultPolicy policy = faults;
         if (faults.end_process) policy.end_process = end_process;
         const FaultWatch watch(engine_, std::move(policy));
@@ -187,7 +188,6 @@ private:
     }
 
     [[nodiscard]] std::int64_t frames() const { return span_.end - span_.origin; }
-    [[nodiscard]] bool saves_state() const { return !options_.save_state.empty(); }
     [[nodiscard]] const std::string& name_of(int buffer) const { return plan_.resources[buffer].settings.name; }
 
     // By the destination that takes the most frames.
@@ -293,14 +293,14 @@ private:
     void plan_frames() {
         for (const Destination& destination : destinations_) last_ = std::max(last_, destination.last_wanted());
         if (!tables_.empty()) last_ = std::max(last_, (span_.end - 1) / render_options_.every * render_options_.every);
-        if (saves_state()) last_ = span_.end - 1;
+        if (state_.is_wanted()) last_ = span_.end - 1;
         if (last_ < span_.first) return;
         first_ = std::min(next_wanted(span_.first), last_);
 
         runs_all_ = !render_options_.independent;
         const std::int64_t unsaved = last_ + 1 - wanted();
         const auto is_sequence = [](const Destination& one) { return one.output().sequence.has_value(); };
-        if (!runs_all_ || unsaved == 0 || saves_state() || !span_.state.empty()) return;
+        if (!runs_all_ || unsaved == 0 || state_.is_wanted() || !span_.state.empty()) return;
         if (render_options_.every == 1 && std::ranges::none_of(destinations_, is_sequence)) return;
         const std::string why = plugin::analyze_state(plan_, swept_).why_carried;
         runs_all_ = !why.empty();
@@ -321,7 +321,7 @@ private:
             for (int sample = frame == span_.first ? span_.first_sample : 0; sample < render_options_.samples;
                  ++sample) {
                 if (RenderMonitor::interruption() != nullptr) return Ending::early;
-                if (is_state_due() && !save_state_meanwhile()) return Ending::early;
+                if (state_.is_due() && !save_state_meanwhile()) return Ending::early;
                 run_sample(input, sample);
                 input.release_triggers(plan_);
             }
@@ -349,11 +349,7 @@ private:
         });
         if ((runs_ == 0 || is_last) && !render_options_.quiet) check_frame(input, clock.elapsed_ms(), is_last);
         ++runs_;
-        if (saves_state()) unsaved_ = {input, ends_frame ? 0 : sample + 1, first_input_.time, options_.fps};
-    }
-
-    [[nodiscard]] bool is_state_due() const {
-        return unsaved_ && since_saved_.elapsed_ms() > 1000 * options_.save_state_every_s.value_or(INFINITY);
+        state_.note(input, ends_frame ? 0 : sample + 1, first_input_.time, options_.fps);
     }
 
     /// False if an output has failed.
@@ -365,19 +361,9 @@ private:
     }
 
     void save_state() {
-        if (!unsaved_) return;
+        if (!state_.is_wanted()) return;
         for (MeasureTable& table : tables_) table.flush();
-        source::CapturedState(engine_, *unsaved_).save(options_.save_state);
-        saved_frames_ = unsaved_->whole_frames();
-        unsaved_.reset();
-        since_saved_.lap_ms();
-    }
-
-    /// A line for the message about a render that has not finished, or nothing.
-    [[nodiscard]] std::string state_text() const {
-        if (saved_frames_ < 0) return "";
-        return fmt::format("\n{} has the state after {}; --state or --resume goes on from it", options_.save_state,
-                           counted(saved_frames_));
+        state_.save(engine_);
     }
 
     void check_frame(const engine::FrameInput& input, double elapsed_ms, bool is_last) {
@@ -424,9 +410,7 @@ private:
 
     std::vector<Destination> destinations_;
     std::vector<MeasureTable> tables_;
-    std::optional<source::RunPosition> unsaved_;  ///< Where the engine is, if that is to be saved and is not yet.
-    std::atomic<std::int64_t> saved_frames_ = -1;
-    Stopwatch since_saved_;
+    StateSaver state_{options_};
     std::int64_t first_ = 0;  ///< The first and the last frame that is saved.
     std::int64_t last_ = -1;
     bool runs_all_ = true;

@@ -12,10 +12,9 @@ constexpr unsigned block_warps = block_threads / 32;
 constexpr std::size_t most_results = 16384;
 
 /// Loads whole elements, several at a time: a thread has to keep many bytes under way to use the memory's speed.
-template <class Element>
+template <class Element, int Channels>
 __device__ void add_floats(ChannelTotals& totals, const Reducer::Task& task, std::size_t first, std::size_t stride) {
-    constexpr int channels = sizeof(Element) / sizeof(float);
-    constexpr int at_once = 16 / channels;
+    constexpr int at_once = 16 / Channels;
     const Element* const elements = static_cast<const Element*>(task.data) + task.what.first;
     for (std::size_t i = first; i < task.what.count; i += at_once * stride) {
         std::array<Element, at_once> loaded;
@@ -26,7 +25,7 @@ __device__ void add_floats(ChannelTotals& totals, const Reducer::Task& task, std
 #pragma unroll
         for (int k = 0; k < at_once; ++k) {
             if (i + k * stride >= task.what.count) break;
-            add_element(totals, channels, task.what.channels,
+            add_element(totals, Channels, task.what.channels,
                         [&](int c) { return reinterpret_cast<const float*>(&loaded[k])[c]; });
         }
     }
@@ -34,10 +33,10 @@ __device__ void add_floats(ChannelTotals& totals, const Reducer::Task& task, std
 
 __device__ void add_share(ChannelTotals& totals, const Reducer::Task& task, std::size_t first, std::size_t stride) {
     const Format stored{task.what.format.scalar, task.what.format.channels};
-    if (stored.scalar == Scalar::f32 && stored.channels == 1) return add_floats<float>(totals, task, first, stride);
-    if (stored.scalar == Scalar::f32 && stored.channels == 2) return add_floats<float2>(totals, task, first, stride);
-    if (stored.scalar == Scalar::f32 && stored.channels == 3) return add_floats<float3>(totals, task, first, stride);
-    if (stored.scalar == Scalar::f32 && stored.channels == 4) return add_floats<float4>(totals, task, first, stride);
+    if (stored.scalar == Scalar::f32 && stored.channels == 1) return add_floats<float, 1>(totals, task, first, stride);
+    if (stored.scalar == Scalar::f32 && stored.channels == 2) return add_floats<float2, 2>(totals, task, first, stride);
+    if (stored.scalar == Scalar::f32 && stored.channels == 3) return add_floats<float3, 3>(totals, task, first, stride);
+    if (stored.scalar == Scalar::f32 && stored.channels == 4) return add_floats<float4, 4>(totals, task, first, stride);
     for (std::size_t i = first; i < task.what.count; i += stride) {
         add_element(totals, stored.channels, task.what.channels, [&](int c) {
             return load_channel<double>(task.data, stored, (task.what.first + i) * stored.channels + c);

@@ -77,7 +77,7 @@ def test_a_figures_video_has_one_size(cpu):
     cpu.run(
         "render",
         cpu.write("a.cu", CODE, SETTINGS),
-        *"--backend cpu --figure --scale 5 --frames 12 --fps 1 -o a.mp4 -o a.png".split(),
+        *["--backend", "cpu", "--figure", "--scale", "5", "--frames", "12", "--fps", "1", "-o", "a.mp4", "-o", "a.png"],
     )
     probe = "ffprobe -v error -count_frames -show_entries stream=height,width,nb_read_frames -of csv=p=0 a.mp4"
     height, width, _ = read_picture(cpu.folder / "a.png").shape

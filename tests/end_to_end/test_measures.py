@@ -40,7 +40,21 @@ def test_each_kind_of_measure_is_numpys_and_one_run_has_many_outputs(easel):
     picture = easel.render(plugin, flags + " --range 0,255 --measure extra=sum(counts)", "out.png")
     table, counts = read_table(easel.folder / "m.csv"), np.load(easel.folder / "c.npy")
     assert table.dtype.names == tuple(
-        "frame time total low high size length shortest probe average voxel shown extra".split()
+        [
+            "frame",
+            "time",
+            "total",
+            "low",
+            "high",
+            "size",
+            "length",
+            "shortest",
+            "probe",
+            "average",
+            "voxel",
+            "shown",
+            "extra",
+        ]
     )
     assert list(table["frame"]) == [0, 2, 4] and list(table["time"]) == [0, 0.5, 1]
     for number, row in enumerate(table):

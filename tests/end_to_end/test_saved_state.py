@@ -2,10 +2,10 @@
 
 import signal
 import subprocess
-import tomllib
 
 import numpy as np
 import pytest
+import tomllib
 from driver import BIN, ROOT
 from python_package import easel as package
 from window import eventually

@@ -1,0 +1,22 @@
+#include "state_saver.h"
+
+#include "destination.h"
+
+namespace easel::app {
+
+void StateSaver::save(engine::Engine& engine) {
+    if (!unsaved_) return;
+    const source::RunPosition position = *unsaved_;
+    source::CapturedState(engine, position).save(file_);
+    saved_frames_ = position.whole_frames();
+    unsaved_.reset();
+    since_saved_.lap_ms();
+}
+
+std::string StateSaver::kept_text() const {
+    if (saved_frames_ < 0) return "";
+    return fmt::format("\n{} has the state after {}; --state or --resume goes on from it", file_,
+                       counted(saved_frames_));
+}
+
+}  // namespace easel::app
