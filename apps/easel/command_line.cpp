@@ -319,6 +319,14 @@ void settle_files(Flags& options) {
                              file);
     }
     if (files.empty()) return;
+    if (source::is_state_file(files[0]))
+        fail<UsageError>("{0} is a saved state; to go on from it, use --state {0}", files[0]);
+    if (std::ranges::all_of(
+            files, [&](const fs::path& file) { return file.extension() == fs::path(options.plugin).extension(); }) &&
+        is_one_of(lowercase(fs::path(files[0]).extension().string()),
+                  {".png", ".jpg", ".tif", ".tiff", ".exr", ".npy"}))
+        fail<UsageError>("one data file is opened at a time; name numbered slices like slice_%03d{}",
+                         fs::path(files[0]).extension().string());
     files.insert(files.begin(), options.plugin);
     const auto ends_with = [&](const char* extension) {
         return std::ranges::find_if(files,

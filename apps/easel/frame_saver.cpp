@@ -7,19 +7,27 @@
 
 namespace easel::app {
 
-FrameSaver::FrameSaver(engine::Engine& engine, const RenderOptions& options, int buffer, double fps,
+FrameSaver::FrameSaver(engine::Engine& engine, const Flags& flags, const RenderOptions& options, int buffer,
                        bool has_several_frames)
-    : engine_(engine), options_(options), buffer_(buffer) {
+    : engine_(engine), options_(options), buffer_(buffer), labels_buffer_(!flags.overrides.label.empty()) {
     // Enough to tell a saved frame from the next.
     if (has_several_frames || plan().reads(plugin::slot::time))
-        time_decimals_ = std::max(1, static_cast<int>(std::ceil(std::log10(fps / static_cast<double>(options.every)))));
+        time_decimals_ =
+            std::max(1, static_cast<int>(std::ceil(std::log10(flags.fps / static_cast<double>(options.every)))));
 }
 
 // The plugin's range is meant for the screen, or for the buffer that takes its place.
 Display FrameSaver::display_of(int buffer) const {
-    const Display& own = plan().settings.display;
-    if (buffer == buffer_ || buffer == 0) return own;
-    return {.flip = own.flip, .colormap = engine_.layout(buffer).format.channels == 1 ? own.colormap : Colormap::grey};
+    Display display = plan().settings.display;
+    const Format format = engine_.layout(buffer).format;
+    if (buffer != buffer_ && buffer != 0) {
+        const Colormap colormap = format.channels == 1 ? display.colormap : Colormap::grey;
+        display = {.flip = display.flip, .colormap = colormap, .symmetric = colormap == Colormap::coolwarm};
+    }
+    // A colour that is on the bar would give NaN a value. Only grey's bar has white.
+    display.mark_invalid = options_.figure && display.shows_one_channel(format);
+    display.blanks_nan = display.colormap != Colormap::grey;
+    return display;
 }
 
 Picture FrameSaver::shown_picture(int buffer) {
@@ -28,15 +36,19 @@ Picture FrameSaver::shown_picture(int buffer) {
     picture.display = display_of(buffer);
     const bool fits =
         buffer == buffer_ || buffer == 0 ? plan().auto_range : picture.layout.format.encoding == Encoding::plain;
-    if (fits) picture.display.range = usable_range(engine_.device().finite_range(picture), picture.display);
+    if (!fits) return picture;
+    const ValueRange found = engine_.device().finite_range(picture);
+    picture.display.range = usable_range(found, picture.display);
+    if (picture.display.log && found.low > found.high && !options_.quiet && !std::exchange(has_warned_of_log_, true))
+        fmt::print(stderr, "warning: a frame has no value above zero, so its logarithmic range shows nothing\n");
     return picture;
 }
 
 figure::Legend FrameSaver::legend_of(int buffer) {
     if (!options_.figure) return {};
     figure::Legend legend = source::plugin_legend(engine_, buffer, streams_.sampler(), true);
-    if (buffer != 0 && (buffer != buffer_ || legend.label.empty()))
-        legend.label = plan().resources[buffer].settings.name;
+    if (buffer == 0 || (buffer == buffer_ && labels_buffer_)) return legend;
+    legend.label = plan().resources[buffer].settings.name + (engine_.layout(buffer).format.channels > 1 ? ".x" : "");
     return legend;
 }
 

@@ -10,7 +10,8 @@ namespace easel::app {
 class FrameSaver {
 public:
     /// `buffer` is the one that `-o` takes. The engine and the options must outlive it.
-    FrameSaver(engine::Engine& engine, const RenderOptions& options, int buffer, double fps, bool has_several_frames);
+    FrameSaver(engine::Engine& engine, const Flags& flags, const RenderOptions& options, int buffer,
+               bool has_several_frames);
 
     /// Call it for each destination before the first frame. Returns the layout that the destination gets, and throws
     /// Error if that cannot be made.
@@ -33,6 +34,8 @@ private:
     engine::Engine& engine_;
     const RenderOptions& options_;
     int buffer_;
+    bool labels_buffer_;  ///< The label is for that buffer, and not for the screen.
+    bool has_warned_of_log_ = false;
     std::optional<int> time_decimals_;  ///< Nothing if time means nothing to the picture.
     std::optional<present::OffscreenRenderer> renderer_;
     source::SideStreams streams_;

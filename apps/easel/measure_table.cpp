@@ -25,6 +25,8 @@ MeasureTable::MeasureTable(fs::path file, const std::vector<plugin::Measure>& me
     while (std::getline(earlier, line) && !earlier.eof() &&
            parse_number(line.substr(0, line.find(','))).value_or(INFINITY) < static_cast<double>(first_frame))
         kept_bytes_ += line.size() + 1;
+    note_ = fmt::format("{} keeps its rows before frame {}{}", shown_path(file_), first_frame,
+                        earlier.eof() ? "" : ", and its later ones are replaced");
 }
 
 void MeasureTable::open_file() {

@@ -13,6 +13,9 @@ public:
     /// Throws Error if those rows are of other measures.
     MeasureTable(fs::path file, const std::vector<plugin::Measure>& measures, std::int64_t first_frame);
 
+    /// What becomes of a file that is continued, for the user; otherwise empty.
+    [[nodiscard]] const std::string& note() const { return note_; }
+
     // Both throw Error.
     void add(const engine::MeasureRow& row);
     /// Blocks until the rows are on the disk.
@@ -24,6 +27,7 @@ private:
 
     fs::path file_;
     std::string header_;
+    std::string note_;
     std::uintmax_t kept_bytes_ = 0;
     Descriptor descriptor_;
 };

@@ -82,7 +82,7 @@ public:
           sweeps_(parse_sweeps(options.sweeps, plan_)),
           lease_(lease_at_first_frame(faults)),
           engine_(*lease_),
-          saver_(engine_, render_options, buffer_, options.fps, span_.end > 1) {
+          saver_(engine_, options, render_options, buffer_, span_.end > 1) {
         for (const Sweep& sweep : sweeps_) {
             if (sweep.param() != nullptr) swept_.push_back(sweep.param());
         }
@@ -247,12 +247,15 @@ private:
             say("note", "the measures are not saved; -o FILE.csv saves them");
         if (!render_options_.figure && std::ssize(figure_flags(given)) > (given.log ? 1 : 0))
             say("note", "labels, axes, contours and arrows are drawn only with --figure");
+        for (const MeasureTable& table : tables_) {
+            if (!table.note().empty()) say("note", table.note());
+        }
         if (span_.first > span_.origin)
             say("note", fmt::format("resuming from {}, after {} of {}", span_.state, span_.first - span_.origin,
                                     counted(frames())));
         if (frames() == 1 && (moves || !tables_.empty() || !sweeps_.empty()) && !options_.frames)
             say("note", "only one frame is rendered; --frames N gives more");
-        if (frames() > 1 && frames() <= render_options_.every)
+        if (span_.origin == 0 && frames() > 1 && frames() <= render_options_.every)
             say("note", "only frame 0 is saved, as --frames counts all the frames that are run");
         const auto is_meant_as_sequence = [](const Output& output) {
             return !output.takes_every_frame() && contains(output.path.filename().string(), "#");
@@ -425,8 +428,9 @@ RenderResult render(const Flags& options, const RenderOptions& render_options, F
     const RenderSpan span = span_of(options, render_options);
     refuse_clashes(outputs, options, frames_saved(span.end, render_options.every));
     if (span.first >= span.end) {
-        fmt::print(stderr, "note: {} has the state after {} already, so nothing is left to do\n", span.state,
-                   counted(span.first));
+        fmt::print(stderr,
+                   "note: {} has the state after {} already, so nothing is left to do, and no output is written\n",
+                   span.state, counted(span.first));
         return {};
     }
     const Shard shard = render_options.shard.empty() ? Shard{} : parse_shard(render_options.shard);

@@ -38,6 +38,12 @@ bool StateKeeper::is_worth_a_spare() const {
            source::state_bytes(*engine) <= largest_spare_bytes;
 }
 
+void StateKeeper::save_to_file() {
+    const std::string note = source::set_aside_other_run(file_, plugin_->plugin()->plan, plugin_->frames_run());
+    if (!note.empty()) fmt::print(stderr, "note: {}\n", note);
+    plugin_->save_state(file_);
+}
+
 void StateKeeper::keep(const std::stop_token& stop) {
     leave_signals_to_other_threads();
     std::mutex unshared;
@@ -51,7 +57,11 @@ void StateKeeper::keep(const std::stop_token& stop) {
         if (frames == 0 || frames == saved_frames || is_earlier_state_on_offer()) continue;
         const Stopwatch clock;
         try {
-            if (spare_.empty() || is_worth_a_spare()) plugin_->save_state(spare_.empty() ? file_ : spare_);
+            if (spare_.empty()) {
+                save_to_file();
+            } else if (is_worth_a_spare()) {
+                plugin_->save_state(spare_);
+            }
             saved_frames = frames;
             last_error.clear();
         } catch (const std::exception& error) {
@@ -70,7 +80,7 @@ void StateKeeper::finish() {
     if (is_earlier_state_on_offer())
         return fmt::print(stderr, "note: {} is left as it was, as the buffers were lost in a fault\n",
                           shown_path(file_));
-    plugin_->save_state(file_);
+    save_to_file();
 }
 
 }  // namespace easel::app

@@ -21,6 +21,7 @@ public:
     void finish();
 
 private:
+    void save_to_file();
     void keep(const std::stop_token& stop);
     [[nodiscard]] bool is_earlier_state_on_offer() const;
     [[nodiscard]] bool is_worth_a_spare() const;

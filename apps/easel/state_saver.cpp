@@ -7,7 +7,11 @@ namespace easel::app {
 void StateSaver::save(engine::Engine& engine) {
     if (!unsaved_) return;
     const source::RunPosition position = *unsaved_;
-    source::CapturedState(engine, position).save(file_);
+    const source::CapturedState state(engine, position);
+    if (const std::string note = source::set_aside_other_run(file_, engine.plugin()->plan, position.whole_frames());
+        !note.empty())
+        fmt::print(stderr, "note: {}\n", note);
+    state.save(file_);
     saved_frames_ = position.whole_frames();
     unsaved_.reset();
     since_saved_.lap_ms();

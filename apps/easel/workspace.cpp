@@ -53,7 +53,11 @@ void Workspace::watch_plugin() {
         if (faults_.end_process) faults_.end_process(fault.what());
     };
     const std::int64_t done = plugin_->frames_run();
-    if (frames_) plugin_->edit([&](source::Controls& controls) { controls.last_frame = done + *frames_ - 1; });
+    if (frames_)
+        plugin_->edit([&](source::Controls& controls) {
+            controls.last_frame = done + *frames_ - 1;
+            controls.playing = true;
+        });
     state_keeper_.emplace(plugin_, flags_, recovery_ != nullptr ? recovery_->folder() : fs::path());
 }
 

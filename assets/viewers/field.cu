@@ -3,6 +3,7 @@ description = "A 2D array, with a colour for each value."
 size = ["data.width", "data.height"]
 range = "auto"
 colormap = "viridis"
+partial = true  # So that data of one value is not taken for a mistake.
 
 [inputs.data]
 

@@ -1,6 +1,7 @@
 /* easel
 description = "A picture, as it is."
 size = ["data.width", "data.height"]
+partial = true  # So that data of one value is not taken for a mistake.
 
 [inputs.data]
 

@@ -36,13 +36,13 @@ void draw_chart(Chart& chart, const source::Series& series) {
 
     chart.caption = across.labelled(series.x_label.empty() && !across.factor.empty() ? "x" : series.x_label);
     if (!up.factor.empty())
-        chart.caption = up.labelled("y") + (chart.caption.empty() ? "" : " against " + chart.caption);
+        chart.caption = up.labelled(series.label) + (chart.caption.empty() ? "" : " against " + chart.caption);
 }
 
 }  // namespace
 
 Chart chart_of(const source::Series& series) {
-    Chart chart{.latest = fmt::format("{:.6g}", series.latest())};
+    Chart chart{.latest = series.is_empty() ? "" : fmt::format("{:.6g}", series.latest())};
     const std::vector<source::Series::Bin>& bins = series.bins();
     double low = INFINITY;
     double high = -INFINITY;

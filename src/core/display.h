@@ -24,6 +24,7 @@ struct Display {
     ValueRange range;
     int channel = -1;           ///< One channel to show alone; -1 for all.
     bool mark_invalid = false;  ///< Show NaN as magenta, and infinities as cyan.
+    bool blanks_nan = false;    ///< With that, NaN is white instead, as paper is.
     /// The range, which must then be above zero, is logarithmic. Zero and less look like its lower end.
     bool log = false;
     bool symmetric = false;  ///< A range that is fitted to the values has zero in its middle.
@@ -105,7 +106,7 @@ EASEL_HOST_DEVICE inline std::uint32_t display_color_in(const void* data, Format
     const auto channel = [&](int c) { return load_channel<Real>(data, format, index * format.channels + c); };
     for (int c = 0; display.mark_invalid && c < format.channels; ++c) {
         if (display.channel >= 0 && c != display.channel) continue;
-        if (std::isnan(channel(c))) return 0xFFFF00FFU;
+        if (std::isnan(channel(c))) return display.blanks_nan ? 0xFFFFFFFFU : 0xFFFF00FFU;
         if (std::isinf(channel(c))) return 0xFFFFFF00U;
     }
     // Halved, so that the span of any two numbers is finite.

@@ -176,6 +176,11 @@ plugin::Settings settings_for(const Presentation& shown, const fs::path& file, F
                           .defines = type_defines(shown, format)};
     settings.title = file.filename();
     own.display_keys.push_back({.kind = plugin::Value::Kind::text, .key = "title", .text = settings.title});
+    // With ends of the user's own, the axes no longer count columns and rows.
+    for (const plugin::Value& key : overrides.display_keys) {
+        if (key.key == "axes" && std::ranges::count(key.items, "x", &plugin::Value::key) > 0)
+            own.display_keys.push_back(keys_in({R"(axes = { x_label = "x", y_label = "y" })"})[0]);
+    }
     plugin::apply(own, settings);
     for (const auto& [name, value] : shown.defaults)
         std::ranges::find(settings.params, name, &plugin::Param::name)->initial = value;

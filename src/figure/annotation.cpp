@@ -17,6 +17,8 @@ constexpr double bar_gap = 0.9;
 constexpr double bar_width = 1;
 /// Tick texts are rarely longer than seven characters.
 constexpr double widest_ticks = 3.5;
+/// Beside a lower picture, the colour bar stands out at both ends.
+constexpr double least_bar_lines = 8;
 constexpr int ramp_colors = 65;
 
 Place place_in(const Setting& setting, double x, double y) {
@@ -129,15 +131,16 @@ void add_arrows(const Subject& subject, const Setting& setting, Drawing& drawing
 void add_color_bar(const Subject& subject, const Setting& setting, Drawing& drawing) {
     const Display& display = subject.picture.display;
     const double unit = unit_of(subject.picture.layout.format);
-    const double height = setting.has_margins ? setting.height : std::min(12.0, setting.height - 4.5);
+    const double height =
+        setting.has_margins ? std::max(setting.height, least_bar_lines) : std::min(12.0, setting.height - 4.5);
     if (!setting.has_margins && (height < 3 || setting.width < 12)) return;
     const Ticks ticks =
         ticks_of({display.range.low * unit, display.range.high * unit}, ticks_for(height, 1.7), display.log);
     const std::string label = ticks.labelled(subject.legend.label);
     const double label_right = text_gap + ticks.width() + 0.9;
 
-    Place top = place_in(setting, 1, 0).moved(bar_gap + bar_width, 0);
-    Place bottom = place_in(setting, 1, 1).moved(bar_gap + bar_width, 0);
+    Place top = place_in(setting, 1, 0).moved(bar_gap + bar_width, (setting.height - height) / 2);
+    Place bottom = place_in(setting, 1, 1).moved(bar_gap + bar_width, (height - setting.height) / 2);
     if (!setting.has_margins) {
         const double inset = label_right + (label.empty() ? 0 : 1.2);
         top = place_in(setting, 1, 0.5).moved(std::min(setting.room_right - inset, bar_gap + bar_width), -height / 2);
@@ -166,8 +169,12 @@ void add_picture_axes(const Axes& axes, const Display& display, const Setting& s
     const auto y_at = [&](double fraction) {
         return std::lerp(axes.y.first, axes.y.last, display.flip ? 1 - fraction : fraction);
     };
-    const Ticks across = ticks_of({x_at(setting.part[0]), x_at(setting.part[2])}, ticks_for(setting.width, 4.5));
-    const Ticks up = ticks_of({y_at(setting.part[3]), y_at(setting.part[1])}, ticks_for(setting.height, 3));
+    Ticks across = ticks_of({x_at(setting.part[0]), x_at(setting.part[2])}, ticks_for(setting.width, 4.5));
+    Ticks up = ticks_of({y_at(setting.part[3]), y_at(setting.part[1])}, ticks_for(setting.height, 3));
+    // A sliver has room for one number.
+    if (across.all.size() > 1 && setting.width < static_cast<double>(across.all.size()) * across.width())
+        across.all.resize(1);
+    if (up.all.size() > 1 && setting.height < static_cast<double>(up.all.size())) up.all.resize(1);
     add_axes(across, up, setting, drawing);
     add_outline(place_in(setting, 0, 0), place_in(setting, 1, 1), setting.ink, drawing);
     drawing.texts.push_back({across.labelled(axes.x.label), place_in(setting, 0.5, 1).moved(0, 2.2), 0.5, setting.ink});

@@ -24,6 +24,17 @@ Lattice cell_middles(Extent extent, Extent cells, int channel) {
     return {cells.width, cells.height, {across / 2 - 0.5, down / 2 - 0.5}, {across, 0}, down, channel};
 }
 
+/// Makes NaN of each value that is within `negligible` of zero, and whose neighbours all are too.
+void blank_flat_zeros(std::vector<double>& values, int columns, double negligible) {
+    const auto is_small = [&](std::ptrdiff_t i) {
+        return i < 0 || i >= std::ssize(values) || !(std::abs(values[i]) >= negligible);
+    };
+    const auto three_are_small = [&](std::ptrdiff_t i) { return is_small(i - 1) && is_small(i) && is_small(i + 1); };
+    for (std::ptrdiff_t i = 0; i < std::ssize(values); ++i) {
+        if (three_are_small(i) && three_are_small(i - columns) && three_are_small(i + columns)) values[i] = NAN;
+    }
+}
+
 /// Nothing, as soon as they have too many points.
 std::optional<std::vector<Contour>> trace_levels(std::span<const double> values, Extent cells, const Ticks& levels,
                                                  double unit, std::size_t most_points) {
@@ -44,13 +55,23 @@ std::optional<std::vector<Contour>> trace_levels(std::span<const double> values,
 std::vector<Contour> find_contours(const Picture& picture, int count, Detail detail, const Sampler& sample) {
     const Display& display = picture.display;
     const double unit = unit_of(picture.layout.format);
-    Ticks levels = ticks_of({display.range.low * unit, display.range.high * unit}, count + 1, display.log);
-    // At the ends of the range, a contour would only outline what is flat or cut off.
-    std::erase_if(levels.all, [](const Tick& level) { return level.fraction < 1e-3 || level.fraction > 1 - 1e-3; });
+    const auto levels_for = [&](int steps) {
+        Ticks found = ticks_of({display.range.low * unit, display.range.high * unit}, steps, display.log);
+        // At the ends of the range, a contour would only outline what is flat or cut off.
+        std::erase_if(found.all, [](const Tick& level) { return level.fraction < 1e-3 || level.fraction > 1 - 1e-3; });
+        return found;
+    };
+    Ticks levels = levels_for(count + 1);
+    if (Ticks finer = levels_for(2 * count + 1);
+        std::abs(std::ssize(finer.all) - count) <= count - std::ssize(levels.all))
+        levels = std::move(finer);
     const Extent extent = picture.layout.extent;
     for (int side = std::min(detail.longest_side, std::max(extent.width, extent.height));; side = side * 2 / 3) {
         const Extent cells = points_for(extent, side);
-        const std::vector<double> values = sample(picture, cell_middles(extent, cells, std::max(display.channel, 0)));
+        std::vector<double> values = sample(picture, cell_middles(extent, cells, std::max(display.channel, 0)));
+        // Where nothing has happened yet, the contour of zero would trace the signs of rounding errors.
+        const double negligible = display.log ? 0 : 1e-4 * std::abs(display.range.high / 2 - display.range.low / 2);
+        blank_flat_zeros(values, cells.width, negligible);
         if (auto contours = trace_levels(values, cells, levels, unit, detail.most_points)) return *std::move(contours);
     }
 }

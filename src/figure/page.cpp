@@ -16,6 +16,9 @@ constexpr double default_length = 900;
 /// So that the text is of the usual size when the figure fills a column of a paper.
 constexpr int lines_along_picture = 32;
 constexpr int least_line_pixels = 14;
+/// The room that is left for the factor that may follow a label, and for the time.
+constexpr double factor_lines = 11;
+constexpr double corner_lines = 8;
 
 int longer_side(Extent extent) { return std::max(extent.width, extent.height); }
 
@@ -42,14 +45,25 @@ Page::Page(const Subject& subject, int scale, const std::string& title, const st
     annotate(subject, {.width = 1.0 * size_.width / line, .height = 1.0 * size_.height / line, .ink = page_ink},
              drawing);
 
-    // The width must not follow the corner's text, as a video's frames are all of one size.
+    // The size must not follow the ticks or the corner's text, as a video's frames are all of one size.
+    const auto length_of = [&](const std::string& text) { return 1.0 * set_text(text, line).width / line; };
+    const double width = 1.0 * size_.width / line;
+    const Axes axes = subject.legend.axes.value_or(Axes{});
+    const double upright = std::max({subject.has_color_bar() ? length_of(subject.legend.label) + factor_lines : 0,
+                                     subject.legend.axes ? length_of(axes.y.label) + factor_lines : 0});
+    // Labels are centred on the picture, and may be longer than it.
+    const double above = std::max(0.0, (upright - 1.0 * size_.height / line) / 2);
+    const double beside = subject.legend.axes ? (length_of(axes.x.label) + factor_lines - width) / 2 : 0;
+    const bool shares_line = length_of(title) + corner_lines < width;
+    // A title that stays over the picture is clear of them.
+    const double lift = shares_line ? 0 : above;
+    drawing.texts.push_back({title, {0, 0, 0, -lift - (shares_line ? 0.9 : 2.1)}, 0, page_ink});
+    drawing.texts.push_back({corner, {shares_line ? 1.0 : 0.0, 0, 0, -lift - 0.9}, shares_line ? 1.0 : 0.0, page_ink});
     Margins margins = margins_for(subject);
-    const double title_width = 1.0 * set_text(title, line).width / line;
-    const bool shares_line = title_width + 8 < 1.0 * size_.width / line;
-    drawing.texts.push_back({title, {0, 0, 0, shares_line ? -0.9 : -2.1}, 0, page_ink});
-    drawing.texts.push_back({corner, {shares_line ? 1.0 : 0.0, 0, 0, -0.9}, shares_line ? 1.0 : 0.0, page_ink});
-    margins.top = shares_line ? 2 : 3.2;
-    margins.right = std::max(margins.right, std::clamp(title_width + 1, 8.0, 100.0) - 1.0 * size_.width / line);
+    margins.left = std::max({margins.left, beside, subject.legend.arrows ? factor_lines - width : 0});
+    margins.top = std::max(above, lift + (shares_line ? 2 : 3.2));
+    margins.right = std::max({margins.right, beside, std::max(length_of(title) + 1, corner_lines) - width});
+    margins.bottom = std::max(margins.bottom, above);
 
     const auto pixels = [&](double lines) { return static_cast<int>(std::ceil(lines * line)); };
     frame_.left = pixels(margins.left);

@@ -26,7 +26,7 @@ MeasureParts split_measure(std::string_view text, const Where& where) {
     if (parts.buffer.empty() || !std::ranges::all_of(parts.buffer, fits)) {
         fail_at(where,
                 "{} is not a measure; write sum, mean, min, max or rms of one buffer, as in sum(heat), or one "
-                "element, as in heat[20, 10]",
+                "element, as in heat[20, 10] or flow.x[20, 10]",
                 toml_quote(text));
     }
     if (const std::size_t dot = parts.buffer.find('.'); dot != std::string_view::npos) {

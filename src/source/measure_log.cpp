@@ -38,12 +38,26 @@ void MeasureLog::add(const engine::MeasureRow& row, std::vector<Series>& plots) 
     numbers_.insert(numbers_.end(), row.values.begin(), row.values.end());
 }
 
+engine::MeasureRow MeasureLog::row_at(const std::vector<double>& numbers, std::size_t at) const {
+    return {static_cast<std::int64_t>(numbers[at]), numbers[at + 1],
+            std::span(numbers).subspan(at + 2, measures_.size())};
+}
+
+void MeasureLog::go_on_from(const engine::MeasureRow& row, std::vector<Series>& plots) {
+    const std::vector<double> earlier = std::exchange(numbers_, {});
+    std::size_t end = 0;
+    while (end < earlier.size() && row_at(earlier, end).frame < row.frame) end += row_length();
+    const bool is_same_run = end < earlier.size() && engine::csv_line(row_at(earlier, end)) == engine::csv_line(row);
+    const std::int64_t every = every_;
+    start_over(plots);
+    if (is_same_run) every_ = every;
+    for (std::size_t at = 0; is_same_run && at < end; at += row_length()) add(row_at(earlier, at), plots);
+    add(row, plots);
+}
+
 std::string MeasureLog::csv() const {
     std::string text = engine::csv_header(measures_);
-    for (std::size_t at = 0; at < numbers_.size(); at += row_length()) {
-        text += engine::csv_line({static_cast<std::int64_t>(numbers_[at]), numbers_[at + 1],
-                                  std::span(numbers_).subspan(at + 2, measures_.size())});
-    }
+    for (std::size_t at = 0; at < numbers_.size(); at += row_length()) text += engine::csv_line(row_at(numbers_, at));
     return text;
 }
 

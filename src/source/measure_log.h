@@ -14,11 +14,14 @@ public:
     void follow(const std::vector<plugin::Measure>& measures, std::vector<Series>& plots);
     /// Adds to the plots too. A frame that is not after the last one starts both over.
     void add(const engine::MeasureRow& row, std::vector<Series>& plots);
+    /// For a state that has been loaded: keeps the rows before it, if it is a frame of this very run.
+    void go_on_from(const engine::MeasureRow& row, std::vector<Series>& plots);
     void start_over(std::vector<Series>& plots);
 
     [[nodiscard]] std::string csv() const;
 
 private:
+    [[nodiscard]] engine::MeasureRow row_at(const std::vector<double>& numbers, std::size_t at) const;
     [[nodiscard]] std::size_t row_length() const { return measures_.size() + 2; }
 
     std::vector<plugin::Measure> measures_;

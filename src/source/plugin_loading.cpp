@@ -4,6 +4,7 @@
 #include "core/option_names.h"
 #include "core/process.h"
 #include "core/text.h"
+#include "engine/data_file.h"
 #include "source/plugin_source.h"
 
 namespace easel::source {
@@ -18,6 +19,11 @@ std::optional<Extent> fixed_size_of(const plugin::Plan& plan) {
     if (size[0].reads(0, plan.slot_count) || size[1].reads(0, plan.slot_count)) return std::nullopt;
     const auto side = [&](int axis) { return static_cast<int>(std::clamp(size[axis]({}), 1.0, 1e9)); };
     return Extent{side(0), side(1)};
+}
+
+/// Playing it would only draw the same picture again.
+bool is_still_data(const std::filesystem::path& file, const engine::CompiledPlugin& loaded) {
+    return engine::is_data_file(file) && loaded.feeds.empty() && !loaded.plan.reads(plugin::slot::sample);
 }
 
 }  // namespace
@@ -78,6 +84,7 @@ void PluginSource::deliver(engine::Reloader::Outcome outcome) {
         edit([&](Controls& edited) {
             if (pending_set_up_)
                 set_up_warnings_ = std::exchange(pending_set_up_, {})(outcome.plugin->plan, edited.input);
+            if (!newest_ && is_still_data(status.file, *outcome.plugin) && !edited.last_frame) edited.playing = false;
             newest_ = offered_ = std::move(outcome.plugin);
             status.fixed_size = fixed_size_of(newest_->plan);
             status.rate = newest_->plan.settings.rate;

@@ -40,7 +40,7 @@ void PluginSource::fill_frame(const Offer& offered, bool is_inspected, bool is_m
         Offer screen = offered;
         screen.fits_range = screen.fits_range && settings != PictureSettings{};
         frame[0] = inspector.apply(screen, settings);
-        frame[0].picture.display.mark_invalid = false;
+        frame[0].picture.display.mark_invalid = !offered.legend.is_empty();
         frame[0].needs_color_bar =
             frame[0].needs_color_bar || (offered.fits_range && offered.picture.layout.format.channels == 1);
         frame[0].has_values = !shows_bytes_ || (frame[0].legend && offered.picture.layout.format != rgba8);

@@ -54,8 +54,11 @@ std::vector<std::string> PluginSource::load_state(const std::filesystem::path& f
         status.last_state = std::filesystem::absolute(file);
         if (!faulted_) status.frame_error.clear();
         update_warnings();
-        measure_log_.start_over(status.plots);
     });
+    meter_.queue(running_);
+    engine->device().wait();
+    const std::lock_guard lock(mutex);
+    meter_.collect([this](const engine::MeasureRow& row) { measure_log_.go_on_from(row, status.plots); });
     return warnings;
 }
 

@@ -28,6 +28,7 @@ public:
     /// that is not finite is in no bin.
     void add(std::optional<double> x, double value);
     [[nodiscard]] const std::vector<Bin>& bins() const { return bins_; }
+    [[nodiscard]] bool is_empty() const { return !last_x_; }
     [[nodiscard]] double latest() const { return latest_; }
 
     std::string label;

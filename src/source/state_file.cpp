@@ -154,6 +154,8 @@ StateFile::StateFile(const fs::path& file) : name_(shown_path(file)), archive_(f
     preset_ = archive_.read_text(preset_member);
 }
 
+const std::string& StateFile::plugin_name() const { return plugin::as_text(header_entry(header_, "plugin")); }
+
 std::vector<std::string> StateFile::param_names() const {
     const plugin::Value preset = plugin::parse_toml(preset_, name_ + ":" + preset_member);
     std::vector<std::string> names;
@@ -273,6 +275,24 @@ bool is_state_file(const fs::path& file) {
     } catch (const Error&) {
         return false;
     }
+}
+
+std::string set_aside_other_run(const fs::path& file, const plugin::Plan& plan, std::int64_t frames) {
+    if (!is_state_file(file)) return "";
+    std::string kept = "a state that this easel cannot read";
+    try {
+        const StateFile earlier(file);
+        const std::int64_t done = earlier.position().whole_frames();
+        if (done <= frames && earlier.plugin_name() == plan.settings.file.filename()) return "";
+        kept = fmt::format("{} after {} frames", earlier.plugin_name(), done);
+    } catch (const Error& error) {
+        kept += fmt::format(" ({})", error.what());
+    }
+    const fs::path aside = unused_path((file.parent_path() / file.stem()).string() + "-earlier", ".npz");
+    std::error_code failure;
+    fs::rename(file, aside, failure);
+    if (failure) fail("cannot rename {} to {}: {}", shown_path(file), shown_path(aside), failure.message());
+    return fmt::format("{} held {}, and that is kept as {}", shown_path(file), kept, shown_path(aside));
 }
 
 void check_state_place(const fs::path& file) {

@@ -43,6 +43,8 @@ public:
 
     /// Its input has no parameters, view or camera.
     [[nodiscard]] const RunPosition& position() const { return position_; }
+    /// The name of the plugin's file.
+    [[nodiscard]] const std::string& plugin_name() const;
     [[nodiscard]] std::vector<std::string> param_names() const;
     /// Gives `input` the saved parameters, view, camera and size. Returns warnings.
     std::vector<std::string> apply_controls(const Description& of, engine::FrameInput& input) const;
@@ -71,6 +73,10 @@ void require_savable(const plugin::Plan& plan);
 
 /// Throws Error for a name that does not end in .npz, cannot be written, or is taken by another kind of file.
 void check_state_place(const std::filesystem::path& file);
+/// If `file` is the state of another plugin, or of a run that got further than `frames`, gives it another name, so
+/// that a save loses nothing. Returns what to tell the user, if it did. Throws Error.
+[[nodiscard]] std::string set_aside_other_run(const std::filesystem::path& file, const plugin::Plan& plan,
+                                              std::int64_t frames);
 [[nodiscard]] bool is_state_file(const std::filesystem::path& file);
 
 }  // namespace easel::source

@@ -96,14 +96,15 @@ void draw_range(const Ui& ui, const Snapshot& snapshot, std::array<double, 2> en
     hint("From the least value to the greatest. With coolwarm, zero stays in the middle.");
 }
 
-void draw_figure_settings(const Ui& ui, const source::NamedPicture& shown, bool has_one_channel) {
+void draw_figure_settings(const Ui& ui, const source::NamedPicture& shown) {
     source::PictureSettings settings = ui.session.settings();
     int scale = static_cast<int>(settings.scale.value_or(source::scale_of(shown.picture.display)));
     if (ui.choose("Scale", scale, {source::range_scale_names.begin(), source::range_scale_names.end()})) {
         settings.scale = static_cast<source::RangeScale>(scale);
         settings.range.reset();
     }
-    if (double count = settings.contours.value_or(shown.contours); has_one_channel) {
+    if (double count = settings.contours.value_or(shown.contours);
+        shown.picture.display.shows_one_channel(shown.picture.layout.format)) {
         label_row("Contours");
         if (slide(count, {.high = plugin::most_contours, .shown = fmt::format("{}", count), .scalar = Scalar::i32}) &&
             std::isfinite(count))
@@ -176,7 +177,7 @@ void draw_inspect_tab(const Ui& ui) {
         draw_element(ui, *snapshot);
         ui.fact("Holds", rows.holds);
     });
-    part("Figure", [&] { draw_figure_settings(ui, snapshot->of, rows.has_colormap); });
+    part("Figure", [&] { draw_figure_settings(ui, snapshot->of); });
     ui.session.show_profile_line(part("Line profile", [&] { draw_line_profile(ui); }));
     part("Save", [&] { draw_save_values_button(ui); });
     ImGui::EndTabBar();

@@ -59,6 +59,20 @@ def test_a_figure_has_the_picture_and_a_bar_that_agrees_with_it_and_true_contour
     assert widths.argmax() > 15
 
 
+def test_a_figure_loses_no_label_and_gives_nan_no_value(cpu):
+    values = np.tile(np.linspace(-3e-6, 3e-6, 400), (4, 1))
+    values[:, 100:110] = np.nan
+    np.save(cpu.folder / "thin.npy", values)
+    figure = cpu.render("thin.npy", f"--figure --label {'W' * 30} --x-label {'W' * 60} --y-label {'W' * 20}", "a.png")[
+        ..., :3
+    ]
+    for edge in (figure[0], figure[-1], figure[:, 0], figure[:, -1]):
+        assert (edge == 255).all()
+    is_coloured = np.ptp(figure, axis=-1) > 30
+    widths = [end - start for start, end in runs_of(is_coloured[is_coloured.sum(axis=1).argmax()])]
+    assert widths[:2] == pytest.approx([200, 580], abs=1)
+
+
 def test_log_and_symmetric_ranges(easel):
     plugin = easel.write(
         "a.cu", "__device__ float pixel(int2 at) { return at.x ? powf(10, at.x - 1) : -200; }", "size = [4, 1]"
@@ -132,7 +146,7 @@ def test_the_window_has_the_legend_a_profile_and_every_kind_of_result(easel, ope
     window.press("Load the last state")
     window.expect("Frame", "4, paused")
     window.press("Step")
-    window.expect("plot count", "6 to 6")
+    window.expect("plot count", "5 to 6")
 
 
 def test_the_page_has_the_legend_the_plots_and_a_profile(cpu, serve, open_page):

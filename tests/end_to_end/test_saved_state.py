@@ -79,6 +79,7 @@ def test_the_package_saves_loads_and_measures(easel):
     later = plugin.read("u")
     plugin.params["gain"] = 0
     assert plugin.load_state(easel.folder / "s.npz") == [] and plugin.frames == 3
+    assert plugin.measures == {"total": plugin.read("u").astype(float).sum()}
     plugin.step(4)
     assert plugin.read("u").tobytes() == later.tobytes() == easel.render("a.cu", "--frames 7 --buffer u").tobytes()
     assert plugin.measures == {"total": later.astype(float).sum()}
@@ -129,6 +130,17 @@ def test_the_same_command_takes_up_a_job_that_was_stopped(easel, how):
     assert (easel.folder / "m.csv").read_text() == (easel.folder / "whole.csv").read_text()
     easel.render(plugin, f"--frames {frames} {flags}")
     assert "nothing is left to do" in easel.stderr
+
+
+def test_a_longer_run_is_not_lost_to_a_forgotten_flag(cpu):
+    plugin = cpu.write("a.cu", CODE, SETTINGS)
+    for frames in (4, 9, 2):
+        cpu.render(plugin, f"--frames {frames} --save-state s.npz")
+    assert "s.npz held a.cu after 9 frames, and that is kept as s-earlier.npz" in cpu.stderr
+    assert {path.name: header_of(path)["frame"] for path in cpu.folder.glob("*.npz")} == {
+        "s.npz": 1,
+        "s-earlier.npz": 8,
+    }
 
 
 def test_a_state_that_does_not_fit_says_what_differs(cpu):

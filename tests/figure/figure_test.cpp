@@ -65,6 +65,19 @@ TEST(Contours, AtASaddleFollowItsCentre) {
     EXPECT_TRUE(trace_contour(std::array{0.0, 1.0}, 2, 0.5).empty());
 }
 
+TEST(Contours, GoRoundABlockAndNotThroughNoiseAboutZero) {
+    std::vector<float> values(400);
+    for (int i = 0; i < 400; ++i) values[i] = i % 20 / 5 == 1 && i / 100 == 1 ? 1 : (i % 3 == 0 ? 1e-9f : -1e-9f);
+    Legend legend;
+    complete(
+        legend, {values.data(), {{20, 20}, 2, {Scalar::f32, 1}}, {.range = {-1, 1}}}, 3, live_detail,
+        [](const Picture& picture, const Lattice& at) { return sample_picture(picture.data, picture.layout, at); });
+    ASSERT_EQ(legend.contours.size(), 3);
+    for (const Line& line : legend.contours[1].lines) EXPECT_LT(std::max(line[0][0], line[0][1]), 0.6);
+    ASSERT_EQ(legend.contours[2].lines.size(), 1);
+    EXPECT_EQ(legend.contours[2].lines[0].size(), 21);
+}
+
 TEST(Annotation, AxesFollowAFlipAndAZoom) {
     const Picture picture{.layout = {{4, 4}, 2, rgba8}, .display = {.flip = true}};
     const Legend legend{.axes = Axes{{0, 100}, {0, 8}}};
