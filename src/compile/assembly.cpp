@@ -211,6 +211,10 @@ bool Assembly::is_variable(std::string_view symbol) const {
            !starts_with_any(symbol, {"__", "DW.ref."});
 }
 
+bool Assembly::has_variables() const {
+    return std::ranges::any_of(nodes_, [&](const auto& node) { return is_variable(node.first); });
+}
+
 // GCC's values are the lines after a label, and PTX has them in the declaration.
 bool Assembly::has_initial_value(std::string_view variable) const {
     const auto found = nodes_.find(variable);

@@ -34,6 +34,7 @@ public:
     [[nodiscard]] std::vector<std::string_view> reached_from(std::string_view symbol) const;
     /// Whether it is memory that a kernel could change, and that outlives a launch. The runtime's own does not count.
     [[nodiscard]] bool is_variable(std::string_view symbol) const;
+    [[nodiscard]] bool has_variables() const;
     /// False for a variable that is simply zeroed.
     [[nodiscard]] bool has_initial_value(std::string_view variable) const;
     /// The size of a `__shared__` variable in GCC's assembly; 0 for any other symbol.

@@ -72,6 +72,7 @@ void describe_variables(const Assembly& assembly, const DebugInfo& info, std::st
 
 std::vector<StaticVariable> ptx_variables(const Assembly& assembly, const Binary& binary) {
     std::vector<StaticVariable> variables;
+    if (!assembly.has_variables()) return variables;
     for (const std::string& entry : binary.entries) {
         for (const std::string_view reached : assembly.reached_from(entry)) {
             const std::string symbol(reached);

@@ -27,6 +27,7 @@ struct Totals {
 /// Of each channel, and then of the length of the vector that they make. A root for each element is slow, so the
 /// length's extremes are left squared, and it has a sum only if `sums_norm` is asked for.
 inline constexpr int reduced_channels = 5;
+inline constexpr int norm_channel = reduced_channels - 1;
 inline constexpr unsigned sums_norm = 1U << reduced_channels;
 using ChannelTotals = std::array<Totals, reduced_channels>;
 
@@ -38,19 +39,21 @@ struct Reduction {
     unsigned channels = 0;  ///< Bit c asks for the totals of channel c.
 };
 
+EASEL_HOST_DEVICE inline void add_norm(Totals& totals, double squared, unsigned wanted) {
+    totals.add({(wanted & sums_norm) != 0 ? std::sqrt(squared) : 0, squared, squared, squared});
+}
+
 /// Adds an element to the totals that `wanted` asks for. `load` gives its channels.
 template <class Load>
 EASEL_HOST_DEVICE inline void add_element(ChannelTotals& totals, int channels, unsigned wanted, Load load) {
-    constexpr int norm = reduced_channels - 1;
     double squares = 0;
-    for (int c = 0; c < norm; ++c) {
-        if (c >= channels || (wanted & (1U << c | 1U << norm)) == 0) continue;
+    for (int c = 0; c < norm_channel; ++c) {
+        if (c >= channels || (wanted & (1U << c | 1U << norm_channel)) == 0) continue;
         const double value = load(c);
         squares += value * value;
         if ((wanted >> c & 1U) != 0) totals[c].add(value);
     }
-    if ((wanted >> norm & 1U) != 0)
-        totals[norm].add({(wanted & sums_norm) != 0 ? std::sqrt(squares) : 0, squares, squares, squares});
+    if ((wanted >> norm_channel & 1U) != 0) add_norm(totals[norm_channel], squares, wanted);
 }
 
 /// `data` starts at the run's first element. The result does not depend on the number of threads. Blocks.

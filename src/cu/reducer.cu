@@ -11,11 +11,44 @@ constexpr unsigned block_threads = 256;
 constexpr unsigned block_warps = block_threads / 32;
 constexpr std::size_t most_results = 16384;
 
+/// The same as add_element gives, with less work in double: floats hold their own extremes exactly, and no branch
+/// depends on the channel.
+template <int Channels>
+struct FloatTotals {
+    std::array<double, Channels> sums{};
+    std::array<double, Channels> squares{};
+    std::array<float, Channels> least;
+    std::array<float, Channels> greatest;
+    Totals norm;
+
+    __device__ FloatTotals() {
+        for (int c = 0; c < Channels; ++c) {
+            least[c] = INFINITY;
+            greatest[c] = -INFINITY;
+        }
+    }
+
+    __device__ void add(const float* element, unsigned wanted) {
+        double length = 0;
+#pragma unroll
+        for (int c = 0; c < Channels; ++c) {
+            const double value = element[c];
+            sums[c] += value;
+            squares[c] += value * value;
+            length += value * value;
+            least[c] = fminf(least[c], element[c]);
+            greatest[c] = fmaxf(greatest[c], element[c]);
+        }
+        if ((wanted >> norm_channel & 1U) != 0) add_norm(norm, length, wanted);
+    }
+};
+
 /// Loads whole elements, several at a time: a thread has to keep many bytes under way to use the memory's speed.
 template <class Element, int Channels>
 __device__ void add_floats(ChannelTotals& totals, const Reducer::Task& task, std::size_t first, std::size_t stride) {
     constexpr int at_once = 16 / Channels;
     const Element* const elements = static_cast<const Element*>(task.data) + task.what.first;
+    FloatTotals<Channels> own;
     for (std::size_t i = first; i < task.what.count; i += at_once * stride) {
         std::array<Element, at_once> loaded;
 #pragma unroll
@@ -24,11 +57,13 @@ __device__ void add_floats(ChannelTotals& totals, const Reducer::Task& task, std
         }
 #pragma unroll
         for (int k = 0; k < at_once; ++k) {
-            if (i + k * stride >= task.what.count) break;
-            add_element(totals, Channels, task.what.channels,
-                        [&](int c) { return reinterpret_cast<const float*>(&loaded[k])[c]; });
+            if (i + k * stride < task.what.count)
+                own.add(reinterpret_cast<const float*>(&loaded[k]), task.what.channels);
         }
     }
+#pragma unroll
+    for (int c = 0; c < Channels; ++c) totals[c] = {own.sums[c], own.squares[c], own.least[c], own.greatest[c]};
+    totals[norm_channel] = own.norm;
 }
 
 __device__ void add_share(ChannelTotals& totals, const Reducer::Task& task, std::size_t first, std::size_t stride) {
