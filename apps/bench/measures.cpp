@@ -52,12 +52,14 @@ Result time_measures(const Group& group) {
         subject.engine().wait();
         meter.collect([&](const engine::MeasureRow& row) { found.assign(row.values.begin(), row.values.end()); });
     };
-    // The two take turns, as the flow changes and the card warms up.
+    // They take turns frame by frame, so that whatever slows the host or the card slows both.
     std::vector<double> without_us;
     std::vector<double> with_us;
-    while (with_us.size() < 9) {
-        without_us.push_back(measure_us([&] { subject.step(); }, [] {}, {.runs = 1}).median);
-        with_us.push_back(measure_us(measured_step, [] {}, {.runs = 1}).median);
+    for (Stopwatch clock; with_us.size() < 2000;) {
+        subject.step();
+        without_us.push_back(1000 * clock.lap_ms());
+        measured_step();
+        with_us.push_back(1000 * clock.lap_ms());
     }
     Tally tally(1e-9);
     const std::vector<double> expected = expected_measures(subject.read("ink"));

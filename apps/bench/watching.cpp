@@ -8,6 +8,7 @@
 #include "easel/device_buffer.h"
 #include "easel/io.h"
 #include "groups.h"
+#include "gui/gui.h"
 #include "launches.h"
 #include "studio/studio.h"
 
@@ -90,9 +91,9 @@ Watched time_watched(Simulation& simulation, Viewer& viewer, const std::function
     return {summarize(steps_us), summarize(pictures_ms)};
 }
 
-/// The ramp fills the rows from `top` to `bottom`, in a column near the right edge.
+/// The ramp fills the rows from `top` to `bottom`, in the middle column.
 Check check_ramp(const HostArray& pixels, int top, int bottom, double tolerance) {
-    const int x = pixels.extent().width - 20;
+    const int x = pixels.extent().width / 2;
     Tally tally(tolerance);
     for (int y = top + 1; y < bottom - 1; ++y) tally.add(pixels.at(x, y), 255.0 * (y - top) / (bottom - 1 - top), x, y);
     return tally.verdict();
@@ -123,9 +124,11 @@ void measure_watch_window(Group& group) {
     const TemporaryFolder folder;
     std::atomic<std::int64_t> pictures = 0;
     std::atomic<double> longest_gap_ms = 0;
+    std::atomic<int> color_bar_width = 0;
     Stopwatch since_update;
     const auto note_update = [&](const control::Session& session, auto&&...) {
         pictures = session.pictures_taken();
+        color_bar_width = static_cast<int>(session.margins().right * gui::line_pixels);
         longest_gap_ms = std::max(longest_gap_ms.load(), since_update.lap_ms());
         return true;
     };
@@ -146,7 +149,8 @@ void measure_watch_window(Group& group) {
     viewer.close();
     const HostArray window = read_array(folder / "window.png").array;
     const auto [width, height, depth] = window.extent();
-    const gl::Rectangle shown = gl::fit(size_1080p, {studio::panel_width, 0, width - studio::panel_width, height});
+    const gl::Rectangle shown =
+        gl::fit(size_1080p, {studio::panel_width, 0, width - studio::panel_width - color_bar_width, height});
     const Check check = check_ramp(window, height - shown.y - shown.height, height - shown.y, 2);
     report_watching(group, alone_us, watched, check);
     group.row("worst_update", [&] { return Result{{exactly(worst_ms), check}}; });
