@@ -62,7 +62,8 @@ void Meter::queue(const FrameInput& input) {
 
 void Meter::queue_row(const FrameInput& input) {
     const std::vector<Measure>& measures = engine_.plugin()->plan.measures;
-    if (!reducer_ && !measures.empty()) reducer_ = engine_.device().make_reducer();
+    if (measures.empty() && rows_.empty()) return;
+    if (!reducer_) reducer_ = engine_.device().make_reducer();
     // An error has left the rows of an earlier version uncollected.
     if (std::exchange(version_, engine_.plugin()).lock() != engine_.plugin() && !rows_.empty()) {
         engine_.device().wait();
