@@ -276,10 +276,10 @@ def test_a_picture_gets_a_label_axes_and_a_logarithmic_range(python_viewer):
     values = np.array([[0, 1e-4], [1e-2, 1]])
     view = easel.imshow(values, log=True, label="loss", extent=(0, 4, 10, 20), x_label="<i>x</i>")
     np.testing.assert_allclose(view.picture()[..., 0], [[0, 0], [127.5, 255]], atol=0.5)
-    page = connect(python_viewer)
-    page.until(lambda: page.latest["figure"]["drawing"]["texts"])
-    texts = {text["text"] for text in page.latest["figure"]["drawing"]["texts"]}
-    assert texts >= {"loss", "10⁻⁴", "10⁰", "<i>x</i>", "4", "20"}
+    # The ticks depend on the page's size, which the first figure may not know.
+    page = connect(python_viewer, size=(400, 400))
+    wanted = {"loss", "10⁻⁴", "10⁰", "<i>x</i>", "4", "20"}
+    page.until(lambda: {text["text"] for text in page.latest["figure"]["drawing"]["texts"]} >= wanted)
     with pytest.raises(easel.Error, match="a logarithmic one must be above zero"):
         easel.imshow(values, log=True, range=(0, 1))
 

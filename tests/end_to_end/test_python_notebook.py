@@ -60,11 +60,11 @@ class Lab(Page):
         return f".jp-Cell[data-windowed-list-index='{index}'] iframe"
 
     def color_in(self, index):
-        """Of the middle of that cell's picture."""
+        """Of the middle of that cell's picture, if it stands between the panel and a colour bar."""
         eventually(lambda: self.read(self.frame_of(index), "title"), f"the output of cell {index}")
         self.read(self.frame_of(index), "scrollIntoView({block: 'center'})")
         x, y = self.point(self.frame_of(index))
-        return read_picture(io.BytesIO(self.screenshot()))[y, x + 160, :3]
+        return read_picture(io.BytesIO(self.screenshot()))[y, x + 112, :3]
 
     def expect_color(self, index, color):
         eventually(lambda: abs(self.color_in(index) - color).max() <= 3, f"{color} in cell {index}")
