@@ -93,7 +93,7 @@ void Gui::rescale() {
 #if IMGUI_VERSION_NUM >= 19200
     // These releases draw a font at any size and density.
     if (io.Fonts->Fonts.empty()) load_fonts(1);
-    ImGui::GetStyle().FontSizeBase = font_size;
+    ImGui::GetStyle().FontSizeBase = line_pixels;
     ImGui::GetStyle().FontScaleDpi = scale;
 #else
     // The next frame makes the font's texture again.
