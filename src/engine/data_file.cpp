@@ -36,13 +36,12 @@ plugin::ResourceSettings& data_resource(plugin::Settings& settings) {
     return *std::ranges::find(settings.resources, data_input_name, &plugin::ResourceSettings::name);
 }
 
-/// The least and the greatest finite number; 0 for both if there is none.
+/// The least and the greatest finite number of all the channels; 0 for both if there is none.
 ValueRange finite_ends(const HostArray& array) {
-    const Scalar scalar = array.format().scalar;
     ValueRange ends{INFINITY, -INFINITY};
-    for (std::size_t at = 0; at < array.bytes().size(); at += size_bytes(scalar)) {
-        const double value = load_scalar(&array.bytes()[at], scalar);
-        if (std::isfinite(value)) ends = {std::min(ends.low, value), std::max(ends.high, value)};
+    for (int channel = 0; channel < array.format().channels; ++channel) {
+        const ValueRange found = finite_range(array.bytes().data(), array.layout(), {.channel = channel});
+        ends = {std::min(ends.low, found.low), std::max(ends.high, found.high)};
     }
     return ends.low <= ends.high ? ends : ValueRange{0, 0};
 }

@@ -40,9 +40,12 @@ def test_colours_are_shown_as_they_are_and_vectors_by_their_length(easel):
     assert_array_equal(easel.render("waves.npy", "--set show=x"), FIELD)
 
 
-def test_a_1d_array_is_a_line(easel):
-    np.save(easel.folder / "ramp.npy", np.linspace(3, 5, 1000))
-    darkness = 1 - easel.render("ramp.npy", "--size 110x110")[..., 0]
+@pytest.mark.parametrize(
+    ("values", "flags"), [(np.linspace(3, 5, 1000), ""), (np.arange(256, dtype=np.uint8), "--input data.format=r8")]
+)
+def test_a_1d_array_is_a_line(easel, values, flags):
+    np.save(easel.folder / "ramp.npy", values)
+    darkness = 1 - easel.render("ramp.npy", f"--size 110x110 {flags}")[..., 0]
     rows = (darkness * (np.arange(110) + 0.5)[:, None]).sum(0) / darkness.sum(0)
     assert_allclose(rows, 105 - (np.arange(110) + 0.5) * 100 / 110, atol=1)
 
