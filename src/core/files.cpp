@@ -50,6 +50,14 @@ std::string read_file(const fs::path& path, std::size_t limit_bytes) {
     return contents;
 }
 
+std::string start_of_file(const fs::path& path, std::size_t count) {
+    if (std::error_code ignored; !fs::is_regular_file(path, ignored)) return "";
+    const File file(std::fopen(path.c_str(), "rbe"));
+    std::string start(count, '\0');
+    start.resize(file ? std::fread(start.data(), 1, count, file.get()) : 0);
+    return start;
+}
+
 void check_writable(const fs::path& path) {
     std::error_code ignored;
     const auto refuse = [&](std::string_view cause) { fail("cannot write {}: {}", shown_path(path), cause); };

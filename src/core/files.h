@@ -13,6 +13,9 @@ namespace fs = std::filesystem;
 /// A regular file's contents. Throws Error if it cannot be read or is larger than `limit_bytes`.
 [[nodiscard]] std::string read_file(const fs::path& path, std::size_t limit_bytes = std::size_t{64} << 20U);
 
+/// The first `count` bytes of a regular file, or all of a shorter one. Empty for anything that cannot be read.
+[[nodiscard]] std::string start_of_file(const fs::path& path, std::size_t count);
+
 enum class IfProtected : std::uint8_t { refuse, replace };
 
 /// Replaces `path` in one step: readers see the old file or the whole new one, and a failure leaves the old one. The

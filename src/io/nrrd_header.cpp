@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <fstream>
 
 #include "core/text.h"
 #include "io/data_name.h"
@@ -124,10 +123,7 @@ void NrrdHeader::refuse(std::string_view field, std::string_view expected) const
 }
 
 std::vector<fs::path> detached_nrrd_files(const fs::path& file) {
-    if (std::error_code ignored; !fs::is_regular_file(file, ignored)) return {};
-    std::string start(nrrd_signature.size(), '\0');
-    std::ifstream(file, std::ios::binary).read(start.data(), std::ssize(start));
-    if (start != nrrd_signature) return {};
+    if (start_of_file(file, nrrd_signature.size()) != nrrd_signature) return {};
     try {
         const Input input{.bytes = read_file(file, longest_nrrd_header)};
         return NrrdHeader(input).data_files(file.parent_path());

@@ -1,6 +1,5 @@
 #include <algorithm>
 #include <array>
-#include <fstream>
 
 #include "core/files.h"
 #include "core/text.h"
@@ -175,13 +174,6 @@ ReadResult decode(io::Input& input, const fs::path& path) {
     return {decode_raw(input, raw)};
 }
 
-bool starts_as_zip(const fs::path& path) {
-    if (std::error_code ignored; !fs::is_regular_file(path, ignored)) return false;
-    std::string start(2, '\0');
-    std::ifstream(path, std::ios::binary).read(start.data(), std::ssize(start));
-    return start == "PK";
-}
-
 ReadResult read_named(io::Input& input, const fs::path& path) {
     if (const auto stack = io::numbered_files(path)) return read_stack(input, *stack);
     // Only the array that is wanted is taken from the disk, so the archive may be of any size.
@@ -189,7 +181,8 @@ ReadResult read_named(io::Input& input, const fs::path& path) {
         input.name = shown_path(array->archive);
         return {decode_npz(input, io::ZipArchive(array->archive), array->name)};
     }
-    if (extension_of(path) == ".npz" && starts_as_zip(path)) return {decode_npz(input, io::ZipArchive(path), "")};
+    if (extension_of(path) == ".npz" && start_of_file(path, 2) == "PK")
+        return {decode_npz(input, io::ZipArchive(path), "")};
     input.bytes = read_file(path, input.options.limit_bytes);
     return decode(input, path);
 }

@@ -4,7 +4,6 @@
 #include <array>
 #include <charconv>
 #include <cmath>
-#include <fstream>
 #include <map>
 
 #include "core/fail.h"
@@ -158,8 +157,8 @@ bool is_video(const fs::path& file) {
     std::error_code ignored;
     if (!fs::is_regular_file(file, ignored) || (file.has_extension() && contains(".raw .bin .vol ", extension)))
         return false;
-    std::string start(12, '\0');
-    std::ifstream(file, std::ios::binary).read(start.data(), static_cast<std::streamsize>(start.size()));
+    std::string start = start_of_file(file, 12);
+    start.resize(12);
     const auto starts = [&](std::string_view signature) { return start.starts_with(signature); };
     // A HEIC is a still picture in tiles, of which ffmpeg gives one or none.
     if (start.substr(4, 7) == "ftyphei" || (start.substr(4) == "ftypmif1" && extension != ".avif ")) return false;

@@ -1,7 +1,6 @@
 #include "source/preset.h"
 
 #include <algorithm>
-#include <fstream>
 
 #include "core/files.h"
 #include "core/text.h"
@@ -49,9 +48,7 @@ std::string read_preset(const fs::path& file) {
     }
     if (note) return *note;
     // Only the start is read, as a video may be vast.
-    std::array<char, 64> start{};
-    const auto count = fs::is_regular_file(file) ? std::ifstream(file).read(start.data(), start.size()).gcount() : 0;
-    if (std::count(start.begin(), start.begin() + count, '\0') > 0)
+    if (std::ranges::count(start_of_file(file, 64), '\0') > 0)
         fail("{} is neither a preset in UTF-8 nor a picture; videos record no parameters", shown_path(file));
     return read_file(file, std::size_t{1} << 20U);
 }
