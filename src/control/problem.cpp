@@ -6,9 +6,11 @@
 
 namespace easel::control {
 
-std::optional<Problem> problem_of(const source::Status& status, const source::Controls& controls) {
+std::optional<Problem> problem_of(const source::Status& status, const source::Controls& controls,
+                                  const std::string& picture_error) {
+    const std::string& frame_error = status.frame_error.empty() ? picture_error : status.frame_error;
     std::vector<std::string> parts;
-    for (const std::string* part : {&status.load_error, &controls.halted_by, &status.frame_error}) {
+    for (const std::string* part : {&status.load_error, &controls.halted_by, &frame_error}) {
         if (!part->empty() && (parts.empty() || parts.back() != *part)) parts.push_back(*part);
     }
     const bool offers_state = !controls.offered_state.empty();

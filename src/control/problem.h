@@ -16,7 +16,8 @@ struct Problem {
     bool offers_state = false;
 };
 
-/// Nothing if all is well.
-[[nodiscard]] std::optional<Problem> problem_of(const source::Status& status, const source::Controls& controls);
+/// Nothing if all is well. `picture_error` is the front end's own, and counts if the frame has none.
+[[nodiscard]] std::optional<Problem> problem_of(const source::Status& status, const source::Controls& controls,
+                                                const std::string& picture_error = "");
 
 }  // namespace easel::control

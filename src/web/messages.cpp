@@ -231,10 +231,10 @@ std::string describe_plugin(const Session& session, bool has_command_line, bool 
 }
 
 std::string describe_problems(const Session& session, const std::string& picture_error) {
-    source::Status status = session.status();
-    if (status.frame_error.empty()) status.frame_error = picture_error;
+    const source::Status& status = session.status();
     json card;
-    if (const std::optional<control::Problem> problem = control::problem_of(status, session.controls())) {
+    if (const std::optional<control::Problem> problem =
+            control::problem_of(status, session.controls(), picture_error)) {
         json diagnostics = json::array();
         for (const control::Diagnostic& one : control::fold_diagnostics(problem->text)) {
             diagnostics.push_back({{"headline", one.headline},
@@ -249,7 +249,7 @@ std::string describe_problems(const Session& session, const std::string& picture
     }
     return message("problems", {{"fault", session.controls().halted_by},
                                 {"load", status.load_error},
-                                {"frame", status.frame_error},
+                                {"frame", status.frame_error.empty() ? picture_error : status.frame_error},
                                 {"warnings", status.warnings},
                                 {"card", card}});
 }
