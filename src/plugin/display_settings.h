@@ -11,8 +11,7 @@ inline constexpr int most_contours = 64;
 /// Reads them from the top level. Throws Error.
 void read_display(const Table& table, Settings& settings);
 
-/// Once the formats are settled: finds the arrows' buffer, and warns of a setting that can have no effect. Throws
-/// Error.
+/// Once the formats are settled: finds the arrows' buffer. Throws Error.
 void settle_figure(Plan& plan);
 
 }  // namespace easel::plugin

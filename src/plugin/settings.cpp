@@ -264,9 +264,11 @@ void list_calls(Settings& settings) {
 void change_display(Settings& settings, const std::vector<Value>& keys) {
     for (const Value& key : keys) {
         Value& entry = entry_of(settings.document, key.key, key.where);
-        if (key.kind != Kind::table) entry = key;
-        if (key.kind != Kind::table) continue;
-        for (const Value& item : key.items) entry_of(entry, item.key, item.where) = item;
+        if (key.kind == Kind::table) {
+            for (const Value& item : key.items) entry_of(entry, item.key, item.where) = item;
+        } else {
+            entry = key;
+        }
     }
     read_display(Table(settings.document, top_level_keys()), settings);
 }

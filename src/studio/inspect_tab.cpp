@@ -96,6 +96,16 @@ void draw_range(const Ui& ui, const Snapshot& snapshot, std::array<double, 2> en
     hint("From the least value to the greatest. With coolwarm, zero stays in the middle.");
 }
 
+/// From 0 to `last`. Until the user has chosen, it shows `given`.
+void slide_setting(const Ui& ui, const char* label, std::optional<int>& chosen, int given, int last) {
+    double value = chosen.value_or(given);
+    label_row(label);
+    if (slide(value, {.high = 1.0 * last, .shown = fmt::format("{}", value), .scalar = Scalar::i32}) &&
+        std::isfinite(value))
+        chosen = static_cast<int>(std::clamp<double>(std::round(value), 0, last));
+    ui.map.note(label);
+}
+
 void draw_figure_settings(const Ui& ui, const source::NamedPicture& shown) {
     source::PictureSettings settings = ui.session.settings();
     int scale = static_cast<int>(settings.scale.value_or(source::scale_of(shown.picture.display)));
@@ -103,14 +113,8 @@ void draw_figure_settings(const Ui& ui, const source::NamedPicture& shown) {
         settings.scale = static_cast<source::RangeScale>(scale);
         settings.range.reset();
     }
-    if (double count = settings.contours.value_or(shown.contours);
-        shown.picture.display.shows_one_channel(shown.picture.layout.format)) {
-        label_row("Contours");
-        if (slide(count, {.high = plugin::most_contours, .shown = fmt::format("{}", count), .scalar = Scalar::i32}) &&
-            std::isfinite(count))
-            settings.contours = static_cast<int>(std::clamp<double>(std::round(count), 0, plugin::most_contours));
-        ui.map.note("Contours");
-    }
+    if (shown.picture.display.shows_one_channel(shown.picture.layout.format))
+        slide_setting(ui, "Contours", settings.contours, shown.contours, plugin::most_contours);
     ui.checkbox("Legend", settings.shows_legend);
     hint("The colour bar and the axes");
     if (bool arrows = settings.arrows.value_or(shown.has_arrows()); shown.may_have_arrows) {
@@ -131,14 +135,8 @@ void draw_line_profile(const Ui& ui) {
 
 void draw_settings(const Ui& ui, const Snapshot& snapshot, const control::InspectorRows& rows) {
     source::PictureSettings settings = ui.session.settings();
-    if (double slice = settings.slice.value_or(snapshot.of.slice); snapshot.of.whole.depth > 1) {
-        const int last = snapshot.of.whole.depth - 1;
-        label_row("Slice");
-        if (slide(slice, {.high = 1.0 * last, .shown = fmt::format("{}", slice), .scalar = Scalar::i32}) &&
-            std::isfinite(slice))
-            settings.slice = static_cast<int>(std::clamp<double>(std::round(slice), 0, last));
-        ui.map.note("Slice");
-    }
+    if (const int depth = snapshot.of.whole.depth; depth > 1)
+        slide_setting(ui, "Slice", settings.slice, snapshot.of.slice, depth - 1);
     int channel = settings.channel + 1 < std::ssize(rows.channels) ? settings.channel + 1 : 0;
     if (!rows.channels.empty() && ui.choose("Channel", channel, rows.channels)) settings.channel = channel - 1;
     int colormap = static_cast<int>(settings.colormap.value_or(snapshot.of.picture.display.colormap));
@@ -167,9 +165,10 @@ void draw_inspect_tab(const Ui& ui) {
     const auto part = [&](const char* name, const auto& draw) {
         const bool is_open = ImGui::BeginTabItem(name);
         ui.map.note(name);
-        if (is_open) draw();
-        if (is_open) ImGui::EndTabItem();
-        return is_open;
+        if (!is_open) return false;
+        draw();
+        ImGui::EndTabItem();
+        return true;
     };
     part("Values", [&] {
         if (snapshot->of.is_folded()) paragraph("It is " + snapshot->of.part_text() + ".");

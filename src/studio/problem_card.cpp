@@ -19,21 +19,13 @@ void draw_excerpt(std::string_view text, ImU32 color) {
     ImGui::PopStyleColor();
 }
 
-void draw_wrapped(std::string_view text, ImU32 color, float right) {
-    ImGui::PushStyleColor(ImGuiCol_Text, color);
-    ImGui::PushTextWrapPos(right);
-    ImGui::TextUnformatted(text.begin(), text.end());
-    ImGui::PopTextWrapPos();
-    ImGui::PopStyleColor();
-}
-
 void draw_folded(const Ui& ui, const std::vector<std::string>& lines, float right) {
     ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {0, ImGui::GetStyle().ItemSpacing.y / 4});
     for (const std::string& line : lines) {
         if (line.starts_with(' ')) {
             draw_excerpt(line, dim_color);
         } else {
-            draw_wrapped(line, dim_color, right);
+            paragraph(line, dim_color, right);
         }
         if (&line == lines.data()) ui.map.note("unfolded", line);
     }
@@ -59,8 +51,8 @@ void ProblemCard::draw_heading(const Ui& ui, const control::Problem& problem) {
         ImGui::GetCursorPosX() + ImGui::GetContentRegionAvail().x - 2 * button_width - ImGui::GetStyle().ItemSpacing.x;
     const auto errors = std::ranges::count(diagnostics_, true, &control::Diagnostic::is_error);
     ImGui::AlignTextToFramePadding();
-    draw_wrapped(errors > 1 ? fmt::format("{}: {} errors", problem.title, errors) : problem.title, error_color,
-                 buttons_left);
+    paragraph(errors > 1 ? fmt::format("{}: {} errors", problem.title, errors) : problem.title, error_color,
+              buttons_left);
     ui.map.note("problem", problem.title);
     ImGui::SameLine(buttons_left);
     if (ui.button("Copy", button_width)) {
@@ -83,11 +75,11 @@ void ProblemCard::draw_diagnostics(const Ui& ui, float most_height) {
     for (std::size_t i = 0; i < diagnostics_.size(); ++i) {
         const control::Diagnostic& diagnostic = diagnostics_[i];
         if (i > 0) ImGui::Separator();
-        draw_wrapped(diagnostic.headline, ImGui::GetColorU32(ImGuiCol_Text), right);
+        paragraph(diagnostic.headline, ImGui::GetColorU32(ImGuiCol_Text), right);
         ui.map.note(fmt::format("diagnostic {}", i), diagnostic.headline);
         draw_excerpt(diagnostic.excerpt, warning_color);
         if (!diagnostic.used_at.empty())
-            draw_wrapped("In a template that is used at " + diagnostic.used_at, dim_color, right);
+            paragraph("In a template that is used at " + diagnostic.used_at, dim_color, right);
         if (diagnostic.folded.empty()) continue;
         ImGui::PushID(static_cast<int>(i));
         ImGui::SetNextItemOpen(is_unfolded_[i]);

@@ -89,10 +89,10 @@ void message(std::string_view text, ImU32 color) {
     ImGui::PopStyleVar();
 }
 
-void paragraph(std::string_view text, ImU32 color) {
+void paragraph(std::string_view text, ImU32 color, float right) {
     if (text.empty()) return;
     ImGui::PushStyleColor(ImGuiCol_Text, color);
-    ImGui::PushTextWrapPos();
+    ImGui::PushTextWrapPos(right);
     ImGui::TextUnformatted(text.begin(), text.end());
     ImGui::PopTextWrapPos();
     ImGui::PopStyleColor();

@@ -71,8 +71,8 @@ inline constexpr ImU32 accent_color = IM_COL32(96, 156, 240, 255);
 inline constexpr ImU32 error_color = IM_COL32(255, 138, 128, 255);
 inline constexpr ImU32 warning_color = IM_COL32(232, 190, 110, 255);
 
-/// Wrapped text; nothing if it is empty.
-void paragraph(std::string_view text, ImU32 color = dim_color);
+/// Text that wraps at `right`, or with 0 at the window's edge; nothing if it is empty.
+void paragraph(std::string_view text, ImU32 color = dim_color, float right = 0);
 /// The same for a compiler's message, less the lines that only point at a column, which needs a fixed-width font.
 void message(std::string_view text, ImU32 color);
 
