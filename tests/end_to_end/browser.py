@@ -1,57 +1,47 @@
-"""Drives headless Chromium through its DevTools pipe, with real pointer and key events."""
+"""A page in a headless browser, driven with real pointer, touch and key events.
+
+`Page` holds what is the same in every browser. The rest is in the `Tab` of chromium.py and of firefox.py, which have
+the same methods.
+"""
 
 import base64
 import io
 import json
 import os
-import select
 import signal
-import subprocess
+import tempfile
+from contextlib import contextmanager
+from fnmatch import fnmatchcase
+from pathlib import Path
 
 from driver import read_picture
-from window import PATIENCE, eventually
-
-FLAGS = [
-    "--remote-debugging-pipe",
-    # The sandbox refuses to start as root, and the only page is the program's own.
-    "--no-sandbox",
-    "--disable-gpu",
-    # A notebook's frames can then be read through their tab.
-    "--disable-features=IsolateSandboxedIframes",
-    "--disable-dev-shm-usage",
-    "--disable-background-networking",
-    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
-]
+from window import eventually
 
 
 class Browser:
-    def __init__(self, profile):
-        # Chromium reads commands from descriptor 3, and answers on 4.
-        shell = ["sh", "-c", 'exec "$@" 3<&0 4>&1 </dev/null >/dev/null 2>&1', "sh"]
-        command = [*shell, "chromium-headless-shell", *FLAGS, f"--user-data-dir={profile}"]
-        self.process = subprocess.Popen(
-            command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, bufsize=0, start_new_session=True
-        )
-        self.unread = b""
+    """A process that answers numbered JSON requests, and sends events in between.
+
+    A subclass sets `process`, which leads its own process group, and has `send`, `receive` and `open_tab`.
+    """
+
+    def __init__(self, folder):
+        self.folder = folder
+        self.profile = folder / "profile"
+        self.downloads = folder / "downloads"
+        self.profile.mkdir()
+        self.downloads.mkdir()
         self.calls = 0
         self.events = []
 
-    def call(self, method, session=None, **params):
+    def request(self, method, params, **envelope):
         self.calls += 1
-        request = {"id": self.calls, "method": method, "params": params} | ({"sessionId": session} if session else {})
-        self.process.stdin.write(json.dumps(request).encode() + b"\0")
-        while True:
-            while b"\0" not in self.unread:
-                assert select.select([self.process.stdout], [], [], PATIENCE)[0], f"no answer to {method}"
-                block = self.process.stdout.read(1 << 20)
-                assert block, "chromium-headless-shell is missing, or has ended"
-                self.unread += block
-            text, self.unread = self.unread.split(b"\0", 1)
-            message = json.loads(text)
-            if message.get("id") == self.calls:
-                assert "error" not in message, message
-                return message["result"]
-            self.events.append(message)
+        self.send(json.dumps({"id": self.calls, "method": method, "params": params, **envelope}))
+        while (message := json.loads(self.receive(method))).get("id") != self.calls:
+            # The late answer to a request that timed out is no event.
+            if "method" in message:
+                self.events.append(message)
+        assert "error" not in message, f"{method}: {message}"
+        return message["result"]
 
     def close(self):
         os.killpg(self.process.pid, signal.SIGKILL)
@@ -59,31 +49,39 @@ class Browser:
 
 
 class Page:
-    def __init__(self, browser, url, size=(720, 600), ready="#device"):
+    """Opens `url`, and waits for text in the element `ready`. The script `preload` runs before the page's own.
+
+    A point is (x, y) in CSS pixels. Firefox refuses one outside the page.
+    """
+
+    def __init__(self, browser, url, size=(720, 600), ready="#device", preload=None):
         self.browser = browser
-        self.target = browser.call("Target.createTarget", url="about:blank")["targetId"]
-        self.session = browser.call("Target.attachToTarget", targetId=self.target, flatten=True)["sessionId"]
-        for domain in ("Runtime", "Log", "Network"):
-            self.call(f"{domain}.enable")
-        self.resize(size)
-        self.call("Page.navigate", url=url)
-        eventually(lambda: self.text(ready), f"the text of {ready}")
+        self.url = url
+        self.folder = Path(tempfile.mkdtemp(prefix="page", dir=browser.folder))
+        self.tab = browser.open_tab()
+        try:
+            self.resize(size)
+            if preload:
+                self.tab.preload(preload)
+            self.tab.navigate(url)
+            eventually(lambda: self.text(ready), f"the text of {ready}")
+        except BaseException:
+            self.close()
+            raise
 
     def call(self, method, **params):
-        return self.browser.call(method, self.session, **params)
+        """A command in the browser's own protocol, so only for tests that run in one browser."""
+        return self.tab.call(method, **params)
 
     def resize(self, size):
-        self.call(
-            "Emulation.setDeviceMetricsOverride", width=size[0], height=size[1], deviceScaleFactor=1, mobile=False
-        )
+        self.tab.resize(*size)
 
     def evaluate(self, expression):
-        reply = self.call("Runtime.evaluate", expression=expression, returnByValue=True)
-        assert "exceptionDetails" not in reply, reply
-        return reply["result"].get("value")
+        """The value as plain data. A promise is awaited."""
+        return self.tab.evaluate(expression)
 
     def read(self, selector, member):
-        return self.evaluate(f"document.querySelector({json.dumps(selector)})?.{member}")
+        return self.evaluate(f"{element(selector)}?.{member}")
 
     def text(self, selector):
         """Empty if the element is not shown."""
@@ -92,35 +90,99 @@ class Page:
     def expect(self, selector, text):
         eventually(lambda: text in self.text(selector), f"{text!r} in {selector}")
 
+    def wait_for_element(self, selector):
+        eventually(lambda: self.read(selector, "isConnected"), selector)
+
     def point(self, selector, across=0.5, down=0.5):
         box = eventually(lambda: self.read(selector, "getBoundingClientRect().toJSON()"), selector)
         return int(box["x"] + across * box["width"]), int(box["y"] + down * box["height"])
 
-    def mouse(self, kind, point, **more):
-        self.call("Input.dispatchMouseEvent", type=f"mouse{kind}", x=point[0], y=point[1], **more)
+    def hover(self, point):
+        self.tab.move(point)
 
-    def drag(self, start, end, button="left", **more):
-        held = {"button": button, "buttons": {"left": 1, "right": 2, "middle": 4}[button], **more}
-        self.mouse("Moved", start)
-        self.mouse("Pressed", start, clickCount=1, **held)
-        if end != start:
-            self.mouse("Moved", end, **held)
-        self.mouse("Released", end, button=button, clickCount=1, **more)
+    def wheel(self, point, down):
+        """Scrolls by `down` pixels."""
+        self.hover(point)
+        self.tab.wheel(point, down)
+
+    @contextmanager
+    def held(self, modifier):
+        """`modifier` is "Shift", "Control", "Alt" or None."""
+        if modifier:
+            self.tab.key_down(modifier, f"{modifier}Left")
+        yield
+        if modifier:
+            self.tab.key_up(modifier, f"{modifier}Left")
+
+    def drag(self, start, end, button="left", holding=None):
+        self.hover(start)
+        with self.held(holding):
+            self.tab.press(start, button)
+            if end != start:
+                self.tab.move(end)
+            self.tab.release(end, button)
 
     def click(self, selector, button="left"):
-        self.drag(self.point(selector), self.point(selector), button)
+        self.wait_for_element(selector)
+        self.read(selector, "scrollIntoView({block: 'nearest', inline: 'nearest', behavior: 'instant'})")
+        point = self.point(selector)
+        self.drag(point, point, button)
 
-    def key(self, key, code, kinds=("keyDown", "keyUp")):
-        for kind in kinds:
-            self.call("Input.dispatchKeyEvent", type=kind, key=key, code=code)
+    def touch(self, *paths):
+        """One finger for each list of points. They land together, move in step, and lift together."""
+        steps = max(map(len, paths))
+        self.tab.touch([[*path, *[path[-1]] * (steps - len(path))] for path in paths])
+
+    def key(self, key, code, kinds=("keyDown", "keyUp"), holding=None):
+        """`key` and `code` are those of a KeyboardEvent."""
+        with self.held(holding):
+            for kind in kinds:
+                {"keyDown": self.tab.key_down, "keyUp": self.tab.key_up}[kind](key, code)
+
+    def type(self, text):
+        """Into the field that has the focus, key by key, so that a handler that swallows keys is noticed."""
+        for character in text:
+            self.key(character, "")
 
     def type_into(self, selector, text):
         self.click(selector)
-        self.call("Input.insertText", text=text)
+        self.type(text)
         self.key("Enter", "Enter")
 
+    def select(self, selector, value):
+        """By script, as the list that a <select> opens is outside the page, where input events do not reach."""
+        offered = f"[...{element(selector)}?.options ?? []].some((option) => option.value === {json.dumps(value)})"
+        eventually(lambda: self.evaluate(offered), f"the option {value!r} in {selector}")
+        self.evaluate(f"""((list) => {{
+            list.value = {json.dumps(value)};
+            for (const type of ["input", "change"]) list.dispatchEvent(new Event(type, {{bubbles: true}}));
+        }})({element(selector)})""")
+
+    def choose_file(self, selector, path):
+        """The <input> may be hidden."""
+        self.wait_for_element(selector)
+        self.tab.choose_file(element(selector), str(Path(path).resolve(strict=True)))
+
+    def downloaded(self, name_glob):
+        """Waits for a finished download that no earlier call returned, and moves it into this page's folder.
+
+        Firefox numbers a name, as in "a(1).png", if the page uses it again before this call has taken the first file.
+        """
+
+        def oldest_match():
+            self.catch_up()
+            for index, (name, file) in enumerate(self.tab.downloads()):
+                # A folder each, as the page may use one name twice.
+                moved = self.folder / str(index) / name
+                if fnmatchcase(name, name_glob) and not moved.parent.exists():
+                    moved.parent.mkdir()
+                    return Path(file).rename(moved)
+            return None
+
+        return eventually(oldest_match, f"the download of {name_glob}")
+
     def screenshot(self):
-        return base64.b64decode(self.call("Page.captureScreenshot")["data"])
+        return base64.b64decode(self.tab.screenshot())
 
     def pixels(self):
         """What the screen shows beside the panel."""
@@ -129,8 +191,26 @@ class Page:
     def wait_for(self, condition, what):
         eventually(lambda: condition(self.pixels()), what)
 
-    def events(self, method):
-        return [e["params"] for e in self.browser.events if (e.get("sessionId"), e["method"]) == (self.session, method)]
+    def catch_up(self):
+        """Events are read only on the way to an answer."""
+        self.evaluate("0")
+
+    def sockets(self):
+        """The address of each WebSocket that the page has opened, or tried to."""
+        self.catch_up()
+        return [url for url in self.tab.requests() if url.startswith(("ws:", "wss:"))]
 
     def close(self):
-        self.browser.call("Target.closeTarget", targetId=self.target)
+        self.tab.close()
+
+    def offences(self):
+        """Uncaught exceptions, breaches of the security policy, and requests to any origin but the page's own."""
+        origin = "/".join(self.url.split("/")[:3]) + "/"
+        allowed = (origin, origin.replace("http", "ws", 1), "data:", "blob:")
+        return self.tab.errors() + [
+            f"a request for {url}" for url in self.tab.requests() if not url.startswith(allowed)
+        ]
+
+
+def element(selector):
+    return f"document.querySelector({json.dumps(selector)})"

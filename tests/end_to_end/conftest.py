@@ -4,11 +4,13 @@ import platform
 import shutil
 import subprocess
 import sys
+from contextlib import closing
 from functools import cache
 from pathlib import Path
 
 import pytest
-from browser import Browser, Page
+from browser import Page
+from chromium import Chromium
 from driver import BIN, ROOT, Easel
 from window import Window, virtual_display
 
@@ -142,31 +144,53 @@ def serve():
         server.process.wait()
 
 
+def skip_without(program):
+    if platform.freedesktop_os_release()["ID"] != "debian" and not shutil.which(program):
+        pytest.skip(f"{program} is not installed, and only Debian packages it")
+
+
 @pytest.fixture(scope="module")
 def browser(tmp_path_factory):
-    if platform.freedesktop_os_release()["ID"] != "debian" and not shutil.which("chromium-headless-shell"):
-        pytest.skip("chromium-headless-shell is not installed, and only Debian packages it")
-    browser = Browser(tmp_path_factory.mktemp("chromium"))
-    yield browser
-    browser.close()
+    """Chromium, for the tests that need only one browser."""
+    skip_without("chromium-headless-shell")
+    with closing(Chromium(tmp_path_factory.mktemp("chromium"))) as started:
+        yield started
+
+
+@pytest.fixture(scope="module")
+def firefox(tmp_path_factory):
+    skip_without("firefox-esr")
+    # Imported late, so that the other tests run without its WebSocket library.
+    from firefox import Firefox
+
+    with closing(Firefox(tmp_path_factory.mktemp("firefox"))) as started:
+        yield started
+
+
+def pages_in(browser):
+    """No page may throw, break its security policy, or ask anything of another address."""
+    pages = []
+
+    def start(server, url=None, **options):
+        pages.append(Page(browser, url or server.url, **options))
+        return pages[-1]
+
+    yield start
+    for page in pages:
+        page.close()
+    assert not [offence for page in pages for offence in page.offences()]
 
 
 @pytest.fixture
 def open_page(browser):
-    """No page may throw, break its security policy, or ask anything of another address."""
-    pages = []
+    """Opens a server's page in Chromium, or `url` if that is given. Other options are those of `Page`."""
+    yield from pages_in(browser)
 
-    def start(server):
-        pages.append((Page(browser, server.url), server))
-        return pages[-1][0]
 
-    yield start
-    for page, server in pages:
-        page.close()
-        assert not page.events("Runtime.exceptionThrown")
-        assert not [event for event in page.events("Log.entryAdded") if event["entry"]["source"] == "security"]
-        for event in page.events("Network.requestWillBeSent"):
-            assert event["request"]["url"].startswith((f"http://127.0.0.1:{server.port}/", "data:", "blob:"))
+@pytest.fixture(params=[pytest.param("browser", id="chromium"), "firefox"])
+def open_any_page(request):
+    """As `open_page`, in each browser."""
+    yield from pages_in(request.getfixturevalue(request.param))
 
 
 @pytest.fixture

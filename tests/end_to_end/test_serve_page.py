@@ -1,4 +1,4 @@
-"""The page of `easel serve`, in headless Chromium."""
+"""The page of `easel serve`, in headless Chromium and Firefox."""
 
 import json
 
@@ -13,9 +13,9 @@ def is_grey(level, tolerance=0):
     return lambda picture: (abs(picture[-80:-60, 20:40] - level) <= tolerance).all()
 
 
-def test_a_slider_moves_the_pixels_and_a_paused_picture_is_exact(cpu, serve, open_page):
+def test_a_slider_moves_the_pixels_and_a_paused_picture_is_exact(cpu, serve, open_any_page):
     code = "__device__ float3 pixel(int2 at, float level) { return {level, at.x % 2 * 1.0f, at.y % 256 / 255.0f}; }"
-    page = open_page(serve(cpu, cpu.write("a.cu", code, LEVEL)))
+    page = open_any_page(serve(cpu, cpu.write("a.cu", code, LEVEL)))
     page.click("#play")
     page.wait_for(lambda picture: (picture[..., 0] == 51).all(), "the default")
     page.drag(page.point(".slider", 0.22), page.point(".slider", 1.2))
@@ -25,7 +25,7 @@ def test_a_slider_moves_the_pixels_and_a_paused_picture_is_exact(cpu, serve, ope
     page.expect("#stream", "lossless")
     page.expect("#kernels", "ms at 400×600")
 
-    page.mouse("Moved", (320 + 101, 255))
+    page.hover((320 + 101, 255))
     page.expect("#value-at", "101, 255")
     assert page.text("#value-numbers") == "1, 1, 1"
 
@@ -35,7 +35,7 @@ def test_a_slider_moves_the_pixels_and_a_paused_picture_is_exact(cpu, serve, ope
     page.expect("#kernels", "ms at 480×500")
 
 
-def test_every_kind_of_control_reaches_the_kernel(cpu, serve, open_page):
+def test_every_kind_of_control_reaches_the_kernel(cpu, serve, open_any_page):
     settings = """
         size = [1, 1]
         [params]
@@ -53,15 +53,15 @@ def test_every_kind_of_control_reaches_the_kernel(cpu, serve, open_page):
             return 0;
         }
     """
-    page = open_page(serve(cpu, cpu.write("a.cu", code, settings)))
+    page = open_any_page(serve(cpu, cpu.write("a.cu", code, settings)))
     page.resize((720, 900))
     page.click("[data-param=on] input")
     page.click("#tab-controls")
     page.read("[data-param=mode] select", "focus()")
-    page.call("Input.dispatchKeyEvent", type="rawKeyDown", key="End", windowsVirtualKeyCode=35)
-    page.read(".hex", "select()")
-    page.read(".hex", "focus()")
-    page.call("Input.insertText", text="#FF3300")
+    page.key("End", "End")
+    page.click(".hex")
+    page.key("a", "KeyA", holding="Control")
+    page.type("#FF3300")
     page.key("Enter", "Enter")
     page.drag(page.point(".pad"), page.point(".pad", 0.75, 1.5))
     page.drag(page.point("[data-param=scale] .slider"), page.point("[data-param=scale] .slider", 1.1))
@@ -76,9 +76,9 @@ def test_every_kind_of_control_reaches_the_kernel(cpu, serve, open_page):
     page.expect("#profile", "blocks of")
 
 
-def test_the_pointer_pans_and_zooms_and_keys_drive_the_transport(cpu, serve, open_page):
+def test_the_pointer_pans_and_zooms_and_keys_drive_the_transport(cpu, serve, open_any_page):
     code = "__device__ float4 pixel(float4 view) { return view; }"
-    page = open_page(serve(cpu, cpu.write("a.cu", code, "view = [0, 0, 400, 600]")))
+    page = open_any_page(serve(cpu, cpu.write("a.cu", code, "view = [0, 0, 400, 600]")))
 
     def view_is(*corners):
         def matches():
@@ -91,10 +91,10 @@ def test_the_pointer_pans_and_zooms_and_keys_drive_the_transport(cpu, serve, ope
     page.drag((420, 100), (460, 130))
     view_is(-40, -30, 360, 570)
     page.click("#home")
-    page.mouse("Wheel", (520, 300), deltaX=0, deltaY=-100)
+    page.wheel((520, 300), -100)
     view_is(40, 60, 360, 540)
     page.click("#undo")
-    page.drag((420, 100), (520, 400), modifiers=8)
+    page.drag((420, 100), (520, 400), holding="Shift")
     view_is(100, 100, 200, 400)
 
     page.key(" ", "Space")
@@ -107,9 +107,9 @@ def test_the_pointer_pans_and_zooms_and_keys_drive_the_transport(cpu, serve, ope
     eventually(lambda: page.read("#time .number", "value") == "2.50 s", "the typed time")
 
 
-def test_held_keys_reach_a_plugin_that_reads_them(cpu, serve, open_page):
+def test_held_keys_reach_a_plugin_that_reads_them(cpu, serve, open_any_page):
     code = "__device__ float pixel(unsigned keys, bool on) { return on && keys == (1 << 22 | 1 << 30) ? 1 : 0.2f; }"
-    page = open_page(serve(cpu, cpu.write("a.cu", code, "[params]\non = false")))
+    page = open_any_page(serve(cpu, cpu.write("a.cu", code, "[params]\non = false")))
     page.wait_for(is_grey(51, 1), "no keys")
     page.click("[data-param=on] input")
     page.key("w", "KeyW", ["keyDown"])
@@ -120,7 +120,7 @@ def test_held_keys_reach_a_plugin_that_reads_them(cpu, serve, open_page):
     assert page.text("#play") == "Pause"
 
 
-def test_a_plugins_text_stays_text(cpu, serve, open_page):
+def test_a_plugins_text_stays_text(cpu, serve, open_any_page):
     markup = "</script><img src=x onerror='window.ran=1'><b>&amp;\"{nonce}"
     quoted = json.dumps(markup)
     settings = f"""
@@ -131,7 +131,7 @@ def test_a_plugins_text_stays_text(cpu, serve, open_page):
     code = (
         f'__device__ float pixel(int2 at, int level) {{ if (at.x + at.y == 0) printf("%s\\n", {quoted}); return 1; }}'
     )
-    page = open_page(serve(cpu, cpu.write("a.cu", code, settings)))
+    page = open_any_page(serve(cpu, cpu.write("a.cu", code, settings)))
     for selector in ("#title", "#description", "summary"):
         page.expect(selector, markup)
     assert page.read("[data-param] option", "text") == markup
@@ -144,9 +144,9 @@ def test_a_plugins_text_stays_text(cpu, serve, open_page):
     assert page.evaluate("[window.ran, document.querySelectorAll('img, b').length]") == [None, 0]
 
 
-def test_the_page_outlasts_compile_errors_and_a_fault(cpu, serve, open_page):
+def test_the_page_outlasts_compile_errors_and_a_fault(cpu, serve, open_any_page):
     server = serve(cpu, cpu.write("a.cu", FLAT.replace("return level", "return levle"), LEVEL))
-    page = open_page(server)
+    page = open_any_page(server)
     page.expect("#problem", "levle")
     cpu.write("a.cu", FLAT, LEVEL)
     page.wait_for(is_grey(51, 1), "the first version that compiles")
@@ -155,7 +155,7 @@ def test_the_page_outlasts_compile_errors_and_a_fault(cpu, serve, open_page):
 
     cpu.write("a.cu", FLAT.replace("return", "__trap(); return"), LEVEL)
     page.expect("#problem", 'the pass "pixel" was stopped by')
-    assert len(page.events("Network.webSocketCreated")) > 1 and page.text("#link") == ""
+    assert len(page.sockets()) > 1 and page.text("#link") == ""
     page.expect("#play", "Play")
     cpu.write("a.cu", FLAT.replace("return", "return 1 -"), LEVEL)
     page.wait_for(is_grey(102, 1), "the new code with the old value")
