@@ -39,6 +39,7 @@ easel_dependency(Boost::context libboost-context-dev "find_package(Boost QUIET C
 easel_pkg_config_dependency(EaselDw libdw-dev "libdw libelf")
 easel_pkg_config_dependency(EaselExif libexif-dev libexif)
 easel_pkg_config_dependency(EaselTiff libtiff-dev libtiff-4)
+easel_pkg_config_dependency(EaselVpx libvpx-dev vpx)
 easel_pkg_config_dependency(EaselWebp libwebp-dev "libwebpdemux libwebp")
 easel_pkg_config_dependency(EaselXxhash libxxhash-dev libxxhash)
 easel_pkg_config_dependency(EaselZip libzip-dev libzip)

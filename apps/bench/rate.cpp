@@ -35,7 +35,7 @@ public:
         }
         listener_.emplace(web::ServeOptions{.port = 0});
         front_end_ = std::make_unique<web::Service>(session_, control::Commands{}, *listener_, web::ServeOptions{});
-        browser_.emplace(listener_->url());
+        browser_.emplace(listener_->url(web::Role::steers));
     }
 
     void update_until(const std::function<bool()>& is_done) {

@@ -198,6 +198,7 @@ std::string_view flag_pattern(Option option) {
         case Option::port: return "--port";
         case Option::present: return "--present {}";
         case Option::preset: return "--preset";
+        case Option::public_url: return "--public-url";
         case Option::range: return "--range auto, or the setting range = \"auto\"";
         case Option::size: return "--size {}";
         case Option::threads: break;
@@ -206,6 +207,18 @@ std::string_view flag_pattern(Option option) {
 }
 
 constexpr const char* plugin_help = "A .cu, .cl or .toml file, a data file, or a name from `easel list`";
+
+void add_address_flags(CLI::App& command, web::ServeOptions& options) {
+    command.add_option("--listen", options.listen, "The address to listen on (127.0.0.1)")->option_text("ADDRESS");
+    command.add_option("--port", options.port, "The port; 0 is any (the first free one from 8750)")
+        ->check(between(0, 65535, true))
+        ->option_text("N");
+    const auto not_empty = [](const std::string& text) { return text.empty() ? "it needs an address" : ""; };
+    command
+        .add_option("--public-url", options.public_url, "The address at which a proxy offers the page, with its path")
+        ->check(not_empty)
+        ->option_text("URL");
+}
 
 void add_render(CLI::App& app, CommandLine& line) {
     CLI::App& render = add_command(app, "render", "Save pictures or a video, with no window", Action::render, line);
@@ -244,17 +257,17 @@ void add_render(CLI::App& app, CommandLine& line) {
     render.add_option("--threads", options.threads, "How many threads encode a sequence (one for each core)")
         ->check(between(1, 1024, true))
         ->option_text("N");
+    CLI::Option* watch = render.add_flag("--watch", options.watch, "Serve a page that shows the render as it goes");
+    add_address_flags(render, options.address);
+    for (const char* flag : {"--listen", "--port", "--public-url"}) render.get_option(flag)->needs(watch);
 }
 
 void add_serve(CLI::App& app, CommandLine& line) {
     CLI::App& serve = add_command(app, "serve", "Show a plugin and its controls in a browser", Action::serve, line);
     serve.add_option("PLUGIN", line.options.plugin, plugin_help);
     add_watching_flags(serve, line.options);
-    serve.add_option("--listen", line.serve.listen, "The address to listen on (127.0.0.1)")->option_text("ADDRESS");
-    serve.add_option("--port", line.serve.port, "The port; 0 is any (the first free one from 8750)")
-        ->check(between(0, 65535, true))
-        ->option_text("N");
-    serve.add_option("--quality", line.serve.quality, "The JPEG quality of moving pictures (85)")
+    add_address_flags(serve, line.serve);
+    serve.add_option("--quality", line.serve.quality, "The quality of moving pictures that are sent as JPEG (85)")
         ->check(between(1, 100, true))
         ->option_text("Q");
 }

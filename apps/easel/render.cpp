@@ -10,6 +10,7 @@
 #include "measure_table.h"
 #include "render_monitor.h"
 #include "render_span.h"
+#include "render_watch.h"
 #include "reserved_output.h"
 #include "state_saver.h"
 
@@ -108,7 +109,8 @@ public:
         save_preset_if_asked(options, plan_, input_for(span_.end - 1));
     }
 
-    RenderResult run(int raw_descriptor, FaultPolicy faults) {
+    /// With a listener, it can be watched there.
+    RenderResult run(int raw_descriptor, FaultPolicy faults, const std::optional<web::Listener>& listener) {
         std::vector<Pipeline*> pipelines;
         for (Destination& destination : destinations_) {
             destination.open(video_options(), raw_descriptor, render_options_.threads);
@@ -117,6 +119,8 @@ public:
         const auto close = [&](Ending ending) {
             for (Pipeline* pipeline : pipelines) pipeline->close(ending);
         };
+        if (listener)
+            watch_.emplace(*listener, engine_, buffer_, input_for(span_.first), [this] { return progress(); });
         std::optional<RenderMonitor> monitor;
         const auto wind_up = [&](std::chrono::milliseconds patience) {
             close(Ending::early);
@@ -158,6 +162,7 @@ public:
             const auto is_short = [](const Destination& one) { return one.pipeline().status().written < one.wanted(); };
             if (ending == Ending::early || std::ranges::any_of(destinations_, is_short))
                 throw Error(interrupted_text());
+            if (watch_) watch_->finish();
             return {written(), clock.elapsed_ms() / 1000};
         } catch (const Error& error) {
             const std::string message = error.what() + wind_up(std::chrono::years(1));
@@ -353,6 +358,7 @@ private:
         if ((runs_ == 0 || is_last) && !render_options_.quiet) check_frame(input, clock.elapsed_ms(), is_last);
         ++runs_;
         state_.note(input, ends_frame ? 0 : sample + 1, first_input_.time, options_.fps);
+        if (watch_) watch_->note_run(input, ends_frame, is_last);
     }
 
     /// False if an output has failed.
@@ -419,6 +425,7 @@ private:
     bool runs_all_ = true;
     bool has_warned_of_frame_ = false;
     std::atomic<std::int64_t> runs_ = 0;
+    std::optional<RenderWatch> watch_;
 };
 
 }  // namespace
@@ -440,8 +447,12 @@ RenderResult render(const Flags& options, const RenderOptions& render_options, F
     Flags placed = with_state_clock(starting_from(options, span));
     placed.state = options.state;
     if (!shard.scheduler.empty() && !render_options.device_given) placed.device = device_for(shard, options);
+    std::optional<web::Listener> listener;
+    web::ServeOptions address = render_options.address;
+    address.is_view_only = true;
+    if (render_options.watch) listener.emplace(address);
     Job job(placed, render_options, outputs, shard, span, faults);
-    return job.run(reserved ? reserved->descriptor() : render_options.raw_descriptor, std::move(faults));
+    return job.run(reserved ? reserved->descriptor() : render_options.raw_descriptor, std::move(faults), listener);
 }
 
 }  // namespace easel::app

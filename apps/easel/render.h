@@ -3,6 +3,7 @@
 #include "fault_watch.h"
 #include "flags.h"
 #include "record/output.h"
+#include "web/options.h"
 
 namespace easel::app {
 
@@ -22,6 +23,8 @@ struct RenderOptions {
     int threads = 0;           ///< That encode a sequence; 0 is one for each core.
     int raw_descriptor = 1;    ///< Where `-` goes. It stays the caller's.
     bool quiet = false;        ///< No notes, warnings or progress bar.
+    bool watch = false;
+    web::ServeOptions address;  ///< Of the page for watching.
 };
 
 struct RenderOutputs {

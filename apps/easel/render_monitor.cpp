@@ -39,17 +39,28 @@ int terminal_columns() {
 
 }  // namespace
 
-std::string progress_line(const Progress& progress, double rate, int columns) {
+double ProgressMeter::per_second(const Progress& now) {
+    if (now.unit != stage_start_.unit) {
+        stage_start_ = now;
+        stage_clock_.lap_ms();
+    }
+    return 1000 * static_cast<double>(now.done - stage_start_.done) / stage_clock_.elapsed_ms();
+}
+
+std::string progress_text(const Progress& progress, double rate) {
     std::string line = fmt::format("{}/{} {}", progress.done, progress.total, progress.unit);
     if (rate > 0) {
         line += fmt::format(", {:.{}f} a second, {} left", rate, rate < 10 ? 2 : 0,
                             duration_text(static_cast<double>(progress.total - progress.done) / rate));
     }
+    return line;
+}
+
+std::string progress_line(const Progress& progress, double rate, int columns) {
+    std::string line = progress_text(progress, rate);
     // Its width follows the text's only when that is very long, so that it does not jitter.
     if (const int width = std::min(30, columns - std::max(56, static_cast<int>(line.size()) + 3)); width >= 10) {
-        const double share = static_cast<double>(progress.done) / std::max(1.0, static_cast<double>(progress.total));
-        line =
-            fmt::format("[{:.<{}}] {}", std::string(static_cast<int>(width * std::min(1.0, share)), '#'), width, line);
+        line = fmt::format("[{:.<{}}] {}", std::string(static_cast<int>(width * progress.share()), '#'), width, line);
     }
     return line.substr(0, std::max(0, columns));
 }
@@ -95,12 +106,7 @@ void RenderMonitor::draw_bar() {
     const std::lock_guard lock(mutex_);
     if (!draws_) return;
     const Progress now = duties_.progress();
-    if (now.unit != stage_start_.unit) {
-        stage_start_ = now;
-        stage_clock_.lap_ms();
-    }
-    const double rate = 1000 * static_cast<double>(now.done - stage_start_.done) / stage_clock_.elapsed_ms();
-    dprintf(STDERR_FILENO, "\r%s\033[K", progress_line(now, rate, terminal_columns() - 1).c_str());
+    dprintf(STDERR_FILENO, "\r%s\033[K", progress_line(now, meter_.per_second(now), terminal_columns() - 1).c_str());
     drawn_ = true;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <csignal>
 #include <functional>
@@ -14,9 +15,25 @@ struct Progress {
     std::string_view unit;  ///< A literal, such as "frames". Another one starts another stage.
     std::int64_t done = 0;
     std::int64_t total = 0;
+
+    [[nodiscard]] double share() const {
+        return std::min(1.0, static_cast<double>(done) / std::max(1.0, static_cast<double>(total)));
+    }
 };
 
-/// One line of at most `columns` characters, with a bar, the count, the rate and the time left.
+/// How fast the present stage has gone since it was first seen.
+class ProgressMeter {
+public:
+    [[nodiscard]] double per_second(const Progress& now);
+
+private:
+    Progress stage_start_;
+    Stopwatch stage_clock_;
+};
+
+/// The count, the rate and the time left.
+[[nodiscard]] std::string progress_text(const Progress& progress, double rate);
+/// The same after a bar, in `columns` characters at most.
 [[nodiscard]] std::string progress_line(const Progress& progress, double rate, int columns);
 
 /// A thread that draws the progress bar, if standard error is a terminal, and acts on SIGINT, SIGTERM and SIGHUP: the
@@ -51,8 +68,7 @@ private:
     std::mutex mutex_;
     bool draws_;
     bool drawn_ = false;
-    Progress stage_start_;
-    Stopwatch stage_clock_;
+    ProgressMeter meter_;
     std::jthread thread_;
 };
 

@@ -18,7 +18,9 @@ int serve(const CommandLine& command) {
             // Before standard output goes through the log, so that the token stays out of the page.
             fmt::print("{}", listener.directions());
         }
-        workspace.show({.kind = ViewerKind::browser, .browser = command.serve, .listener = &listener});
+        web::ServeOptions options = command.serve;
+        if (recovery != nullptr) options.upload_folder = recovery->folder() / "uploads";
+        workspace.show({.kind = ViewerKind::browser, .browser = options, .listener = &listener});
     });
 }
 

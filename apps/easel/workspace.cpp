@@ -79,6 +79,8 @@ void Workspace::finish(const std::string& preset) {
 void Workspace::show(detail::ViewerSetup setup) {
     const OutputRelay relay;
     watch_plugin();
+    // What a browser opens is an upload, which ends with the server.
+    remembers_files_ = !frames_ && setup.kind != ViewerKind::browser;
     setup.source = plugin_;
     setup.log = relay.log();
     setup.fps = std::max(60.0, flags_.fps);
@@ -181,7 +183,7 @@ std::string Workspace::open_file(control::Session& session, const fs::path& file
     const fs::path full = fs::absolute(file).lexically_normal();
     const std::string done = "Opened " + file.filename().string();
     const std::string news = open(session, full);
-    if (!frames_) control::add_recent_file(full);
+    if (remembers_files_) control::add_recent_file(full);
     return news.empty() ? done : done + "\n" + news;
 }
 

@@ -45,6 +45,7 @@ private:
     [[nodiscard]] std::string command_line() const;
 
     bool follows_fault_;
+    bool remembers_files_ = false;
     std::optional<std::int64_t> frames_;
     /// Those that the open plugin runs under, with the inputs that it has been given since.
     Flags flags_;

@@ -124,7 +124,9 @@ function colorPicker(param, change) {
   };
   swatch.oninput = () => take(swatch.value);
   text.onchange = () => take(text.value);
-  text.onkeydown = ({ key }) => key === "Enter" && text.blur();
+  text.onkeydown = ({ key }) => {
+    if (key === "Enter") text.blur();
+  };
   text.onblur = () => show(value);
   return { element: make("div", { className: "bounded" }, text, swatch), show };
 }

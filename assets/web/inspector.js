@@ -4,8 +4,11 @@ class Inspector {
   #element = byId("inspector");
   #signature = "";
   #update = () => {};
+  #message = null;
+  #hasAllDigits = false;
 
   show(message) {
+    this.#message = message;
     const { pictures, slices, channels, colormaps, arrows } = message;
     // Building it again would end a drag, or close an open list.
     const signature = JSON.stringify([pictures, slices, channels, colormaps, arrows === null]);
@@ -66,21 +69,48 @@ class Inspector {
       updates.push((message) => (box.checked = Boolean(message[key])));
       return make("label", { className: "switch" }, box, label);
     };
-    const switches = [addSwitch("Legend", "legend"), addSwitch("Line profile", "line")];
+    const keep = addSwitch("Keep", "keep");
+    keep.title = "Go on showing it while another tab is open";
+    const switches = [keep, addSwitch("Legend", "legend"), addSwitch("Line profile", "line")];
     if (arrows !== null) switches.push(addSwitch("Arrows", "arrows"));
     const lineEnds = remark("");
     const lineCharts = make("div", { id: "line-charts" });
     const plots = new PlotList(lineCharts);
-    rows.push(make("div", { className: "switches" }, ...switches), lineEnds, lineCharts);
+    const saveButton = (what, label) =>
+      make("button", { id: `save-${what}`, className: "file", onclick: () => link.send("download", { what }) }, label);
+    const saveProfile = saveButton("profile", "Save the profile as CSV");
+    rows.push(make("div", { className: "switches" }, ...switches), lineEnds, lineCharts, saveProfile);
     updates.push(({ line }) => {
+      saveProfile.hidden = line === null;
       lineEnds.textContent = line === null ? "" : `Drag on the picture. The line runs ${line.ends}.`;
       plots.show(line?.charts.map((chart) => ({ ...chart, latest: "" })) ?? []);
     });
 
     const histogram = make("div", { id: "histogram" });
     const facts = make("dl", { className: "facts", id: "statistics" });
-    this.#element.replaceChildren(...rows, histogram, facts);
+    const magnifier = make("canvas", { id: "magnifier", role: "img", ariaLabel: "The elements around the pointer" });
+    const element = make("dl", { className: "facts", id: "element" });
+    const allDigits = make("input", { type: "checkbox", id: "all-digits", checked: this.#hasAllDigits });
+    allDigits.onchange = () => {
+      this.#hasAllDigits = allDigits.checked;
+      this.#update(this.#message);
+    };
+    this.#element.replaceChildren(
+      ...rows,
+      histogram,
+      facts,
+      make("div", { id: "magnified" }, magnifier),
+      element,
+      make("label", { className: "switch" }, allDigits, "All digits"),
+      make("div", { className: "pair file" }, saveButton("npy", "Save as .npy"), saveButton("exr", "Save as .exr")),
+    );
     this.#update = (message) => {
+      const [width, height] = [message.magnifier[0].length, message.magnifier.length];
+      const colors = new Uint8ClampedArray(Uint32Array.from(message.magnifier.flat()).buffer);
+      Object.assign(magnifier, { width, height }).getContext("2d").putImageData(new ImageData(colors, width, height), 0, 0);
+      const numbers = this.#hasAllDigits ? message.numbers : message.rounded;
+      const extremes = this.#hasAllDigits ? [message.min, message.max] : [message.rounded_min, message.rounded_max];
+      element.replaceChildren(...fact("At", message.at), ...fact("Value", numbers.join(", ")));
       updates.forEach((update) => update(message));
       range = message.range;
       ends.forEach((end, i) => end.show(range[i]));
@@ -89,7 +119,7 @@ class Inspector {
       message.histogram.forEach((height, i) => (histogram.children[i].style.height = `${(100 * height) / tallest}%`));
       facts.replaceChildren(
         ...fact("Holds", message.holds),
-        ...fact("Min, max", `${message.min}, ${message.max}`),
+        ...fact("Min, max", extremes.join(", ")),
         ...fact("NaN, Inf", `${message.nans}, ${message.infinities}`),
       );
     };

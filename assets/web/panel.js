@@ -1,24 +1,14 @@
 // Ties the server's messages to the panel and the picture.
 
-const area = new PictureArea();
+const area = new PictureArea(sendPictureMode);
+const uploader = new Uploader();
+const gallery = new Gallery();
 const inspector = new Inspector();
 const paramList = new ParamList();
 const plotList = new PlotList(byId("plots"));
-const latest = { plugin: null, state: null, problems: null };
+const latest = { plugin: null, state: null };
 let tab = "controls";
-let noticeTimer = null;
 let isClosed = false;
-
-function setText(id, text) {
-  if (byId(id).textContent !== text) byId(id).textContent = text;
-}
-
-/** A line that shows over the picture for long enough to read. */
-function announce(text) {
-  Object.assign(byId("notice"), { textContent: text, hidden: false });
-  clearTimeout(noticeTimer);
-  noticeTimer = setTimeout(() => (byId("notice").hidden = true), 3000 + 30 * text.length);
-}
 
 const twoPlaces = (number) => number.toFixed(2);
 const timeField = numberField("time", (value) => link.send("time", { value }), () => 0.02, (s) => `${twoPlaces(s)} s`);
@@ -57,7 +47,13 @@ function showPlugin(plugin) {
   setText("description", plugin.description);
   setText("device", plugin.device);
   byId("device").title = plugin.fallback ? `Running on the CPU, because ${plugin.fallback}.` : plugin.device;
+  document.body.classList.toggle("watching", !plugin.steers);
+  byId("params").inert = byId("transport").inert = !plugin.steers;
   byId("resolution-row").hidden = plugin.fixed_size;
+  byId("tab-gallery").hidden = byId("upload-open").hidden = !plugin.has_gallery;
+  byId("presets").hidden = !plugin.has_presets;
+  byId("save-measures").hidden = !plugin.has_measures;
+  gallery.showPlugin(plugin);
   byId("navigation").hidden = plugin.navigation === "";
   setText("usage", plugin.navigation);
   byId("copy").hidden = !plugin.has_command_line;
@@ -78,74 +74,33 @@ function showState(state) {
   byId("undo").disabled = !state.can_undo;
   byId("play").disabled = byId("step").disabled = !state.can_pause;
   byId("reset").disabled = byId("time").hidden = !state.can_reset;
+  byId("states").hidden = !state.can_reset;
+  byId("transport").hidden = byId("tabs").hidden = state.progress !== null;
+  Object.assign(byId("progress"), { hidden: state.progress === null, value: state.progress ?? 0 });
   showRate(state);
   byId("texts").replaceChildren(...state.texts.flatMap(([label, text]) => fact(label, text)));
   area.showLabels(state.labels);
   area.setEmpty(state.is_empty);
 }
 
+const bitRate = (bits) => (bits < 999500 ? `${Math.ceil(bits / 1e3)} kbit/s` : `${(bits / 1e6).toFixed(bits < 1e7 ? 1 : 0)} Mbit/s`);
+const perSecond = (rate) => `${rate.toFixed(rate < 9.95 ? 1 : 0)} a second`;
+
 function showFacts() {
   const { state } = latest;
-  const { width, isLossless, perSecond, bytes } = area.facts;
+  const { form, picturesPerSecond, bytesPerSecond } = area.facts;
   if (state === null) return;
   const others = state.viewers > 1 ? `, ${state.viewers} viewers` : "";
-  const pace = `${state.frames_per_second.toFixed(state.frames_per_second < 10 ? 1 : 0)} a second`;
-  setText("frame", `${state.frame}, ${state.playing ? pace : "paused"}${others}`);
-  setText("kernels", width === 0 ? "none has run" : `${state.kernel_ms.toFixed(3)} ms at ${state.size.join("×")}`);
-  const rates = `${perSecond} a second, ${(bytes / 1e6).toFixed(1)} MB/s`;
-  setText("stream", width === 0 ? "none yet" : isLossless ? "lossless" : rates);
+  setText("frame", `${state.frame}, ${state.playing ? perSecond(state.frames_per_second) : "paused"}${others}`);
+  setText("kernels", form === "" ? "none has run" : `${state.kernel_ms.toFixed(3)} ms at ${state.size.join("×")}`);
+  const rates = picturesPerSecond > 0 ? `, ${Math.round(picturesPerSecond)}/s, ${bitRate(8 * bytesPerSecond)}` : "";
+  setText("stream", form === "" ? "none yet" : form + rates);
 }
-
-function diagnosticElement({ headline, excerpt, used_at: usedAt, folded }) {
-  const element = make("div", {}, make("pre", {}, headline), make("pre", { className: "aligned warning" }, excerpt));
-  if (usedAt) element.append(remark(`In a template that is used at ${usedAt}`));
-  if (folded.length === 0) return element;
-  const summary = make("summary", {}, `${folded.length} more line${folded.length === 1 ? "" : "s"}`);
-  element.append(make("details", {}, summary, make("pre", { className: "aligned dim" }, folded.join("\n"))));
-  return element;
-}
-
-function showProblems(problems) {
-  const { fault, card, warnings } = problems;
-  // Building it again would close what the user has unfolded.
-  if (JSON.stringify(card) !== JSON.stringify(latest.problems?.card)) {
-    byId("problem").hidden = card === null;
-    setText("problem-title", card?.title ?? "");
-    byId("problem-text").replaceChildren(...(card?.diagnostics.map(diagnosticElement) ?? []));
-    setText("problem-advice", card?.advice ?? "");
-    byId("state-offer").hidden = !card?.offers_state;
-  }
-  latest.problems = problems;
-  setText("warnings", warnings.join("\n\n"));
-  document.body.classList.toggle("halted", fault !== "");
-}
-
-byId("load-last-state").onclick = () => link.send("last_state", { load: true });
-byId("decline-last-state").onclick = () => link.send("last_state", { load: false });
 
 function showValue({ at, numbers }) {
   byId("value").hidden = at === undefined;
   setText("value-at", at?.join(", ") ?? "");
   setText("value-numbers", numbers?.join(", ") ?? "");
-}
-
-function showProfile({ passes, specialize, specializing }) {
-  if (byId("specialize").dataset.shown !== String(specialize)) byId("specialize").dataset.shown = byId("specialize").checked = specialize;
-  setText("specializing", specializing);
-  const total = passes.reduce((sum, pass) => sum + pass.ms, 0);
-  const percent = (fraction) => `${Math.round(100 * fraction)}%`;
-  const stepFacts = ({ grid, block, registers, occupancy }) => [
-    ...fact("Launch", `${grid} blocks of ${block}`),
-    ...(registers === undefined ? [] : fact("Uses", `${registers} registers, ${percent(occupancy)} occupancy`)),
-  ];
-  const parts = passes.flatMap(({ name, once, ms, steps }) => {
-    const share = make("div", { className: "share", hidden: once });
-    share.style.setProperty("--share", percent(total > 0 ? ms / total : 0));
-    const time = once ? "runs once" : ms === null ? "paused; Step times it" : `${ms.toFixed(3)} ms`;
-    const heading = make("h2", {}, make("span", {}, name), make("span", {}, time));
-    return [heading, share, make("dl", { className: "facts" }, ...steps.flatMap(stepFacts))];
-  });
-  byId("passes").replaceChildren(...(parts.length > 0 ? parts : [remark("Nothing has run yet.")]));
 }
 
 function showLog({ lines }) {
@@ -155,14 +110,31 @@ function showLog({ lines }) {
   if (followsEnd) log.scrollTop = log.scrollHeight;
 }
 
-async function copyCommand({ text }) {
-  try {
-    await navigator.clipboard.writeText(text);
-    announce(`Copied: ${text}`);
-  } catch {
-    // Browsers keep the clipboard from pages that are neither on loopback nor encrypted.
-    announce(text);
-  }
+/** Tells the server how the user wants pictures, and whether they can be video. */
+async function sendPictureMode() {
+  const reason = link.isRelay ? "a notebook's link has none" : await area.decoder.whyNoVideo();
+  byId("picture-mode").querySelector("[value=video]").disabled = reason !== "";
+  byId("picture-mode").title = byId("stream").title = reason && `There is no video, as ${reason}.`;
+  link.send("pictures", { mode: byId("picture-mode").value, video: reason === "" });
+}
+
+function chooseResolution() {
+  const choice = byId("resolution").value;
+  byId("fixed-size").hidden = choice !== "fixed";
+  if (choice !== "fixed") return area.setResolution({ scale: Number(choice) });
+  const sides = byId("fixed-size").value.match(/^\s*(\d+)\s*[x×, ]\s*(\d+)\s*$/i)?.slice(1).map(Number);
+  if (sides?.every((side) => side >= 1 && side <= longestSide)) area.setResolution({ size: sides });
+  else announce(`Resolution: "${byId("fixed-size").value}" is not a size such as 1920x1080, with sides up to ${longestSide}`);
+}
+
+function dropFile(event) {
+  if (!event.dataTransfer.types.includes("Files")) return;
+  // The browser would leave the page for the file.
+  event.preventDefault();
+  if (event.type !== "drop") return;
+  if (link.isRelay || !latest.plugin?.steers) announce("This page takes no files");
+  else if (event.dataTransfer.files.length !== 1) announce("Drop one file at a time");
+  else uploader.start(event.dataTransfer.files[0], "drop");
 }
 
 function chooseTab(name) {
@@ -172,15 +144,21 @@ function chooseTab(name) {
     section.hidden = section.id !== name;
     button.ariaSelected = String(!section.hidden);
   }
-  link.send("watch", { profile: name === "profile", log: name === "log", inspector: name === "inspector" });
+  link.send("watch", { [name]: true });
 }
 
 const togglePlaying = () => link.send(latest.state?.playing ? "pause" : "play");
+const toggleFullScreen = () =>
+  (document.fullscreenElement ? document.exitFullscreen() : document.documentElement.requestFullscreen()).catch(() => {});
+// The server has the exact pixels, even of a picture that moves.
+const saveScreenshot = () => (link.isRelay ? area.saveScreenshot(latest.plugin.file_stem) : link.send("download", { what: "picture" }));
+const toggleRecording = () => area.toggleRecording(latest.plugin.file_stem, (on) => setText("record", on ? "Stop" : "Record"));
 const togglePanel = () => document.body.classList.toggle("bare");
 
 function shortcutFor(event) {
   if (event.key === "F9") return togglePanel;
-  if (isForWidget(event) || event.altKey) return null;
+  if (event.key === "F10") return toggleRecording;
+  if (isForWidget(event) || event.altKey || !latest.plugin?.steers) return null;
   if (event.ctrlKey || event.metaKey) return event.key === "z" ? () => link.send("undo") : null;
   if (event.key === " " && !area.reads.keys) return togglePlaying;
   return event.key === "." ? () => link.send("step") : null;
@@ -197,23 +175,29 @@ addEventListener("click", ({ target, detail }) => {
   if (detail > 0 && target.matches("button, summary, [type=checkbox], [type=color]")) target.blur();
 });
 
-const commands = { step: "step", reset: "reset", undo: "undo", home: "home", defaults: "default", copy: "command" };
+const commands = { step: "step", reset: "reset", undo: "undo", home: "home", defaults: "default", copy: "command", back: "kept" };
 for (const [id, type] of Object.entries(commands)) byId(id).onclick = () => link.send(type);
-for (const name of ["controls", "inspector", "profile", "log"]) byId(`tab-${name}`).onclick = () => chooseTab(name);
+const downloads = { "save-preset": "preset", "save-state": "state", "save-measures": "measures" };
+for (const [id, what] of Object.entries(downloads)) byId(id).onclick = () => link.send("download", { what });
+for (const name of ["controls", "gallery", "inspector", "profile", "log"]) byId(`tab-${name}`).onclick = () => chooseTab(name);
 byId("play").onclick = togglePlaying;
-byId("screenshot").onclick = () => area.saveScreenshot(latest.plugin.file_stem);
-byId("record").onclick = () => area.toggleRecording(latest.plugin.file_stem, (on) => setText("record", on ? "Stop" : "Record"));
+byId("screenshot").onclick = saveScreenshot;
+byId("record").onclick = toggleRecording;
+Object.assign(byId("full-screen"), { onclick: toggleFullScreen, hidden: !document.fullscreenEnabled });
 byId("close").onclick = () => {
   link.send("close");
   isClosed = true;
 };
 byId("hide").onclick = byId("show").onclick = togglePanel;
-byId("resolution").onchange = ({ target }) => area.setScale(Number(target.value));
+byId("resolution").onchange = byId("fixed-size").onchange = chooseResolution;
+byId("picture-mode").onchange = sendPictureMode;
+addEventListener("dragover", dropFile);
+addEventListener("drop", dropFile);
+document.body.classList.toggle("relayed", link.isRelay);
 byId("time").append(timeField.element);
 byId("speed").append(speedField.element);
 byId("fixed-rate").append(rateField.element);
 byId("rate").onchange = ({ target }) => link.send("rate", { value: target.value });
-byId("specialize").onchange = ({ target }) => link.send("specialize", { value: target.checked });
 byId("until").onkeydown = runTo;
 byId("speed").oncontextmenu = (event) => {
   event.preventDefault();
@@ -224,22 +208,34 @@ setInterval(showFacts, 200);
 function showLink(trouble) {
   Object.assign(byId("link"), { textContent: trouble, hidden: trouble === "" });
   document.body.classList.toggle("offline", trouble !== "");
+  uploader.stop("the link was lost");
+  showTransfer("download", "", 0);
   byId("panel").inert = trouble !== "";
 }
 
 link.start({
   open() {
     showLink("");
+    sendPictureMode();
     area.sendSize();
     chooseTab(tab);
   },
-  lost: (trouble) => showLink(isClosed ? "The viewer has been closed." : trouble),
+  lost(trouble) {
+    const progress = latest.state?.progress ?? null;
+    if (isClosed) showLink("The viewer has been closed.");
+    else if (progress === 1) showLink("The render has finished.");
+    else showLink(progress === null ? trouble : "The render has ended, or the link to it is lost. This page keeps trying.");
+  },
   // The last picture and the last values stay, as a notebook's result.
   ended() {
     byId("panel").inert = byId("area").inert = true;
     document.body.classList.add("ended");
   },
-  picture: (blob, acknowledge) => area.receive(blob, acknowledge),
+  picture: (parcel, acknowledge) => area.receive(parcel, acknowledge),
+  file: (parcel) => (parcel.kind === "download" ? showDownload(parcel) : gallery.showThumbnail(fileIn(parcel))),
+  fileProgress: (parcel) => parcel.kind === "download" && showDownload(parcel),
+  upload: (message) => uploader.follow(message),
+  gallery: (message) => gallery.showDemos(message),
   plugin: showPlugin,
   state: showState,
   problems: showProblems,
@@ -250,5 +246,5 @@ link.start({
   profile: showProfile,
   log: showLog,
   notice: ({ text }) => announce(text),
-  command: copyCommand,
+  command: ({ text }) => copyText(text, `Copied: ${text}`),
 });

@@ -1,6 +1,7 @@
 // The picture, and the pointer and keys over it. Events go to the server as they are: it does the panning and zooming.
 
 const longestSide = 8192;
+const smallGridPixels = 512 * 512;
 const figureLine = 16;
 
 /** The bits of the built-in `keys`, by KeyboardEvent.code. */
@@ -17,12 +18,6 @@ const isForWidget = ({ target, code }) =>
   (target.matches("[type=range]") && code.startsWith("Arrow")) ||
   (target.matches("button, summary, [type=checkbox], [type=color]") && code === "Space");
 
-function download(blob, name) {
-  const href = URL.createObjectURL(blob);
-  make("a", { href, download: name }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60000);
-}
-
 class PictureArea {
   #element = byId("area");
   #canvas = byId("picture");
@@ -31,18 +26,21 @@ class PictureArea {
   #next = null;
   #acknowledgements = [];
   #arrivals = [];
-  #scale = 1;
+  #resolution = { scale: 1 };
+  #pinch = new Pinch();
   #pointer = {};
   #keys = 0;
   #shift = false;
-  #isLossless = false;
+  #form = "";
   #labels = [];
   #recorder = null;
   #figure = { margins: [0, 0, 0, 0], drawing: { strokes: [], boxes: [], texts: [] } };
   #knowsMargins = false;
   reads = {};
 
-  constructor() {
+  /** `onVideoFailure` is called if the decoder gives up. */
+  constructor(onVideoFailure) {
+    this.decoder = new PictureDecoder(onVideoFailure);
     new ResizeObserver(() => {
       this.#fit();
       this.sendSize();
@@ -54,13 +52,20 @@ class PictureArea {
       this.#follow(event);
     };
     element.onpointermove = element.onpointerup = (event) => this.#follow(event);
-    element.onpointerleave = element.onpointercancel = () => this.#send({});
+    element.onpointercancel = (event) => {
+      this.#pinch.follow(event);
+      this.#send({});
+    };
+    // A finger leaves as soon as it lifts, and the value that it pointed at should stay.
+    element.onpointerleave = ({ pointerType }) => pointerType === "touch" || this.#send({});
     // A middle click would start scrolling, or paste.
     element.onmousedown = (event) => {
       event.preventDefault();
       element.focus();
     };
-    element.oncontextmenu = (event) => this.reads.buttons && event.preventDefault();
+    element.oncontextmenu = (event) => {
+      if (this.reads.buttons) event.preventDefault();
+    };
     element.addEventListener("wheel", (event) => this.#turnWheel(event), { passive: false });
     addEventListener("keydown", (event) => this.#press(event, !isForWidget(event) && !event.ctrlKey && !event.metaKey));
     addEventListener("keyup", (event) => this.#press(event, false));
@@ -71,15 +76,13 @@ class PictureArea {
   }
 
   /** A picture is acknowledged once it is drawn or overtaken. A hidden page draws none, so it is sent no more. */
-  receive(blob, acknowledge) {
-    const decoded = createImageBitmap(blob, { colorSpaceConversion: "none" }).catch(() => null);
+  receive(parcel, acknowledge) {
+    const decoded = this.decoder.decode(parcel);
     this.#decoding = this.#decoding.then(async () => {
-      const [bitmap, start] = await Promise.all([decoded, blob.slice(0, 4).text()]);
-      if (bitmap === null) {
-        announce("This browser cannot decode the picture; try a smaller size.");
-      } else {
-        this.#next?.bitmap.close();
-        this.#next = { bitmap, bytes: blob.size, isLossless: start.endsWith("PNG") };
+      const picture = await decoded;
+      if (picture !== null) {
+        this.#next?.image.close();
+        this.#next = picture;
       }
       if (this.#acknowledgements.push(acknowledge) === 1) requestAnimationFrame(() => this.#draw());
     });
@@ -88,25 +91,26 @@ class PictureArea {
   #draw() {
     for (const acknowledge of this.#acknowledgements.splice(0)) acknowledge();
     if (this.#next === null) return;
-    const { bitmap, bytes, isLossless } = this.#next;
+    const { image, width, height, form } = this.#next;
     this.#next = null;
-    if (this.#canvas.width !== bitmap.width || this.#canvas.height !== bitmap.height) {
-      Object.assign(this.#canvas, { width: bitmap.width, height: bitmap.height });
+    if (this.#canvas.width !== width || this.#canvas.height !== height) {
+      Object.assign(this.#canvas, { width, height });
       this.#fit();
     }
     this.#context.globalCompositeOperation = "copy";
-    this.#context.drawImage(bitmap, 0, 0);
-    bitmap.close();
-    this.#isLossless = isLossless;
-    this.#arrivals.push({ at: performance.now(), bytes });
+    this.#context.drawImage(image, 0, 0, width, height);
+    image.close();
+    this.#form = form;
+    this.#arrivals.push({ at: performance.now(), bytes: link.receivedBytes });
   }
 
-  /** The picture's size, whether it is exact, and the rates of the last second. */
+  /** How the last picture came, and the rates of the last second; they are 0 unless pictures are coming. */
   get facts() {
     this.#arrivals = this.#arrivals.filter(({ at }) => at > performance.now() - 1000);
-    const { width, height } = this.#canvas;
-    const bytes = this.#arrivals.reduce((sum, arrival) => sum + arrival.bytes, 0);
-    return { width, height, isLossless: this.#isLossless, perSecond: this.#arrivals.length, bytes };
+    if (this.#arrivals.length < 3) return { form: this.#form, picturesPerSecond: 0, bytesPerSecond: 0 };
+    const [first, last] = [this.#arrivals[0], this.#arrivals.at(-1)];
+    const seconds = Math.max(1, last.at - first.at) / 1000;
+    return { form: this.#form, picturesPerSecond: (this.#arrivals.length - 1) / seconds, bytesPerSecond: (last.bytes - first.bytes) / seconds };
   }
 
   #fit() {
@@ -117,7 +121,7 @@ class PictureArea {
     const [across, down] = [width, height].map((side) => Math.max(1, Math.round(side * zoom)));
     const frame = [room.left + ((room.width - across) >> 1), room.top + ((room.height - down) >> 1), across, down];
     this.#place(this.#canvas, ...frame);
-    this.#canvas.style.imageRendering = zoom >= 3 ? "pixelated" : "auto";
+    this.#canvas.style.imageRendering = zoom >= 3 || (zoom > 1 && width * height <= smallGridPixels) ? "pixelated" : "auto";
     this.#placeLabels();
     const { drawing } = this.#figure;
     byId("figure").hidden = Object.values(drawing).every((marks) => marks.length === 0);
@@ -194,8 +198,9 @@ class PictureArea {
     this.#place(byId("box"), x + left, y + top, right - left, bottom - top);
   }
 
-  setScale(scale) {
-    this.#scale = scale;
+  /** Takes a `scale` of the room that there is, or a fixed `size`. */
+  setResolution(resolution) {
+    this.#resolution = resolution;
     this.sendSize(true);
   }
 
@@ -203,26 +208,28 @@ class PictureArea {
     // A simulation keeps the first size that it gets.
     if (!this.#knowsMargins) return;
     const room = this.#room;
-    const scale = Math.min(this.#scale, longestSide / Math.max(room.width, room.height));
-    const [width, height] = [room.width, room.height].map((side) => Math.max(1, Math.round(side * scale)));
+    const scale = Math.min(this.#resolution.scale, longestSide / Math.max(room.width, room.height));
+    const [width, height] = this.#resolution.size ?? [room.width, room.height].map((side) => Math.max(1, Math.round(side * scale)));
     link.send("size", { width, height, refit });
   }
 
   /** A drag that began on the picture goes on counting outside it. */
   #follow(event, wheel = 0) {
+    const isHeld = this.#element.hasPointerCapture(event.pointerId ?? -1) || wheel !== 0;
+    const { clientX, clientY } = event;
+    const mouse = this.#pinch.follow(event) ?? { clientX, clientY, buttons: isHeld ? event.buttons & 7 : 0, wheel };
     const { left, top, width, height } = this.#canvas.getBoundingClientRect();
     // The pointer is taken to be in the middle of the screen pixel that it is on.
-    const x = (Math.floor(event.clientX) + 0.5 - left) / width;
-    const y = (Math.floor(event.clientY) + 0.5 - top) / height;
-    const buttons = this.#element.hasPointerCapture(event.pointerId ?? -1) || wheel !== 0 ? event.buttons & 7 : 0;
+    const x = (Math.floor(mouse.clientX) + 0.5 - left) / width;
+    const y = (Math.floor(mouse.clientY) + 0.5 - top) / height;
     const isInside = x >= 0 && x < 1 && y >= 0 && y < 1;
     this.#shift = event.shiftKey;
-    this.#send(isInside || buttons !== 0 ? { x, y, buttons } : {}, wheel);
+    this.#send(isInside || mouse.buttons !== 0 ? { x, y, buttons: mouse.buttons } : {}, mouse.wheel);
   }
 
   #turnWheel(event) {
     // Until it is clicked, the wheel scrolls the document that it is part of.
-    if (link.isFramed && !document.hasFocus()) return;
+    if (parent !== window && !document.hasFocus()) return;
     event.preventDefault();
     const perNotch = [100, 3, 1][event.deltaMode];
     this.#follow(event, clamp(-event.deltaY / perNotch, -10, 10));

@@ -42,6 +42,9 @@ struct ViewerOptions {
     int port = -1;
     /// With one, the page goes through it, and there is neither a window nor a port.
     std::optional<Relay> relay{};
+    /// The address at which a proxy offers the page, such as "https://hub.example.org/user/me/proxy/8750/". With
+    /// one, `automatic` is a browser.
+    std::string public_url{};
 };
 
 /// What a drag on a picture does.
@@ -135,6 +138,8 @@ public:
     void close();
     /// The browser's address; empty for a window.
     [[nodiscard]] const std::string& address() const;
+    /// A second one, for others who may watch but not steer.
+    [[nodiscard]] const std::string& view_only_address() const;
 
     /// Copies a view and returns, so the very next launch may overwrite or free it. Device memory is copied on
     /// `stream`, without waiting. Host memory is copied at once; if it is pinned, after waiting for `stream`. Each name

@@ -53,6 +53,7 @@ class Viewer(Controls):
     With `kind="auto"` it is the cell's output in a notebook, a window if there is a display, and otherwise a page whose
     address is printed. `size` is the window's; in a notebook its height is the output's. It shows `fps` pictures a
     second at most. `listen` and `port` are the page's: without a port it takes the first free one from 8750.
+    `public_url` is the address at which a proxy offers the page.
 
     It has threads of its own, and stays open until it is closed or the program ends.
     """
@@ -67,9 +68,12 @@ class Viewer(Controls):
         vsync: bool = True,
         listen: str = "127.0.0.1",
         port: int | None = None,
+        public_url: str | None = None,
     ) -> None:
         if kind not in ("auto", "window", "browser", "notebook"):
             raise Error(f"kind cannot be {kind!r}; it is one of auto, window, browser, notebook")
+        if public_url and kind == "auto":
+            kind = "browser"
         cell = _notebook.running_cell() if kind in ("auto", "notebook") else None
         if kind == "notebook" and cell is None:
             raise Error('kind="notebook" needs a Jupyter kernel; here, use "window" or "browser"')
@@ -86,8 +90,10 @@ class Viewer(Controls):
             str(listen),
             -1 if port is None else _checks.whole("port", port),
             relay,
+            str(public_url or ""),
         )
         self._address = self._native_or_none.address()
+        self._view_only_address = self._native_or_none.view_only_address()
         self._output = _notebook.Output(relay, cell, sides[1]) if relay and cell else None
         self._plugins: list[Plugin] = []
         self._statement: CodeType | None = None
@@ -99,6 +105,11 @@ class Viewer(Controls):
     def address(self) -> str | None:
         """The page's address, if it is served to a browser."""
         return self._address or None
+
+    @property
+    def view_only_address(self) -> str | None:
+        """A second address, for others who may watch but not steer."""
+        return self._view_only_address or None
 
     def imshow(
         self,

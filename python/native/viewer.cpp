@@ -36,7 +36,7 @@ void make_picture(PreparedPicture* picture, const View& first,
 }
 
 void make_viewer(OwnedViewer* self, const std::string& title, ViewerKind kind, std::array<int, 2> size, double fps,
-                 bool vsync, std::string listen, int port, std::optional<Relay> relay) {
+                 bool vsync, std::string listen, int port, std::optional<Relay> relay, std::string public_url) {
     // The package waits while the user has paused, where Ctrl-C can end that.
     const ViewerOptions options{.kind = kind,
                                 .size = {size[0], size[1]},
@@ -45,7 +45,8 @@ void make_viewer(OwnedViewer* self, const std::string& title, ViewerKind kind, s
                                 .waits_while_paused = false,
                                 .listen = std::move(listen),
                                 .port = port,
-                                .relay = std::move(relay)};
+                                .relay = std::move(relay),
+                                .public_url = std::move(public_url)};
     new (self) OwnedViewer([&] { return Viewer(title, options); });
 }
 
@@ -168,13 +169,14 @@ void bind_viewer(nb::module_& module) {
 
     nb::class_<OwnedViewer> type(module, "Viewer");
     type.def("__init__", make_viewer, nb::arg("title"), nb::arg("kind"), nb::arg("size"), nb::arg("fps"),
-             nb::arg("vsync"), nb::arg("listen"), nb::arg("port"), nb::arg("relay").none())
+             nb::arg("vsync"), nb::arg("listen"), nb::arg("port"), nb::arg("relay").none(), nb::arg("public_url"))
         .def("is_open", method(&Viewer::is_open))
         .def("is_paused", method(&Viewer::is_paused))
         .def("end_loop", method(&Viewer::end_loop))
         .def("wait_for", method(&Viewer::wait_for))
         .def("close", method(&Viewer::close))
         .def("address", method(&Viewer::address))
+        .def("view_only_address", method(&Viewer::view_only_address))
         .def("show", show_picture)
         .def("show_geometry", show_geometry, nb::arg("name"), nb::arg("positions"), nb::arg("colors").none(),
              nb::arg("size").none(), nb::arg("blend"), nb::arg("stream"))

@@ -24,14 +24,18 @@ detail::ViewerSetup setup_for(const std::string& title, const ViewerOptions& opt
     if (options.port < -1 || options.port > 65535)
         fail("there is no port {}; the range is 0 to 65535, or -1", options.port);
     return {.title = title.empty() ? "Viewer" : title,
-            .kind = options.kind,
+            .kind = options.kind == ViewerKind::automatic && !options.public_url.empty() ? ViewerKind::browser
+                                                                                         : options.kind,
             .fps = options.fps,
             .waits_while_paused = options.waits_while_paused,
             .turns = frame_limit(),
             .window = {.vsync = options.vsync,
                        .preferences = control::Preferences{.window = size},
                        .recording_fps = options.fps},
-            .browser = {.listen = options.listen, .port = options.port, .may_close = true},
+            .browser = {.listen = options.listen,
+                        .port = options.port,
+                        .public_url = options.public_url,
+                        .may_close = true},
             .relay = options.relay};
 }
 
@@ -178,6 +182,8 @@ void Viewer::close() {
 }
 
 const std::string& Viewer::address() const { return parts().thread.address(); }
+
+const std::string& Viewer::view_only_address() const { return parts().thread.view_only_address(); }
 
 void Viewer::show(std::string_view name, const View& view, CUstream_st* stream, const PictureOptions& options) {
     about("cannot show", name, [&] { parts().arrays->show(name, view, stream, options); });

@@ -97,7 +97,8 @@ std::unique_ptr<control::FrontEnd> ViewerThread::open_front_end() {
     const web::Listener& listener =
         setup_.listener != nullptr ? *setup_.listener : own_listener_.emplace(setup_.browser);
     auto service = std::make_unique<web::Service>(session_, setup_.commands, listener, setup_.browser);
-    address_ = listener.url();
+    address_ = listener.url(web::Role::steers);
+    view_only_address_ = listener.url(web::Role::watches);
     if (own_listener_) fmt::print(stderr, "{}", listener.directions());
     return service;
 }

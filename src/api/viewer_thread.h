@@ -26,6 +26,7 @@ public:
     void remove(const std::shared_ptr<source::Source>& source) { session_.remove(source); }
     [[nodiscard]] control::Log& log() const { return session_.log(); }
     [[nodiscard]] const std::string& address() const { return address_; }
+    [[nodiscard]] const std::string& view_only_address() const { return view_only_address_; }
 
     /// Returns whether the front end has ended within that time. Throws, once, whatever ended it.
     bool wait_for(double seconds);
@@ -45,6 +46,7 @@ private:
     control::Session session_;
     std::optional<web::Listener> own_listener_;
     std::string address_;
+    std::string view_only_address_;
     pid_t process_ = getpid();
     std::atomic<bool> is_leaving_ = false;
     bool program_has_glfw_window_ = false;

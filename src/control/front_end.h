@@ -1,5 +1,6 @@
 #pragma once
 
+#include "control/digits.h"
 #include "control/preferences.h"
 #include "control/session.h"
 
@@ -13,6 +14,8 @@ struct KeptPlugin {
     std::string title;
     std::int64_t frame = 0;
     std::size_t held_bytes = 0;
+
+    [[nodiscard]] std::string detail() const { return fmt::format("frame {}, {}", frame, bytes_text(held_bytes)); }
 };
 
 /// What the program around a viewer adds to it. Any may be empty. They are called on the front end's thread.

@@ -57,6 +57,26 @@ Reading read_element(const source::Snapshot& snapshot, std::array<double, 2> pos
     return read_among(copy, position, snapshot.statistics.max - snapshot.statistics.min);
 }
 
+Magnified magnified(const source::Snapshot& snapshot, std::array<double, 2> position) {
+    const Picture& shown = snapshot.of.picture;
+    const auto [x, y] = element_at(position, shown);
+    Magnified colors{};
+    const int height = static_cast<int>(colors.size());
+    const int width = static_cast<int>(colors[0].size());
+    for (int down = 0; down < height; ++down) {
+        for (int across = 0; across < width; ++across) {
+            const int column = x + across - width / 2;
+            const int row = y + (shown.display.flip ? height / 2 - down : down - height / 2);
+            if (column < 0 || row < 0 || column >= shown.layout.extent.width || row >= shown.layout.extent.height)
+                continue;
+            const std::size_t index = static_cast<std::size_t>(row) * shown.layout.extent.width + column;
+            colors[down][across] =
+                display_color(snapshot.values.bytes().data(), snapshot.values.format(), index, shown.display);
+        }
+    }
+    return colors;
+}
+
 std::string number_text(double value, Format format) {
     const bool is_narrow = is_float(format.scalar) && format.scalar != Scalar::f64;
     return is_narrow ? fmt::format("{}", static_cast<float>(value)) : fmt::format("{}", value);

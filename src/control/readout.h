@@ -22,6 +22,10 @@ struct Reading {
 [[nodiscard]] Reading read_element(const source::NamedPicture& named, std::array<double, 2> position);
 [[nodiscard]] Reading read_element(const source::Snapshot& snapshot, std::array<double, 2> position);
 
+/// The colours of the elements around one, in rows from the top. Those outside the picture are transparent.
+using Magnified = std::array<std::array<std::uint32_t, 21>, 7>;
+[[nodiscard]] Magnified magnified(const source::Snapshot& snapshot, std::array<double, 2> position);
+
 /// With no more digits than the format holds.
 [[nodiscard]] std::string number_text(double value, Format format);
 

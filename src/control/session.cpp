@@ -230,6 +230,11 @@ void Session::save_preset(const std::filesystem::path& file) const {
     source::save_preset(file, *status_.description, controls().input);
 }
 
+std::string Session::preset_text() const {
+    if (preset_folder().empty()) fail("no plugin is running, so there is no preset to save");
+    return source::preset_text(*status_.description, controls().input);
+}
+
 void Session::for_each_played(const std::function<void(int)>& act) {
     for (int m = 0; m < std::ssize(members_); ++m) {
         if (members_[m].controls.follows_transport) act(m);

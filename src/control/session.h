@@ -7,6 +7,7 @@
 #include "control/reporter.h"
 #include "control/tiles.h"
 #include "figure/drawing.h"
+#include "source/state_file.h"
 
 namespace easel::control {
 
@@ -69,6 +70,7 @@ public:
     /// Returns what to tell the user.
     std::string load_preset(const std::filesystem::path& file);
     void save_preset(const std::filesystem::path& file) const;
+    [[nodiscard]] std::string preset_text() const;
 
     /// Whether the transport acts on anything.
     [[nodiscard]] bool can_pause() const;
@@ -129,6 +131,8 @@ public:
     // The results, in session_results.cpp. The state and the measures are the first plugin's. They block for a frame
     // that is under way, and throw Error.
     void save_state(const std::filesystem::path& file);
+    /// The same in memory. It refuses one that is larger than that.
+    [[nodiscard]] source::CapturedState capture_state(std::size_t most_bytes);
     /// Pauses there. Returns what to tell the user.
     std::string load_state(const std::filesystem::path& file);
     /// The same for Controls::offered_state.
@@ -137,7 +141,7 @@ public:
     [[nodiscard]] bool has_measures() const;
     [[nodiscard]] std::string measures_csv() const;
     /// The whole of a plugin's buffer, or the slice of an array that is shown.
-    void save_inspected(const std::filesystem::path& file) const;
+    [[nodiscard]] HostArray inspected_values(std::size_t most_bytes = SIZE_MAX) const;
 
     // The pointer, in session_pointer.cpp. Positions are fractions of what the front end shows.
     void handle_pointer(const PointerEvent& given);

@@ -81,7 +81,7 @@ bool Session::take_picture(const Outlets& outlets, double patience_ms) {
 std::vector<Session::Label> Session::labels() const {
     std::vector<Label> all;
     // A plugin that is alone has its title in the panel.
-    if (tiles_.all().size() == 1 && members_[tiles_.all()[0].source].status.has_clock) return all;
+    if (tiles_.all().size() == 1 && !members_[tiles_.all()[0].source].status.file.empty()) return all;
     for (const Tile& tile : tiles_.all()) {
         std::vector parts{tile.shown.tile == 0 ? name_of(tile.source, tile.shown.name) : "", tile.shown.caption,
                           tile.shown.part_text()};

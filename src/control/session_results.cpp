@@ -1,8 +1,8 @@
 // The part of Session that saves what a run has made, and loads a state.
+#include "control/digits.h"
 #include "control/session.h"
 #include "core/files.h"
 #include "core/text.h"
-#include "easel/io.h"
 #include "source/plugin_source.h"
 
 namespace easel::control {
@@ -14,9 +14,22 @@ source::PluginSource& as_plugin(source::Source& source) {
     return *plugin;
 }
 
+void check_size(std::string_view what, std::size_t size_bytes, std::size_t most_bytes) {
+    if (size_bytes > most_bytes) {
+        fail("{} takes {}, and the limit here is {}. `easel render` saves any size on the server", what,
+             bytes_text(size_bytes), bytes_text(most_bytes));
+    }
+}
+
 }  // namespace
 
 void Session::save_state(const fs::path& file) { as_plugin(*members_[lead_].source).save_state(file); }
+
+source::CapturedState Session::capture_state(std::size_t most_bytes) {
+    source::PluginSource& plugin = as_plugin(*members_[lead_].source);
+    check_size("the state", plugin.state_bytes(), most_bytes);
+    return plugin.capture_state();
+}
 
 std::string Session::load_state(const fs::path& file) {
     source::PluginSource& plugin = as_plugin(*members_[lead_].source);
@@ -48,12 +61,14 @@ bool Session::has_measures() const { return status_.has_clock && !members_[lead_
 
 std::string Session::measures_csv() const { return as_plugin(*members_[lead_].source).measures_csv(); }
 
-void Session::save_inspected(const fs::path& file) const {
+HostArray Session::inspected_values(std::size_t most_bytes) const {
     if (!status_.snapshot || picture_origins_.empty()) fail("no picture is being inspected");
     const Origin& origin = picture_origins_[selected()];
     const Member& member = members_[origin.member];
-    if (!member.status.has_clock) return write_array(file, status_.snapshot->values);
-    write_array(file, as_plugin(*member.source).read_values(origin.name));
+    const HostArray& slice = status_.snapshot->values;
+    const Layout whole{status_.snapshot->of.whole, 3, slice.format()};
+    check_size(origin.name, member.status.has_clock ? whole.size_bytes() : slice.bytes().size(), most_bytes);
+    return member.status.has_clock ? as_plugin(*member.source).read_values(origin.name) : ArrayView(slice).copy();
 }
 
 }  // namespace easel::control

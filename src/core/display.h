@@ -136,6 +136,16 @@ EASEL_HOST_DEVICE inline std::uint32_t display_color(const void* data, Format fo
 /// What lies behind and between pictures, as RGBA8.
 inline constexpr std::uint32_t backdrop_color = 0xFF171312U;
 
+/// Blends by the colour's alpha. The result is opaque.
+EASEL_HOST_DEVICE inline std::uint32_t over_backdrop(std::uint32_t color) {
+    const std::uint32_t alpha = color >> 24U;
+    if (alpha == 255) return color;
+    std::uint32_t blended = 0xFF000000U;
+    for (unsigned shift = 0; shift < 24; shift += 8)
+        blended |= ((color >> shift & 255U) * alpha + (backdrop_color >> shift & 255U) * (255 - alpha)) / 255 << shift;
+    return blended;
+}
+
 /// A rectangle of pixels that shows part of a picture.
 struct Resampling {
     Extent size;
@@ -154,13 +164,7 @@ EASEL_HOST_DEVICE inline std::uint32_t resampled_color(const void* data, const L
     if (column < 0 || line < 0 || column >= layout.extent.width || line >= layout.extent.height) return backdrop_color;
     const int row = display.flip ? layout.extent.height - 1 - static_cast<int>(line) : static_cast<int>(line);
     const std::size_t index = static_cast<std::size_t>(row) * layout.extent.width + static_cast<int>(column);
-    const std::uint32_t color = display_color(data, layout.format, index, display);
-    const std::uint32_t alpha = color >> 24U;
-    if (alpha == 255) return color;
-    std::uint32_t blended = 0xFF000000U;
-    for (unsigned shift = 0; shift < 24; shift += 8)
-        blended |= ((color >> shift & 255U) * alpha + (backdrop_color >> shift & 255U) * (255 - alpha)) / 255 << shift;
-    return blended;
+    return over_backdrop(display_color(data, layout.format, index, display));
 }
 
 /// Fills such a rectangle from a picture in host memory. `out` has `out_width` pixels a row.

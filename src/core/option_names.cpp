@@ -25,6 +25,7 @@ std::string_view library_pattern(Option option) {
         case Option::port: return "ViewerOptions::port";
         case Option::present: return "presenting by {}";
         case Option::preset: return "Plugin::load_preset";
+        case Option::public_url: return "ViewerOptions::public_url";
         case Option::range: return "the setting range = \"auto\"";
         case Option::size: return "a `size` setting of {}";
         case Option::threads: break;
@@ -46,6 +47,7 @@ std::string_view python_pattern(Option option) {
         case Option::param: return "params[\"{}\"] = VALUE";
         case Option::port: return "port=NUMBER";
         case Option::preset: return "Plugin.load_preset";
+        case Option::public_url: return "public_url=URL";
         default: return library_pattern(option);
     }
 }

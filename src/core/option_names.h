@@ -25,6 +25,7 @@ enum class Option : std::uint8_t {
     port,
     present,  ///< Takes the path's name.
     preset,
+    public_url,
     range,  ///< Takes no name: it is the automatic one.
     size,   ///< Takes WIDTHxHEIGHT.
     threads,

@@ -63,6 +63,13 @@ __global__ void resample_pixels(const void* data, Layout layout, Display display
     if (x < to.size.width && y < to.size.height) write(resampled_color(data, layout, display, to, x, y), x, y);
 }
 
+__global__ void convert_blocks(const std::uint32_t* rgba, YuvLayout layout, std::uint8_t* out) {
+    const int column = static_cast<int>(blockIdx.x * blockDim.x + threadIdx.x);
+    const int row = static_cast<int>(blockIdx.y * blockDim.y + threadIdx.y);
+    if (column < layout.chroma_width() && row < layout.chroma_height())
+        convert_block_to_yuv(rgba, layout, column, row, out);
+}
+
 __global__ void sample_points(const void* data, Layout layout, Lattice lattice, double* out) {
     const std::size_t index = blockIdx.x * blockDim.x + threadIdx.x;
     if (index < lattice.count()) out[index] = lattice_value(data, layout, lattice, index);
@@ -116,6 +123,12 @@ void resample_to_memory(const Picture& picture, const Resampling& to, std::uint3
     resample_pixels<<<grid, dim3(32, 8), 0, picture.stream>>>(picture.data, picture.layout, picture.display, to,
                                                               MemoryWriter{out, out_width});
     check_cuda(cudaGetLastError(), "resampling the picture for display");
+}
+
+void convert_to_yuv(const std::uint32_t* rgba, YuvLayout layout, std::uint8_t* out, CUstream_st* stream) {
+    const dim3 grid((layout.chroma_width() + 31) / 32, (layout.chroma_height() + 7) / 8);
+    convert_blocks<<<grid, dim3(32, 8), 0, stream>>>(rgba, layout, out);
+    check_cuda(cudaGetLastError(), "converting the picture for video");
 }
 
 void sample_to_memory(const Picture& picture, const Lattice& lattice, double* out) {

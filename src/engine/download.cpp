@@ -38,12 +38,16 @@ public:
             check_cuda(cudaMallocHost(pinned_.out(), size_bytes), "allocating pinned host memory");
             staging_ = DeviceMemory(size_bytes);
         }
-        if (as == As::shown) {
+        if (as != As::stored) {
             cu::convert_to_memory(picture, staging_.data());
         } else {
             check_cuda(
                 cudaMemcpyAsync(staging_.data(), picture.data, size_bytes, cudaMemcpyDeviceToDevice, picture.stream),
                 "cudaMemcpyAsync");
+        }
+        if (auto* const rgba = static_cast<std::uint32_t*>(staging_.data()); as == As::video) {
+            const Extent extent = picture.layout.extent;
+            cu::convert_to_yuv(rgba, {extent}, reinterpret_cast<std::uint8_t*>(rgba + extent.count()), picture.stream);
         }
         check_cuda(cudaEventRecord(staged_.get(), picture.stream), "cudaEventRecord");
         check_cuda(cudaStreamWaitEvent(stream_, staged_.get()), "cudaStreamWaitEvent");
@@ -99,16 +103,18 @@ void Download::abandon_dead_transfer() {
 
 void Download::start(const Picture& picture, As as) {
     abandon_dead_transfer();
-    layout_ = as == As::shown ? Layout{picture.layout.extent, 2, rgba8} : picture.layout;
+    as_ = as;
+    layout_ = as != As::stored ? Layout{picture.layout.extent, 2, rgba8} : picture.layout;
 #if EASEL_HAS_CUDA
     if (picture.stream != nullptr) {
         if (!transfer_ || !transfer_->is_on_current_device()) transfer_ = std::make_unique<Transfer>();
-        return transfer_->start(picture, as, layout_.size_bytes());
+        const std::size_t yuv_bytes = as == As::video ? YuvLayout{layout_.extent}.size_bytes() : 0;
+        return transfer_->start(picture, as, layout_.size_bytes() + yuv_bytes);
     }
 #endif
     transfer_.reset();
     if (host_.size() < layout_.size_bytes()) host_.resize(layout_.size_bytes());
-    if (as == As::shown) {
+    if (as != As::stored) {
         convert_for_display(picture.data, picture.layout, picture.display,
                             reinterpret_cast<std::uint32_t*>(host_.data()));
     } else {
@@ -121,6 +127,11 @@ ArrayView Download::wait() {
     if (transfer_) return {transfer_->wait(), layout_};
 #endif
     return {host_.data(), layout_};
+}
+
+const std::uint8_t* Download::wait_for_yuv() {
+    if (!transfer_ || as_ != As::video) return nullptr;
+    return reinterpret_cast<const std::uint8_t*>(wait().bytes.data()) + layout_.size_bytes();
 }
 
 void GeometryDownload::start(const Picture& picture) {

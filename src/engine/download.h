@@ -18,6 +18,7 @@ public:
     enum class As : std::uint8_t {
         shown,   ///< RGBA8 under the picture's display settings, top row first. The picture must be 2D.
         stored,  ///< In the picture's own layout.
+        video,   ///< As `shown`; and a CUDA device also converts that for `yuv`.
     };
 
     Download();
@@ -30,12 +31,15 @@ public:
     void start(const Picture& picture, As as = As::shown);
     /// Blocks until the picture is here. The view lasts until the next `start`. Throws Error.
     [[nodiscard]] ArrayView wait();
+    /// The same for the planes of a YuvLayout; null unless the device has made them.
+    [[nodiscard]] const std::uint8_t* wait_for_yuv();
 
 private:
     class Transfer;
     void abandon_dead_transfer();
 
     Layout layout_;
+    As as_ = As::shown;
     std::vector<std::byte> host_;
     std::unique_ptr<Transfer> transfer_;  ///< Null unless the last picture was on a CUDA device.
 };

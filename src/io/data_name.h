@@ -48,4 +48,8 @@ struct NumberedFiles {
 /// join a stack. It does not throw for files that are absent or damaged.
 [[nodiscard]] std::vector<fs::path> files_behind(const fs::path& name);
 
+/// Whether read_array could be led to other files by what this one holds, even when that is packed. Throws Error for a
+/// file that cannot be read.
+[[nodiscard]] bool names_other_files(const fs::path& file);
+
 }  // namespace easel::io

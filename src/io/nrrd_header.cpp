@@ -132,4 +132,16 @@ std::vector<fs::path> detached_nrrd_files(const fs::path& file) {
     }
 }
 
+bool names_other_files(const fs::path& file) {
+    Input input{.name = shown_path(file)};
+    input.bytes = read_file(file, input.options.limit_bytes);
+    try {
+        unpack(input);
+    } catch (const Error&) {
+        // Voxels may start as packed data does.
+        return false;
+    }
+    return input.bytes.starts_with(nrrd_signature) && NrrdHeader(input).has("data file");
+}
+
 }  // namespace easel::io

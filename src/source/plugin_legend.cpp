@@ -31,4 +31,22 @@ figure::Legend plugin_legend(engine::Engine& engine, int resource, const figure:
     return legend;
 }
 
+Offer plugin_offer(engine::Engine& engine, int resource, const figure::Sampler& sample) {
+    const plugin::Plan& plan = engine.plugin()->plan;
+    if (engine.layout(resource).format.channels > 4) resource = 0;
+    // The label and the contours are about the screen's values. A buffer may lie over the same ground.
+    figure::Legend legend = plugin_legend(engine, resource, sample);
+    if (resource != 0) legend = {plan.resources[resource].settings.name, legend.axes};
+    Offer offered{.name = plan.resources[resource].settings.name,
+                  .picture = resource == 0 ? engine.picture() : engine.contents(resource),
+                  .may_fold = resource != 0,
+                  .legend = std::move(legend),
+                  .contours = resource == 0 ? plan.settings.figure.contours : 0,
+                  .has_own_arrows = plan.arrows == resource};
+    offered.picture.display.flip = plan.settings.display.flip;
+    offered.fits_range =
+        offered.picture.layout.format.encoding == Encoding::plain && (resource != 0 || plan.auto_range);
+    return offered;
+}
+
 }  // namespace easel::source

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/engine.h"
-#include "figure/legend.h"
+#include "source/inspection.h"
 
 namespace easel::source {
 
@@ -10,5 +10,8 @@ namespace easel::source {
 /// the picture is borrowed. Blocks if there are arrows.
 [[nodiscard]] figure::Legend plugin_legend(engine::Engine& engine, int resource, const figure::Sampler& sample,
                                            bool needs_axes = false);
+
+/// That picture with its legend, for a viewer. One that has no pixels to show gives way to the screen.
+[[nodiscard]] Offer plugin_offer(engine::Engine& engine, int resource, const figure::Sampler& sample);
 
 }  // namespace easel::source

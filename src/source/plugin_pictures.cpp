@@ -6,23 +6,9 @@
 namespace easel::source {
 
 Offer PluginSource::engine_offer(const std::string& inspected) {
-    const plugin::Plan& plan = engine_.plugin()->plan;
-    // A resource that is gone, or that has no pixels to show, gives way to the screen.
-    int resource = inspected.empty() ? 0 : plan.find_resource(inspected).value_or(0);
-    if (engine_.layout(resource).format.channels > 4) resource = 0;
-    // The label and the contours are about the screen's values. A buffer may lie over the same ground.
-    figure::Legend legend = plugin_legend(engine_, resource, engine_streams_.sampler());
-    if (resource != 0) legend = {plan.resources[resource].settings.name, legend.axes};
-    Offer offered{.name = plan.resources[resource].settings.name,
-                  .picture = resource == 0 ? engine_.picture() : engine_.contents(resource),
-                  .may_fold = resource != 0,
-                  .legend = std::move(legend),
-                  .contours = resource == 0 ? plan.settings.figure.contours : 0,
-                  .has_own_arrows = plan.arrows == resource};
-    offered.picture.display.flip = plan.settings.display.flip;
-    offered.fits_range =
-        offered.picture.layout.format.encoding == Encoding::plain && (resource != 0 || plan.auto_range);
-    return offered;
+    // A resource that is gone gives way to the screen.
+    const int resource = inspected.empty() ? 0 : engine_.plugin()->plan.find_resource(inspected).value_or(0);
+    return plugin_offer(engine_, resource, engine_streams_.sampler());
 }
 
 void PluginSource::fill_frame(const Offer& offered, bool is_inspected, bool is_moving) {

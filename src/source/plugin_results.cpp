@@ -8,6 +8,11 @@ void PluginSource::require_loaded() const {
     if (!newest_) fail("the plugin has not compiled yet");
 }
 
+std::size_t PluginSource::state_bytes() {
+    const Lease engine = lease_to_read();
+    return engine->has_plugin() ? source::state_bytes(*engine) : 0;
+}
+
 CapturedState PluginSource::capture_state() {
     require_loaded();
     const Lease engine = lease_to_read();

@@ -84,6 +84,8 @@ public:
     void follow_transport(bool playing);
 
     // Its results, in plugin_results.cpp. These block for a frame that is under way, and throw Error.
+    /// About how large its state would be.
+    [[nodiscard]] std::size_t state_bytes();
     [[nodiscard]] CapturedState capture_state();
     void save_state(const std::filesystem::path& file);
     enum class StateControls : std::uint8_t {

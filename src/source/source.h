@@ -95,6 +95,8 @@ struct Status {
     /// Labels with their values, for the panel.
     std::vector<std::pair<std::string, std::string>> texts;
     std::vector<Series> plots;
+    /// The share that is done, of a job that ends by itself.
+    std::optional<double> progress;
     /// The file that its state was last saved to, or loaded from.
     std::filesystem::path last_state;
     /// Of the inspected picture.

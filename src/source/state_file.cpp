@@ -107,7 +107,7 @@ double RunPosition::start_time_at(double rate) const {
     return start_time + elapsed == input.time ? start_time : input.time - elapsed;
 }
 
-CapturedState::CapturedState(engine::Engine& engine, const RunPosition& position) {
+CapturedState::CapturedState(engine::Engine& engine, const RunPosition& position) : frame_(position.input.frame) {
     const plugin::Plan& plan = engine.plugin()->plan;
     require_savable(plan);
     engine.draw_unseen();

@@ -31,8 +31,10 @@ public:
 
     /// The file appears whole or not at all. Blocks, and throws Error.
     void save(const std::filesystem::path& file) const;
+    [[nodiscard]] std::int64_t frame() const { return frame_; }
 
 private:
+    std::int64_t frame_;
     std::vector<std::pair<std::string, HostArray>> arrays_;
 };
 

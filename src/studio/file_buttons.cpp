@@ -2,15 +2,10 @@
 
 #include <algorithm>
 
-#include "control/digits.h"
 #include "control/recent_files.h"
 
 namespace easel::studio {
 namespace {
-
-std::string kept_text(const control::KeptPlugin& kept) {
-    return fmt::format("frame {}, {}", kept.frame, control::bytes_text(kept.held_bytes));
-}
 
 void draw_kept(const Ui& ui, const std::vector<control::KeptPlugin>& kept) {
     if (kept.empty()) return;
@@ -19,11 +14,11 @@ void draw_kept(const Ui& ui, const std::vector<control::KeptPlugin>& kept) {
     const float width = ImGui::GetContentRegionAvail().x - close_width - 2 * ImGui::GetStyle().ItemSpacing.x;
     for (std::size_t i = 0; i < kept.size(); ++i) {
         ImGui::PushID(static_cast<int>(i));
-        if (list_row({.text = kept[i].title, .detail = kept_text(kept[i]), .width = width})) {
+        if (list_row({.text = kept[i].title, .detail = kept[i].detail(), .width = width})) {
             ui.requests.go_back = i;
             ImGui::CloseCurrentPopup();
         }
-        ui.map.note("kept " + kept[i].title, kept_text(kept[i]));
+        ui.map.note("kept " + kept[i].title, kept[i].detail());
         ImGui::SameLine(0, 2 * ImGui::GetStyle().ItemSpacing.x);
         if (ImGui::SmallButton("Close")) ui.requests.close_kept = i;
         ui.map.note("close " + kept[i].title);
@@ -43,7 +38,7 @@ void draw_back(const Ui& ui, const control::KeptPlugin& kept) {
     ImGui::PushStyleColor(ImGuiCol_Text, accent_color);
     if (small_button(ui, "Back", kept.title)) ui.requests.go_back = 0;
     ImGui::PopStyleColor();
-    hint(fmt::format("Back to {}, which is paused as you left it: {}", kept.title, kept_text(kept)).c_str());
+    hint(fmt::format("Back to {}, which is paused as you left it: {}", kept.title, kept.detail()).c_str());
     ImGui::SameLine(0, ImGui::GetStyle().ItemInnerSpacing.x);
 }
 

@@ -15,38 +15,28 @@ namespace {
 
 using source::Snapshot;
 
-/// The elements around (x, y), the right way up, one square each.
-void draw_magnifier(const Ui& ui, const Snapshot& snapshot, int x, int y) {
-    constexpr int reach_x = 10;
-    constexpr int reach_y = 3;
-    const HostArray& values = snapshot.values;
-    const Picture& shown = snapshot.of.picture;
-    const float side = std::max(1.0f, ImGui::GetContentRegionAvail().x / (2 * reach_x + 1));
+void draw_magnifier(const Ui& ui, const control::Magnified& colors) {
+    const int height = static_cast<int>(colors.size());
+    const int width = static_cast<int>(colors[0].size());
+    const float side = std::max(1.0f, ImGui::GetContentRegionAvail().x / width);
     const ImVec2 corner = ImGui::GetCursorScreenPos();
-    const auto point = [&](int dx, int dy) {
-        return ImVec2(std::floor(corner.x + (dx + reach_x) * side), std::floor(corner.y + (dy + reach_y) * side));
+    const auto point = [&](int x, int y) {
+        return ImVec2(std::floor(corner.x + x * side), std::floor(corner.y + y * side));
     };
     ImDrawList& canvas = *ImGui::GetWindowDrawList();
-    for (int dy = -reach_y; dy <= reach_y; ++dy) {
-        for (int dx = -reach_x; dx <= reach_x; ++dx) {
-            const int column = x + dx;
-            const int row = y + (shown.display.flip ? -dy : dy);
-            if (column < 0 || row < 0 || column >= shown.layout.extent.width || row >= shown.layout.extent.height)
-                continue;
-            const std::size_t index = static_cast<std::size_t>(row) * shown.layout.extent.width + column;
-            canvas.AddRectFilled(point(dx, dy), point(dx + 1, dy + 1),
-                                 display_color(values.bytes().data(), values.format(), index, shown.display));
-        }
+    for (int y = 0; y < height; ++y) {
+        for (int x = 0; x < width; ++x) canvas.AddRectFilled(point(x, y), point(x + 1, y + 1), colors[y][x]);
     }
-    canvas.AddRect(point(0, 0), point(1, 1), IM_COL32_BLACK, 0.0f, ImDrawFlags_None, 3.0f);
-    canvas.AddRect(point(0, 0), point(1, 1), IM_COL32_WHITE);
-    ImGui::Dummy({side * (2 * reach_x + 1), side * (2 * reach_y + 1)});
+    const ImVec2 low = point(width / 2, height / 2);
+    const ImVec2 high = point(width / 2 + 1, height / 2 + 1);
+    canvas.AddRect(low, high, IM_COL32_BLACK, 0.0f, ImDrawFlags_None, 3.0f);
+    canvas.AddRect(low, high, IM_COL32_WHITE);
+    ImGui::Dummy({side * width, side * height});
     ui.map.note("magnifier");
 }
 
 void draw_element(const Ui& ui, const Snapshot& snapshot) {
-    const auto [x, y] = control::element_at(ui.session.inspected_position(), snapshot.of.picture);
-    draw_magnifier(ui, snapshot, x, y);
+    draw_magnifier(ui, control::magnified(snapshot, ui.session.inspected_position()));
     const control::Reading reading = control::read_element(snapshot, ui.session.inspected_position());
     ui.fact("At", reading.at_text());
     ui.numbers("Value", ui.preferences.all_digits ? reading.numbers : reading.rounded);

@@ -8,7 +8,7 @@
 namespace easel::studio {
 namespace {
 
-constexpr std::size_t graphed_frames = 120;
+constexpr std::size_t graphed_frames = control::PassHistory::most_frames;
 
 /// From zero to a round time, with the newest on the right.
 void draw_graph(const Ui& ui, const std::string& pass, const std::vector<float>& times_ms) {
@@ -80,10 +80,7 @@ void draw_tuner(const Ui& ui) {
 void ProfileTab::draw(const Ui& ui) {
     const source::Status& status = ui.session.status();
     if (status.passes.empty()) return paragraph("Nothing has run yet.");
-    if (version_.lock() != status.description) histories_.clear();
-    version_ = status.description;
-    histories_.resize(status.passes.size());
-    const bool is_new = std::exchange(frame_, ui.session.controls().input.frame) != ui.session.controls().input.frame;
+    history_.follow(status, ui.session.controls().input.frame);
 
     ui.fact("Presenting", control::duration_text(ui.window.present_ms) + " on the host");
     hint("Mapping, converting and drawing the picture, as the window's thread sees it");
@@ -91,16 +88,12 @@ void ProfileTab::draw(const Ui& ui) {
     draw_tuner(ui);
     for (std::size_t i = 0; i < status.passes.size(); ++i) {
         const source::PassProfile& pass = status.passes[i];
-        std::vector<float>& history = histories_[i];
-        if (is_new && pass.elapsed_ms) history.push_back(static_cast<float>(*pass.elapsed_ms));
-        if (history.size() > graphed_frames) history.erase(history.begin());
-
         ImGui::Separator();
         ImGui::PushID(static_cast<int>(i));
         const std::string time = pass.once ? "runs once" : time_text(pass.elapsed_ms);
         paragraph(pass.name + "  " + time, ImGui::GetColorU32(ImGuiCol_Text));
         ui.map.note("pass " + pass.name, time);
-        if (!pass.once) draw_graph(ui, pass.name, history);
+        if (!pass.once) draw_graph(ui, pass.name, history_.times_ms(i));
         for (const source::StepProfile& step : pass.steps) draw_step(ui, step);
         ImGui::PopID();
     }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "control/pass_history.h"
 #include "studio/ui.h"
 
 namespace easel::studio {
@@ -10,10 +11,7 @@ public:
     void draw(const Ui& ui);
 
 private:
-    /// Each pass's newest times, the oldest first.
-    std::vector<std::vector<float>> histories_;
-    std::weak_ptr<const source::Description> version_;
-    std::int64_t frame_ = -1;
+    control::PassHistory history_;
 };
 
 }  // namespace easel::studio

@@ -2,6 +2,7 @@
 
 #include "core/files.h"
 #include "core/text.h"
+#include "easel/io.h"
 
 namespace easel::studio {
 namespace {
@@ -46,7 +47,7 @@ void draw_save_values_button(const Ui& ui) {
     if (!ui.button("Save as .npy or .exr…", -FLT_MIN)) return;
     const std::string& name = ui.session.description().pictures[ui.session.selected()];
     ask_where_to_save(ui, "Save the stored values, as .npy or .exr", replace_all(name, "/", "-"), {".npy", ".exr"},
-                      [&session = ui.session](const fs::path& file) { session.save_inspected(file); });
+                      [&session = ui.session](const fs::path& file) { write_array(file, session.inspected_values()); });
 }
 
 void draw_save_profile_button(const Ui& ui, const control::LineProfile& profile) {

@@ -44,6 +44,20 @@ std::string without_brackets(std::string_view text) {
     return std::string(text.starts_with('[') && text.ends_with(']') ? text.substr(1, text.size() - 2) : text);
 }
 
+/// From a Host header.
+std::string host_name(std::string_view host) {
+    if (const std::size_t colon = host.find_last_not_of("0123456789"); colon < host.size() && host[colon] == ':')
+        host = host.substr(0, colon);
+    return lowercase(without_brackets(host));
+}
+
+bool is_same_secret(std::string_view text, const std::string& secret) {
+    if (text.size() != secret.size()) return false;
+    unsigned difference = 0;
+    for (std::size_t i = 0; i < text.size(); ++i) difference |= static_cast<unsigned char>(text[i] ^ secret[i]);
+    return difference == 0;
+}
+
 bool is_loopback(std::string_view address) { return address.starts_with("127.") || address == "::1"; }
 
 std::string machine_name() {
@@ -73,7 +87,8 @@ std::string random_word() {
     return fmt::format("{:016x}{:016x}", bits[0], bits[1]);
 }
 
-Listener::Listener(const ServeOptions& options) : token_(random_word()) {
+Listener::Listener(const ServeOptions& options) : is_view_only_(options.is_view_only) {
+    if (!options.public_url.empty()) public_url_ = parse_public_url(options.public_url);
     const std::string wanted = options.listen == "localhost" ? "127.0.0.1" : without_brackets(options.listen);
     if (!parse_address(wanted))
         fail<UsageError>("{}: \"{}\" is not an IP address, such as 127.0.0.1, ::1 or 0.0.0.0",
@@ -100,9 +115,7 @@ Listener::Listener(const ServeOptions& options) : token_(random_word()) {
 Listener::~Listener() { close(descriptor_); }
 
 bool Listener::answers_to(std::string_view host) const {
-    if (const std::size_t colon = host.find_last_not_of("0123456789"); colon < host.size() && host[colon] == ':')
-        host = host.substr(0, colon);
-    const std::string name = lowercase(without_brackets(host));
+    const std::string name = host_name(host);
     // Another site can point a name of its own at this machine, but it cannot be reached by a bare address here.
     if (const Address address = parse_address(name))
         return !is_loopback(address_) || is_loopback(spell(address->ai_addr, address->ai_addrlen).first);
@@ -110,11 +123,13 @@ bool Listener::answers_to(std::string_view host) const {
     return name == "localhost" || (!is_loopback(address_) && (name == machine || name == split(machine, '.')[0]));
 }
 
-bool Listener::is_token(std::string_view text) const {
-    if (text.size() != token_.size()) return false;
-    unsigned difference = 0;
-    for (std::size_t i = 0; i < text.size(); ++i) difference |= static_cast<unsigned char>(text[i] ^ token_[i]);
-    return difference == 0;
+bool Listener::is_public_host(std::string_view host) const {
+    return public_url_ && host_name(host) == public_url_->host;
+}
+
+std::optional<Role> Listener::role_of(std::string_view token) const {
+    if (!is_view_only_ && is_same_secret(token, token_)) return Role::steers;
+    return is_same_secret(token, view_token_) ? std::optional(Role::watches) : std::nullopt;
 }
 
 std::string Listener::local_host() const {
@@ -122,22 +137,33 @@ std::string Listener::local_host() const {
     return is_ipv6() ? "[" + local + "]" : local;
 }
 
-std::string Listener::url_at(const std::string& host) const {
-    return fmt::format("http://{}:{}/?token={}", host, port_, token_);
+std::string Listener::url_at(const std::string& host, Role role) const {
+    return fmt::format("http://{}:{}/?token={}", host, port_, token(role));
 }
 
-std::string Listener::url() const { return url_at(local_host()); }
+std::string Listener::url(Role role) const {
+    if (!public_url_) return url_at(local_host(), role);
+    return fmt::format("{}{}?token={}", public_url_->origin, public_url_->prefix, token(role));
+}
 
 std::string Listener::directions() const {
     const std::string target = local_host();
-    const passwd* user = getpwuid(getuid());
-    const std::string login = (user != nullptr ? user->pw_name + std::string("@") : "") + machine_name();
     const std::string here = is_everywhere() ? machine_name() : target;
+    const auto shown_url = [&](Role role) { return public_url_ ? url(role) : url_at(here, role); };
+    const Role own = is_view_only_ ? Role::watches : Role::steers;
 
-    std::string text = fmt::format("Open this in a browser; Ctrl-C stops the server:\n    {}\n", url_at(here));
-    text += fmt::format("From another machine, first run this there:\n    ssh -N -L {} {}\n",
-                        shell_quote(fmt::format("{0}:{1}:{0}", port_, target)), shell_quote(login));
-    if (here != "127.0.0.1") text += fmt::format("and then open:\n    {}\n", url_at("127.0.0.1"));
+    std::string text = fmt::format("Open this in a browser{}:\n    {}\n",
+                                   is_view_only_ ? " to watch" : "; Ctrl-C stops the server", shown_url(own));
+    if (public_url_) {
+        text += fmt::format("The proxy must pass it on to:\n    http://{}:{}/\n", here, port_);
+    } else {
+        const passwd* user = getpwuid(getuid());
+        const std::string login = (user != nullptr ? user->pw_name + std::string("@") : "") + machine_name();
+        text += fmt::format("From another machine, first run this there:\n    ssh -N -L {} {}\n",
+                            shell_quote(fmt::format("{0}:{1}:{0}", port_, target)), shell_quote(login));
+        if (here != "127.0.0.1") text += fmt::format("and then open:\n    {}\n", url_at("127.0.0.1", own));
+    }
+    if (!is_view_only_) text += fmt::format("Others can watch, but not steer, at:\n    {}\n", shown_url(Role::watches));
     if (!is_loopback(address_))
         text += "warning: other machines can reach this port, and without ssh the token travels unencrypted\n";
     return text;

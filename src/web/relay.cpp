@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <condition_variable>
+#include <limits>
 #include <utility>
 
 #include "core/fail.h"
@@ -76,17 +77,18 @@ std::vector<Event> RelayTransport::take_events() {
     return events;
 }
 
-bool RelayTransport::wants_picture() const {
+Room RelayTransport::room(ClientId /*viewer*/) const {
     const std::lock_guard lock(shared_->mutex);
-    return shared_->update.picture.empty();
+    // A picture replaces one that has not been taken, so any number may be on their way.
+    return {.pictures = shared_->update.picture.empty() ? std::numeric_limits<int>::max() : 0};
 }
 
 void RelayTransport::send(ClientId /*viewer*/, Topic topic, std::string text) {
     shared_->edit([&] { shared_->update.messages[topic_names[static_cast<std::size_t>(topic)]] = std::move(text); });
 }
 
-void RelayTransport::publish(std::string picture) {
-    shared_->edit([&] { shared_->update.picture = std::move(picture); });
+void RelayTransport::send(ClientId /*viewer*/, Parcel parcel) {
+    shared_->edit([&] { shared_->update.picture = *parcel.bytes; });
 }
 
 }  // namespace web

@@ -13,9 +13,9 @@ public:
     ~RelayTransport() override;
 
     [[nodiscard]] std::vector<Event> take_events() override;
-    [[nodiscard]] bool wants_picture() const override;
+    [[nodiscard]] Room room(ClientId viewer) const override;
     void send(ClientId viewer, Topic topic, std::string text) override;
-    void publish(std::string picture) override;
+    void send(ClientId viewer, Parcel parcel) override;
 
 private:
     std::shared_ptr<Relay::Shared> shared_;

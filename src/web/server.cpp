@@ -2,7 +2,6 @@
 
 #include <fcntl.h>
 
-#include <atomic>
 #include <map>
 #include <mutex>
 #include <thread>
@@ -16,6 +15,8 @@
 #include <boost/beast/websocket/stream.hpp>
 
 #include "core/fail.h"
+#include "core/stopwatch.h"
+#include "web/outbox.h"
 #include "web/routes.h"
 
 namespace easel::web {
@@ -25,18 +26,19 @@ namespace asio = boost::asio;
 namespace beast = boost::beast;
 namespace http = beast::http;
 using asio::ip::tcp;
-using Bytes = std::shared_ptr<const std::string>;
 using namespace std::chrono_literals;
 
 constexpr std::size_t most_strangers = 32;
 constexpr std::uint32_t most_header_bytes = 32768;
-constexpr int most_unacknowledged = 4;
 constexpr auto request_time_limit = 10s;
 constexpr auto silence_limit = 60s;
 
+/// The first byte of a paced viewer's binary message. Any other viewer's means `drawn`.
+enum class Signal : std::uint8_t { drawn, received, upload };
+
 }  // namespace
 
-/// What the connections share. Its containers belong to the server's thread.
+/// What the connections share. Its public containers belong to the server's thread.
 class Server::Hub {
 public:
     Hub(const Listener& from, std::function<void()> notify);
@@ -44,12 +46,13 @@ public:
     Hub& operator=(const Hub&) = delete;
     ~Hub();
 
-    void post(std::function<void()> work) { asio::post(context_, std::move(work)); }
     void add_event(Event event);
     [[nodiscard]] std::vector<Event> take_events();
     [[nodiscard]] bool is_flooded();
-    /// Brings `has_room` up to date.
-    void look_for_room();
+    /// Any thread may call it. `use` is given the time too, and is not called if the viewer has gone.
+    void with_outbox(ClientId viewer, const std::function<void(Outbox&, double now_ms)>& use);
+    void write_soon(ClientId viewer);
+    void notify() const { notify_(); }
 
 private:
     // The first, as every socket must go before it.
@@ -59,8 +62,6 @@ public:
     const Listener& listener;
     std::map<ClientId, std::shared_ptr<Connection>> strangers;  ///< Connections that are not viewers, oldest first.
     std::map<ClientId, std::shared_ptr<Connection>> viewers;
-    Bytes picture;
-    std::atomic<bool> has_room = false;
 
 private:
     void accept();
@@ -71,6 +72,8 @@ private:
     ClientId last_id_ = 0;
     std::mutex mutex_;
     std::vector<Event> events_;
+    std::map<ClientId, Outbox> outboxes_;
+    Stopwatch clock_;
     std::thread thread_;
 };
 
@@ -97,36 +100,19 @@ public:
         hub_.strangers.erase(id_);
         hub_.viewers.erase(id_);
         if (std::exchange(is_open_, false)) hub_.add_event({Event::Kind::left, id_});
-        hub_.look_for_room();
-    }
-
-    void send(Topic topic, const Bytes& text) {
-        texts_[topic] = text;
-        write_next();
     }
 
     void write_next() {
         if (!is_open_ || writing_) return;
-        // Pictures and texts take turns, so that neither starves the other on a slow link.
-        const bool picture_is_due = has_room() && hub_.picture && hub_.picture != last_picture_;
-        if (picture_is_due && (texts_.empty() || stream_.text())) {
-            writing_ = last_picture_ = hub_.picture;
-            ++unacknowledged_;
-            stream_.binary(true);
-            hub_.look_for_room();
-        } else if (!texts_.empty()) {
-            auto next = texts_.upper_bound(last_topic_);
-            if (next == texts_.end()) next = texts_.begin();
-            last_topic_ = next->first;
-            writing_ = texts_.extract(next).mapped();
-            stream_.text(true);
-        } else {
-            return;
-        }
+        std::optional<Outbox::Message> message;
+        change_outbox([&](Outbox& outbox, double now_ms) { message = outbox.take(now_ms); });
+        if (!message) return;
+        writing_ = message->bytes;
+        stream_.text(message->is_text);
         stream_.async_write(asio::buffer(*writing_), then(&Connection::on_written));
     }
 
-    [[nodiscard]] bool has_room() const { return is_open_ && unacknowledged_ < most_unacknowledged; }
+    [[nodiscard]] Access access() const { return access_; }
 
 private:
     /// A completion handler that keeps the connection alive.
@@ -137,6 +123,16 @@ private:
         void operator()(beast::error_code error, std::size_t /*bytes*/ = 0) const { ((*self).*step)(error); }
     };
     Then then(void (Connection::*step)(beast::error_code)) { return {shared_from_this(), step}; }
+
+    void change_outbox(const std::function<void(Outbox&, double now_ms)>& change) {
+        bool has_new_room = false;
+        hub_.with_outbox(id_, [&](Outbox& outbox, double now_ms) {
+            const int before = outbox.room(now_ms).pictures;
+            change(outbox, now_ms);
+            has_new_room = outbox.room(now_ms).pictures > std::max(0, before);
+        });
+        if (has_new_room) hub_.notify();
+    }
 
     void on_request(beast::error_code error) {
         if (error == http::error::header_limit)
@@ -149,9 +145,12 @@ private:
                         .host = std::string(request[http::field::host]),
                         .asks_for_socket = beast::websocket::is_upgrade(request)};
         if (request.count(http::field::origin) > 0) summary.origin = std::string(request[http::field::origin]);
-        Reply reply = answer(summary, hub_.listener, hub_.viewers.size());
+        std::vector<Access> others;
+        for (const auto& [id, viewer] : hub_.viewers) others.push_back(viewer->access());
+        Reply reply = answer(summary, hub_.listener, others);
         if (reply.status != Reply::open_socket) return respond(std::move(reply));
 
+        access_ = reply.access;
         hub_.viewers.insert(hub_.strangers.extract(id_));
         stream_.set_option(beast::websocket::stream_base::timeout{request_time_limit, silence_limit, true});
         stream_.read_message_max(most_message_bytes);
@@ -179,10 +178,8 @@ private:
     void on_open(beast::error_code error) {
         if (error || !hub_.viewers.contains(id_)) return drop();
         is_open_ = true;
-        hub_.add_event({Event::Kind::joined, id_});
-        hub_.look_for_room();
+        hub_.add_event({.kind = Event::Kind::joined, .viewer = id_, .access = access_});
         read_message({});
-        write_next();
     }
 
     void read_message(beast::error_code error) {
@@ -197,13 +194,15 @@ private:
 
     void on_message(beast::error_code error) {
         if (error || !is_open_) return drop();
+        const std::string_view bytes(static_cast<const char*>(buffer_.data().data()), buffer_.size());
+        const Signal signal = access_.is_paced && !bytes.empty() ? static_cast<Signal>(bytes[0]) : Signal::drawn;
         if (stream_.got_text()) {
-            const auto data = buffer_.data();
-            hub_.add_event({Event::Kind::spoke, id_, {static_cast<const char*>(data.data()), data.size()}});
-        } else if (unacknowledged_ > 0) {
-            --unacknowledged_;
+            hub_.add_event({Event::Kind::spoke, id_, std::string(bytes)});
+        } else if (signal == Signal::upload) {
+            hub_.add_event({Event::Kind::uploaded, id_, std::string(bytes.substr(1))});
+        } else {
+            change_outbox(signal == Signal::received ? &Outbox::note_received : &Outbox::note_drawn);
             write_next();
-            hub_.look_for_room();
         }
         read_message({});
     }
@@ -223,11 +222,8 @@ private:
     http::response<http::string_body> response_;
 
     bool is_open_ = false;
-    std::map<Topic, Bytes> texts_;
-    Topic last_topic_ = Topic::command;
+    Access access_;
     Bytes writing_;
-    Bytes last_picture_;
-    int unacknowledged_ = 0;
 };
 
 Server::Hub::Hub(const Listener& from, std::function<void()> notify) : listener(from), notify_(std::move(notify)) {
@@ -261,6 +257,8 @@ void Server::Hub::accept() {
 void Server::Hub::add_event(Event event) {
     {
         const std::lock_guard lock(mutex_);
+        if (event.kind == Event::Kind::joined) outboxes_.emplace(event.viewer, event.access.is_paced);
+        if (event.kind == Event::Kind::left) outboxes_.erase(event.viewer);
         events_.push_back(std::move(event));
     }
     notify_();
@@ -276,9 +274,15 @@ bool Server::Hub::is_flooded() {
     return events_.size() >= most_waiting_events;
 }
 
-void Server::Hub::look_for_room() {
-    const bool found = std::ranges::any_of(viewers, [](const auto& viewer) { return viewer.second->has_room(); });
-    if (!has_room.exchange(found) && found) notify_();
+void Server::Hub::with_outbox(ClientId viewer, const std::function<void(Outbox&, double)>& use) {
+    const std::lock_guard lock(mutex_);
+    if (const auto found = outboxes_.find(viewer); found != outboxes_.end()) use(found->second, clock_.elapsed_ms());
+}
+
+void Server::Hub::write_soon(ClientId viewer) {
+    asio::post(context_, [this, viewer] {
+        if (const auto found = viewers.find(viewer); found != viewers.end()) found->second->write_next();
+    });
 }
 
 Server::Server(const Listener& listener, std::function<void()> notify)
@@ -288,19 +292,21 @@ Server::~Server() = default;
 
 std::vector<Event> Server::take_events() { return hub_->take_events(); }
 
-bool Server::wants_picture() const { return hub_->has_room; }
-
-void Server::send(ClientId viewer, Topic topic, std::string text) {
-    hub_->post([&hub = *hub_, viewer, topic, bytes = std::make_shared<const std::string>(std::move(text))] {
-        if (const auto found = hub.viewers.find(viewer); found != hub.viewers.end()) found->second->send(topic, bytes);
-    });
+Room Server::room(ClientId viewer) const {
+    Room room;
+    hub_->with_outbox(viewer, [&](const Outbox& outbox, double now_ms) { room = outbox.room(now_ms); });
+    return room;
 }
 
-void Server::publish(std::string picture) {
-    hub_->post([&hub = *hub_, bytes = std::make_shared<const std::string>(std::move(picture))] {
-        hub.picture = bytes;
-        for (const auto& [id, viewer] : hub.viewers) viewer->write_next();
-    });
+void Server::send(ClientId viewer, Topic topic, std::string text) {
+    const Bytes bytes = std::make_shared<const std::string>(std::move(text));
+    hub_->with_outbox(viewer, [&](Outbox& outbox, double /*now_ms*/) { outbox.add(topic, bytes); });
+    hub_->write_soon(viewer);
+}
+
+void Server::send(ClientId viewer, Parcel parcel) {
+    hub_->with_outbox(viewer, [&](Outbox& outbox, double /*now_ms*/) { outbox.add(std::move(parcel)); });
+    hub_->write_soon(viewer);
 }
 
 }  // namespace easel::web

@@ -6,9 +6,6 @@
 namespace easel::web {
 
 /// Serves the page and its WebSockets from a thread of its own.
-///
-/// A picture is a binary message, which a viewer acknowledges with a binary message of its own. A viewer that is a
-/// few behind gets no more until it catches up, and then gets the newest.
 class Server final : public Transport {
 public:
     /// The listener must outlive it.
@@ -16,9 +13,9 @@ public:
     ~Server() override;
 
     [[nodiscard]] std::vector<Event> take_events() override;
-    [[nodiscard]] bool wants_picture() const override;
+    [[nodiscard]] Room room(ClientId viewer) const override;
     void send(ClientId viewer, Topic topic, std::string text) override;
-    void publish(std::string picture) override;
+    void send(ClientId viewer, Parcel parcel) override;
 
 private:
     class Hub;

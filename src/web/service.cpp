@@ -1,13 +1,15 @@
 #include "web/service.h"
 
 #include <algorithm>
+#include <ranges>
 
 #include "web/server.h"
 
 namespace easel::web {
 namespace {
 
-constexpr double telling_period_ms = 33;
+constexpr double shortest_telling_period_ms = 33;
+constexpr double render_telling_period_ms = 200;
 constexpr double idle_period_ms = 200;
 /// How long a picture must stand before it is sent again without loss.
 constexpr double stillness_ms = 150;
@@ -26,9 +28,12 @@ Service::Service(control::Session& session, control::Commands commands, const Tr
     : session_(session),
       commands_(std::move(commands)),
       may_close_(options.may_close),
+      period_ms_(1000 / std::clamp(session.fps(), 60.0, 240.0)),
+      telling_period_ms_(session.status().progress ? render_telling_period_ms : shortest_telling_period_ms),
       transport_(make_transport([this] { wake(); })),
-      encoder_(
-          options.quality, [this](std::string file) { transport_->publish(std::move(file)); }, [this] { wake(); }) {
+      sender_(*transport_, options.quality, period_ms_, [this] { wake(); }),
+      files_(session, commands_, *transport_, options.upload_folder),
+      teller_(session, commands_, *transport_, may_close_) {
     ask_program();
     session_.on_news.set([this] { wake(); });
 }
@@ -61,40 +66,65 @@ bool Service::update() {
     ask_program();
     take_picture();
     session_.report();
+    files_.update();
     if (clients_.empty()) return goes_on_;
-    if (!session_.status().busy && since_picture_.elapsed_ms() > stillness_ms) encoder_.sharpen();
+    sender_.update(!session_.status().busy && since_picture_.elapsed_ms() > stillness_ms);
     if (clock_.elapsed_ms() >= next_telling_ms_) tell_clients();
     return goes_on_;
 }
 
 void Service::handle(const Event& event) {
+    const ClientId id = event.viewer;
     if (event.kind == Event::Kind::joined) {
-        clients_[event.viewer] = {};
+        clients_[id] = {event.access};
+        sender_.add(id, event.access);
     } else if (event.kind == Event::Kind::left) {
-        clients_.erase(event.viewer);
-        pointers_.remove(event.viewer);
-        session_.watch_value(event.viewer, std::nullopt);
+        clients_.erase(id);
+        sender_.remove(id);
+        teller_.remove(id);
+        files_.cancel_upload(id);
+        pointers_.remove(id);
+        session_.watch_value(id, std::nullopt);
+    } else if (event.kind == Event::Kind::uploaded) {
+        if (files_.append(id, event.text)) follow_change();
     } else {
         try {
-            obey(event.viewer, parse_command(event.text));
+            obey(id, parse_command(event.text));
         } catch (const Error& error) {
-            transport_->send(event.viewer, Topic::notice, describe_text("notice", error.what()));
+            transport_->send(id, Topic::notice, describe_text("notice", error.what()));
         }
     }
 }
 
+void Service::follow_change() {
+    // The change may be what causes a fault.
+    ask_program();
+    session_.refresh();
+}
+
+void Service::point(ClientId id, const control::PointerEvent& event) {
+    if (clients_.at(id).access.steers) pointers_.add(id, event);
+    session_.watch_value(id, event.pointer.present ? std::optional(event.pointer.position) : std::nullopt);
+}
+
 void Service::obey(ClientId id, const Command& command) {
     Client& client = clients_.at(id);
+    if (!client.access.steers && !is_for_watchers(command)) fail("this address is only for watching");
+    const bool moves_file = std::holds_alternative<Download>(command) || std::holds_alternative<UploadRequest>(command);
+    if (moves_file && !client.access.is_paced) fail("this link carries no files");
+
     if (const auto* action = std::get_if<Action>(&command)) {
         pointers_.deliver(session_);
         (*action)(session_);
-        // The change may be what causes a fault.
-        ask_program();
-        session_.refresh();
+        follow_change();
+    } else if (const auto* program_action = std::get_if<ProgramAction>(&command)) {
+        const std::string news = (*program_action)(session_, commands_);
+        if (!news.empty()) transport_->send(id, Topic::notice, describe_text("notice", news));
+        follow_change();
     } else if (const auto* event = std::get_if<control::PointerEvent>(&command)) {
-        pointers_.add(id, *event);
-        session_.watch_value(id, event->pointer.present ? std::optional(event->pointer.position) : std::nullopt);
+        point(id, *event);
     } else if (const auto* resize = std::get_if<Resize>(&command)) {
+        if (!client.access.steers) return;
         client.size = resize->size;
         client.sized_at = ++resizes_;
         follow_clients();
@@ -102,7 +132,15 @@ void Service::obey(ClientId id, const Command& command) {
     } else if (const auto* watch = std::get_if<Watch>(&command)) {
         client.watch = *watch;
         // Behind a relay, this may be a page that has been loaded again.
-        for (const Topic topic : {Topic::inspector, Topic::profile, Topic::log}) client.told.erase(topic);
+        teller_.repeat_watched(id);
+    } else if (const auto* pictures = std::get_if<ChoosePictures>(&command)) {
+        sender_.set_mode(id, pictures->mode, pictures->decodes_video);
+    } else if (const auto* download = std::get_if<Download>(&command)) {
+        files_.start_download(id, *download, sender_);
+    } else if (const auto* upload = std::get_if<UploadRequest>(&command)) {
+        files_.start_upload(id, *upload);
+    } else if (std::holds_alternative<CancelUpload>(command)) {
+        files_.cancel_upload(id);
     } else if (std::holds_alternative<Close>(command)) {
         if (!may_close_) fail("this server is not stopped from a page");
         goes_on_ = false;
@@ -113,19 +151,24 @@ void Service::obey(ClientId id, const Command& command) {
 }
 
 void Service::follow_clients() {
+    const auto is_any = [&](auto test) { return std::ranges::any_of(clients_ | std::views::values, test); };
     const auto latest = std::ranges::max_element(clients_, {}, [](const auto& entry) { return entry.second.sized_at; });
-    if (latest != clients_.end() && latest->second.size) session_.set_window(room_ = *latest->second.size);
+    const bool is_sized = latest != clients_.end() && latest->second.size;
+    if (is_sized) room_ = latest->second.size.value_or(room_);
+    // Those who only watch have no say in the size, but must not wait for one.
+    const bool is_only_watched = !clients_.empty() && !is_any([](const Client& each) { return each.access.steers; });
+    if (is_sized || is_only_watched) session_.set_window(room_);
+    sender_.set_page_size(room_);
     session_.do_without_window();
-    session_.profile(std::ranges::any_of(clients_, [](const auto& entry) { return entry.second.watch.profile; }));
-    session_.set_inspecting(
-        std::ranges::any_of(clients_, [](const auto& entry) { return entry.second.watch.inspector; }));
+    session_.profile(is_any([](const Client& each) { return each.watch.profile; }));
+    session_.set_inspecting(is_any([](const Client& each) { return each.watch.inspector; }));
 }
 
 void Service::take_picture() {
     // A source is one frame ahead of this, so with no browser that has room, it rests.
     const double now_ms = clock_.elapsed_ms();
     was_too_early_ = now_ms < next_picture_ms_;
-    if (was_too_early_ || !transport_->wants_picture() || !encoder_.has_room()) return;
+    if (was_too_early_ || !sender_.wants_picture()) return;
     try {
         if (!session_.take_picture({[this](const Picture& picture) { send_picture(picture); },
                                     [this](const Picture& picture) { return flatten(picture); }}))
@@ -136,7 +179,7 @@ void Service::take_picture() {
         if (session_.can_reset() && session_.is_playing()) session_.set_playing(false);
     }
     // Keeping to a timetable, rather than to a gap, makes up for late wakings.
-    next_picture_ms_ = std::max(next_picture_ms_ + 1000 / std::clamp(session_.fps(), 60.0, 240.0), now_ms);
+    next_picture_ms_ = std::max(next_picture_ms_ + period_ms_, now_ms);
     since_picture_.lap_ms();
     session_.refresh();
 }
@@ -149,36 +192,18 @@ HostArray Service::flatten(const Picture& picture) {
 void Service::send_picture(const Picture& picture) {
     // GL would take the GPU from the plugin. The picture after a pause is GL's again, and so that of a render.
     const bool runs_free = session_.is_playing() && session_.rate().is_free();
-    if (picture.geometry.shapes.empty() || (runs_free && encoder_.can_paint(picture.geometry)))
-        return encoder_.submit(picture);
+    if (picture.geometry.shapes.empty() || (runs_free && sender_.can_paint(picture.geometry)))
+        return sender_.submit(picture);
     const HostArray drawn = flatten(picture);
-    encoder_.submit(
+    sender_.submit(
         {.data = drawn.bytes().data(), .layout = drawn.layout(), .display = {.alpha = picture.display.alpha}});
 }
 
 void Service::tell_clients() {
-    next_telling_ms_ = clock_.elapsed_ms() + telling_period_ms;
-    const std::string plugin = describe_plugin(session_, commands_.command_line != nullptr, may_close_);
-    const std::string problems =
-        describe_problems(session_, picture_error_.empty() ? encoder_.error() : picture_error_);
-    const std::string state = describe_state(session_, clients_.size());
-    const std::string& figure = figure_message_.renewed([&] { return describe_figure(session_, room_); });
-    const std::string& plots = plots_message_.renewed([&] { return describe_plots(session_); });
-    for (auto& entry : clients_) {
-        Client& client = entry.second;
-        const auto tell = [&](Topic topic, const std::string& text) {
-            if (client.told[topic] != text) transport_->send(entry.first, topic, client.told[topic] = text);
-        };
-        tell(Topic::plugin, plugin);
-        tell(Topic::problems, problems);
-        tell(Topic::state, state);
-        tell(Topic::figure, figure);
-        tell(Topic::plots, plots);
-        tell(Topic::value, describe_value(session_.value_under(entry.first)));
-        if (client.watch.inspector) tell(Topic::inspector, describe_inspector(session_));
-        if (client.watch.profile) tell(Topic::profile, describe_profile(session_));
-        if (client.watch.log) tell(Topic::log, log_message_.renewed([&] { return describe_log(session_.log()); }));
-    }
+    next_telling_ms_ = clock_.elapsed_ms() + telling_period_ms_;
+    std::vector<Teller::Hearer> hearers;
+    for (const auto& [id, client] : clients_) hearers.push_back({id, client.access, client.watch});
+    teller_.tell(hearers, room_, picture_error_.empty() ? sender_.error() : picture_error_);
 }
 
 void Service::ask_program() {

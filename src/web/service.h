@@ -2,18 +2,16 @@
 
 #include <condition_variable>
 
-#include "control/front_end.h"
 #include "present/offscreen_renderer.h"
-#include "web/encoder.h"
+#include "web/commands.h"
+#include "web/file_exchange.h"
 #include "web/listener.h"
-#include "web/messages.h"
-#include "web/paced_message.h"
 #include "web/pointer_queue.h"
-#include "web/transport.h"
+#include "web/teller.h"
 
 namespace easel::web {
 
-/// One session, shown to every browser that connects. All of them see, and may change, the same one.
+/// One session, shown to every browser that connects. All of them see the same one, and those who steer may change it.
 class Service final : public control::FrontEnd {
 public:
     /// The session and the listener must outlive it, and the session must have been refreshed.
@@ -27,16 +25,18 @@ public:
 
 private:
     struct Client {
+        Access access;
         Watch watch;
         std::optional<Extent> size;
         std::uint64_t sized_at = 0;
-        std::map<Topic, std::string> told;
     };
 
     void wake();
     void wait();
     void handle(const Event& event);
     void obey(ClientId id, const Command& command);
+    void point(ClientId id, const control::PointerEvent& event);
+    void follow_change();
     void follow_clients();
     void take_picture();
     void send_picture(const Picture& picture);
@@ -47,6 +47,8 @@ private:
     control::Session& session_;
     control::Commands commands_;
     bool may_close_;
+    double period_ms_;
+    double telling_period_ms_;
     bool goes_on_ = true;
 
     std::mutex mutex_;
@@ -54,16 +56,15 @@ private:
     bool has_news_ = true;
 
     std::unique_ptr<Transport> transport_;
-    Encoder encoder_;
+    PictureSender sender_;
+    FileExchange files_;
+    Teller teller_;
     std::optional<present::OffscreenRenderer> renderer_;
 
     std::map<ClientId, Client> clients_;
     PointerQueue pointers_;
     std::uint64_t resizes_ = 0;
     std::string picture_error_;
-    PacedMessage log_message_{250};
-    PacedMessage figure_message_{30};
-    PacedMessage plots_message_{100};
     Extent room_{1280, 720};
     Stopwatch clock_;
     double next_picture_ms_ = 0;

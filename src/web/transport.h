@@ -1,15 +1,19 @@
 #pragma once
 
 #include <array>
+#include <cmath>
 #include <cstdint>
 #include <functional>
 #include <memory>
 #include <string>
 #include <vector>
 
+#include "easel/extent.h"
+
 namespace easel::web {
 
 using ClientId = std::uint64_t;
+using Bytes = std::shared_ptr<const std::string>;
 
 /// What a text message is about. One that has not left yet is replaced by the next on its topic, so a viewer that
 /// does not read costs a bounded amount of memory.
@@ -24,17 +28,58 @@ enum class Topic : std::uint8_t {
     profile,
     log,
     notice,
-    command
+    command,
+    gallery,
+    upload,
 };
-inline constexpr std::array topic_names{"plugin",    "problems", "state", "figure", "plots",  "value",
-                                        "inspector", "profile",  "log",   "notice", "command"};
+inline constexpr std::array topic_names{"plugin",  "problems", "state",  "figure",  "plots",   "value", "inspector",
+                                        "profile", "log",      "notice", "command", "gallery", "upload"};
+
+/// Bytes for a page. socket_link.js has the same kinds, in this order.
+struct Parcel {
+    enum class Kind : std::uint8_t {
+        jpeg,
+        png,
+        key_frame,
+        later_frame,
+        // These two start with a name and a zero byte.
+        download,
+        thumbnail,
+    };
+
+    Kind kind = Kind::jpeg;
+    Bytes bytes;
+    Extent size{0, 0};  ///< Of the picture that a frame of video stands for.
+    /// It is an exact copy of the picture before it, so it takes only what is left of the link, and gives way to the
+    /// next picture.
+    bool is_follow_up = false;
+
+    [[nodiscard]] bool is_picture() const { return kind < Kind::download; }
+};
+
+/// What a viewer's link can take just now.
+struct Room {
+    int pictures = 0;
+    double bytes_per_ms = INFINITY;
+    bool is_at_limit = false;  ///< Otherwise the link may carry more than that.
+    double round_trip_ms = 0;
+    bool is_downloading = false;
+};
+
+/// What a viewer may do, and what reaches it.
+struct Access {
+    bool steers = true;
+    /// It confirms every message, and takes parcels of any kind, in pieces. Otherwise it takes whole image files.
+    bool is_paced = false;
+};
 
 struct Event {
-    enum class Kind : std::uint8_t { joined, spoke, left };
+    enum class Kind : std::uint8_t { joined, spoke, uploaded, left };
 
     Kind kind = Kind::spoke;
     ClientId viewer = 0;
-    std::string text;
+    std::string text;  ///< What it said, or the next bytes of its upload.
+    Access access;     ///< Of one that has joined.
 };
 
 inline constexpr std::size_t most_message_bytes = 4096;
@@ -52,12 +97,10 @@ public:
     virtual ~Transport() = default;
 
     [[nodiscard]] virtual std::vector<Event> take_events() = 0;
-    /// Whether any viewer has room for another picture.
-    [[nodiscard]] virtual bool wants_picture() const = 0;
+    [[nodiscard]] virtual Room room(ClientId viewer) const = 0;
 
     virtual void send(ClientId viewer, Topic topic, std::string text) = 0;
-    /// Offers an image file to every viewer, and to those that come later. Any thread may call it.
-    virtual void publish(std::string picture) = 0;
+    virtual void send(ClientId viewer, Parcel parcel) = 0;
 };
 
 }  // namespace easel::web

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "easel/viewer.h"
+#include "render_monitor.h"
+#include "source/render_source.h"
+#include "web/listener.h"
+
+namespace easel::app {
+
+/// The page of `render --watch`, for as long as this lives.
+class RenderWatch {
+public:
+    /// Prints the address on standard error. The listener and the engine must outlive it.
+    RenderWatch(const web::Listener& listener, engine::Engine& engine, int buffer, const engine::FrameInput& input,
+                std::function<Progress()> progress);
+
+    /// Call it after each run of the passes has been waited for.
+    void note_run(const engine::FrameInput& input, bool ends_frame, bool is_last);
+    /// Says that all is saved. It gives anyone who is watching a hundredth of the render's time to see that.
+    void finish();
+
+private:
+    std::function<Progress()> progress_;
+    ProgressMeter meter_;
+    Stopwatch clock_;
+    std::shared_ptr<source::RenderSource> source_;
+    Viewer viewer_;
+};
+
+}  // namespace easel::app

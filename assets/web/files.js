@@ -1,0 +1,98 @@
+// Files to and from this computer. They go through the link, at its pace, so the picture goes on meanwhile.
+
+/** With the byte that marks it, a piece is the longest message that the server takes. */
+const uploadPieceBytes = 4095;
+const leastUploadWindow = 32768;
+
+function download(blob, name) {
+  const href = URL.createObjectURL(blob);
+  make("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60000);
+}
+
+/** A parcel that holds a file: its `name` and its `blob`. */
+function fileIn({ bytes }) {
+  const end = bytes.indexOf(0);
+  return { name: new TextDecoder().decode(bytes.subarray(0, end)), blob: new Blob([bytes.subarray(end + 1)]) };
+}
+
+function showTransfer(id, text, share) {
+  byId(id).hidden = text === "";
+  byId(id).querySelector("span").textContent = text;
+  byId(id).querySelector("progress").value = share;
+}
+
+function showDownload(parcel) {
+  const isWhole = parcel.received === parcel.length;
+  showTransfer("download", isWhole ? "" : "Downloading", parcel.received / parcel.length);
+  if (!isWhole) return;
+  const { name, blob } = fileIn(parcel);
+  download(blob, name);
+  announce(`Downloaded ${name}`);
+}
+
+class Uploader {
+  #count = 0;
+  #current = null;
+
+  constructor() {
+    byId("cancel-upload").onclick = () => {
+      link.send("upload", { cancel: true });
+      this.stop();
+    };
+    for (const use of ["preset", "state", "open"]) {
+      const input = byId(`${use}-file`);
+      byId(`upload-${use}`).onclick = () => input.click();
+      input.onchange = () => {
+        if (input.files.length > 0) this.start(input.files[0], use);
+        // Choosing the same file again must count as a change.
+        input.value = "";
+      };
+    }
+  }
+
+  start(file, use) {
+    if (this.#current !== null) return announce(`${this.#current.file.name} is still being uploaded`);
+    const number = ++this.#count;
+    this.#current = { file, number, sent: 0, startedAt: performance.now(), reports: [], reading: Promise.resolve() };
+    link.send("upload", { name: file.name, size: file.size, use, number });
+    showTransfer("upload", `Uploading ${file.name}`, 0);
+  }
+
+  stop(reason = "") {
+    if (this.#current !== null && reason !== "") announce(`${this.#current.file.name} was not uploaded: ${reason}`);
+    this.#current = null;
+    showTransfer("upload", "", 0);
+  }
+
+  /** The server has taken so much. A little more may be under way than it takes in a round trip, so no queue forms. */
+  follow({ number, received, outcome }) {
+    const upload = this.#current;
+    if (number !== upload?.number) return;
+    if (outcome !== null) {
+      announce(outcome);
+      return this.stop();
+    }
+    const now = performance.now();
+    upload.roundTrip ??= now - upload.startedAt;
+    upload.reports = [...upload.reports.filter(({ at }) => at > now - upload.roundTrip - 10), { at: now, received }];
+    const end = Math.min(upload.file.size, received + leastUploadWindow + received - upload.reports[0].received);
+    showTransfer("upload", `Uploading ${upload.file.name}`, received / upload.file.size);
+    if (end <= upload.sent) return;
+    const part = upload.file.slice(upload.sent, end);
+    upload.sent = end;
+    upload.reading = upload.reading.then(() => this.#send(upload, part));
+  }
+
+  async #send(upload, part) {
+    try {
+      const bytes = new Uint8Array(await part.arrayBuffer());
+      for (let at = 0; at < bytes.length && upload === this.#current; at += uploadPieceBytes)
+        link.sendUploaded(bytes.subarray(at, at + uploadPieceBytes));
+    } catch {
+      if (upload !== this.#current) return;
+      link.send("upload", { cancel: true });
+      this.stop("it is a folder, or it changed while it was being read");
+    }
+  }
+}

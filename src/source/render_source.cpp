@@ -1,0 +1,114 @@
+#include "source/render_source.h"
+
+#include "core/parallel.h"
+#include "source/plugin_legend.h"
+
+namespace easel::source {
+namespace {
+
+constexpr double shortest_look_period_ms = 50;
+constexpr double shortest_picture_period_ms = 100;
+/// Of the run's own time, for the measures and for the copy each; and of all the cores', for encoding.
+constexpr double share_for_each = 0.005;
+constexpr double share_of_cores = 0.01;
+/// What it takes one core to colour and encode a pixel.
+constexpr double pixel_ms = 12e-6;
+/// A page that opens in the middle of a long frame still gets a recent picture.
+constexpr double unwatched_slowdown = 20;
+constexpr double watched_within_ms = 1000;
+
+Status first_status(const engine::Engine& engine) {
+    const plugin::Plan& plan = engine.plugin()->plan;
+    Description description = describe(plan);
+    description.follows_window = description.reads_buttons = description.reads_keys = false;
+    return {.file = plan.settings.file,
+            .device = engine.device().name(),
+            .cuda_device = engine.device().cuda_ordinal(),
+            .description = std::make_shared<Description>(std::move(description)),
+            .progress = 0};
+}
+
+}  // namespace
+
+RenderSource::RenderSource(engine::Engine& engine, int resource, const engine::FrameInput& input)
+    : Source({.input = input, .follows_transport = false, .rate = plugin::Rate{INFINITY}}, first_status(engine)),
+      engine_(engine),
+      resource_(resource) {
+    measure_log_.follow(engine.plugin()->plan.measures, status.plots);
+}
+
+RenderSource::~RenderSource() { stop(); }
+
+bool RenderSource::is_watched() const {
+    const std::lock_guard lock(mutex);
+    return asked_ago_ms() < watched_within_ms;
+}
+
+void RenderSource::note_progress(double share, const std::string& text) {
+    const std::lock_guard lock(mutex);
+    status.progress = share;
+    status.texts = {{"Progress", text}};
+}
+
+void RenderSource::measure(const engine::FrameInput& input) {
+    if (engine_.plugin()->plan.measures.empty() || std::exchange(measured_frame_, input.frame) == input.frame) return;
+    meter_.queue(input);
+    engine_.device().wait();
+    const std::lock_guard lock(mutex);
+    meter_.collect([this](const engine::MeasureRow& row) { measure_log_.add(row, status.plots); });
+}
+
+void RenderSource::post_picture() {
+    const bool is_first = std::isinf(std::exchange(posted_ms_, clock_.elapsed_ms()));
+    engine_.draw_unseen();
+    const Offer offered = plugin_offer(engine_, resource_, engine_streams_.sampler());
+    copy_.post(offered, false, engine_.device());
+    // The first copy also allocates.
+    const double copying_ms = is_first ? 0 : clock_.elapsed_ms() - posted_ms_;
+    const double encoding_ms = pixel_ms * static_cast<double>(offered.picture.layout.extent.count());
+    picture_period_ms_ = std::max(
+        {shortest_picture_period_ms, copying_ms / share_for_each, encoding_ms / (share_of_cores * loop_threads())});
+    const std::lock_guard lock(mutex);
+    has_post_ = true;
+}
+
+void RenderSource::look(const engine::FrameInput& input, const Moment& moment) {
+    const double start_ms = clock_.elapsed_ms();
+    const bool is_picture_due = start_ms >= posted_ms_ + picture_period_ms_ * (is_watched() ? 1 : unwatched_slowdown);
+    std::string error;
+    double measuring_ms = 0;
+    try {
+        if (is_picture_due || (moment.is_last && is_watched())) post_picture();
+        const Stopwatch clock;
+        if (moment.ends_frame) measure(input);
+        measuring_ms = clock.elapsed_ms();
+    } catch (const engine::Fault&) {
+        throw;
+    } catch (const std::exception& failure) {
+        error = failure.what();
+    }
+    next_look_ms_ = clock_.elapsed_ms() + std::max(shortest_look_period_ms, measuring_ms / share_for_each);
+    edit([&](Controls& edited) {
+        edited.input = input;
+        status.size = engine_.layout(resource_).extent;
+        status.frame_error = error;
+    });
+}
+
+void RenderSource::work(Lock& lock) {
+    has_post_ = false;
+    lock.unlock();
+    try {
+        engine::attach_own_thread(engine_.device().cuda_ordinal());
+        frame = {inspector.apply(copy_.take(streams).offer, {})};
+        // A screen that is only shown may be stored as bytes, which are not what the code returned.
+        frame[0].has_values = resource_ != 0 || !engine_.plugin()->plan.stores_display;
+        lock.lock();
+        offer(true);
+    } catch (const std::exception& failure) {
+        lock.lock();
+        status.frame_error = failure.what();
+    }
+}
+
+}  // namespace easel::source

@@ -1,0 +1,56 @@
+#pragma once
+
+#include "source/frame_copy.h"
+#include "source/measure_log.h"
+#include "source/source.h"
+
+namespace easel::source {
+
+/// A run whose frames belong to its caller, such as a render, for viewers who only watch. It looks at the engine so
+/// seldom that the run hardly slows, and changes nothing there.
+class RenderSource final : public Source {
+public:
+    /// The engine must have its plugin, and outlive this. `resource` is the one to show.
+    RenderSource(engine::Engine& engine, int resource, const engine::FrameInput& input);
+    ~RenderSource() override;
+
+    // The rest is for the thread that runs the engine, between two runs that it has waited for.
+    /// Whether it is time to call `look`. It costs a reading of the clock.
+    [[nodiscard]] bool is_due() const { return clock_.elapsed_ms() >= next_look_ms_; }
+
+    struct Moment {
+        bool ends_frame = true;  ///< Otherwise the frame has more samples to come, and is not measured.
+        bool is_last = false;
+    };
+    /// Takes the measures, and a picture if one is due. It throws only an engine::Fault; viewers see any other error.
+    void look(const engine::FrameInput& input, const Moment& moment);
+    void note_progress(double share, const std::string& text);
+    [[nodiscard]] bool is_watched() const;
+
+    void point(const Pointing& /*pointing*/) override {}
+
+private:
+    void measure(const engine::FrameInput& input);
+    void post_picture();
+
+    [[nodiscard]] double rest_ms() override { return has_post_ ? 0 : INFINITY; }
+    [[nodiscard]] bool replaces_offer() const override { return has_post_; }
+    void work(Lock& lock) override;
+
+    engine::Engine& engine_;
+    int resource_;
+    engine::Meter meter_{engine_};
+    SideStreams engine_streams_;
+    Stopwatch clock_;
+    double next_look_ms_ = 0;
+    double posted_ms_ = -INFINITY;
+    double picture_period_ms_ = 0;
+    std::int64_t measured_frame_ = -1;
+    FrameCopy copy_;
+
+    // Under the source's lock.
+    MeasureLog measure_log_;
+    bool has_post_ = false;
+};
+
+}  // namespace easel::source

@@ -1,0 +1,62 @@
+#include "web/file_exchange.h"
+
+#include "web/messages.h"
+
+namespace easel::web {
+namespace {
+
+/// The page sends more as it hears that so much has come. files.js has a window of twice this.
+constexpr std::size_t reported_bytes = 16384;
+
+}  // namespace
+
+void FileExchange::start_upload(ClientId id, const UploadRequest& request) {
+    uploads_.erase(id);
+    UploadProgress progress{request.number};
+    try {
+        if (upload_folder_.empty()) upload_folder_ = own_folder_.emplace().path();
+        uploads_.try_emplace(id, request, upload_folder_);
+    } catch (const std::runtime_error& error) {
+        progress.outcome = error.what();
+    }
+    transport_.send(id, Topic::upload, describe_upload(progress));
+}
+
+bool FileExchange::append(ClientId id, std::string_view bytes) {
+    // After a refusal, what was already on its way still comes.
+    const auto found = uploads_.find(id);
+    if (found == uploads_.end()) return false;
+    Upload& upload = found->second;
+    const std::size_t before = upload.received_bytes();
+    UploadProgress progress{upload.number(), before + bytes.size()};
+    try {
+        upload.append(bytes);
+        if (upload.is_whole()) progress.outcome = upload.open(session_, commands_);
+    } catch (const std::runtime_error& error) {
+        progress.outcome = error.what();
+    }
+    if (progress.outcome) uploads_.erase(found);
+    if (progress.outcome || progress.received_bytes / reported_bytes > before / reported_bytes)
+        transport_.send(id, Topic::upload, describe_upload(progress));
+    return progress.outcome.has_value();
+}
+
+void FileExchange::start_download(ClientId id, Download what, PictureSender& sender) {
+    if (downloads_.contains(id) || transport_.room(id).is_downloading)
+        fail("another download is under way; try again when it has finished");
+    downloads_[id] = web::start_download(what, session_, sender);
+}
+
+void FileExchange::update() {
+    std::erase_if(downloads_, [&](const auto& entry) {
+        if (!is_finished(entry.second)) return false;
+        try {
+            transport_.send(entry.first, entry.second.get());
+        } catch (const std::exception& error) {
+            transport_.send(entry.first, Topic::notice, describe_text("notice", error.what()));
+        }
+        return true;
+    });
+}
+
+}  // namespace easel::web

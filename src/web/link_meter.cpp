@@ -1,0 +1,71 @@
+#include "web/link_meter.h"
+
+#include <algorithm>
+
+namespace easel::web {
+namespace {
+
+constexpr double shortest_round_ms = 100;
+constexpr double route_period_ms = 5000;
+/// A message itself takes a few milliseconds of the link, so less is no queue.
+constexpr double queue_limit_ms = 18;
+/// After a queue, the rate rests for this long, and then grows ever faster.
+constexpr double rest_ms = 3000;
+constexpr double limit_memory_ms = 30000;
+constexpr double least_bytes_per_ms = 12;
+constexpr double most_bytes_per_ms = 1e6;
+
+}  // namespace
+
+void LinkMeter::note_sent(std::size_t bytes, double now_ms) {
+    if (under_way_.empty() && now_ms > round_.start_ms + 2 * shortest_round_ms) round_ = {.start_ms = now_ms};
+    under_way_.push_back({bytes, now_ms});
+    bytes_under_way_ += bytes;
+}
+
+void LinkMeter::note_received(double now_ms) {
+    if (under_way_.empty()) return;
+    const Message message = under_way_.front();
+    under_way_.pop_front();
+    bytes_under_way_ -= message.bytes;
+
+    const double delay_ms = now_ms - message.sent_ms;
+    if (now_ms > period_start_ms_ + route_period_ms) {
+        least_round_trips_ms_ = {delay_ms, least_round_trips_ms_[0]};
+        period_start_ms_ = now_ms;
+    }
+    least_round_trips_ms_[0] = std::min(least_round_trips_ms_[0], delay_ms);
+    // What was sent before the rate fell says nothing about the new one.
+    if (message.sent_ms < slowed_ms_) {
+        round_ = {.start_ms = now_ms};
+        return;
+    }
+    round_.bytes += static_cast<double>(message.bytes);
+    round_.least_delay_ms = std::min(round_.least_delay_ms, delay_ms);
+    if (now_ms - round_.start_ms >= std::max(shortest_round_ms, round_trip_ms())) end_round(now_ms);
+}
+
+void LinkMeter::end_round(double now_ms) {
+    const double delivered = round_.bytes / (now_ms - round_.start_ms);
+    const bool was_loaded = round_.was_full || delivered > bytes_per_ms_ / 2;
+    if (was_loaded && round_.least_delay_ms > round_trip_ms() + queue_limit_ms) {
+        // Behind a queue, what arrives is all that the link carries.
+        bytes_per_ms_ = 0.9 * std::clamp(delivered, bytes_per_ms_ / 2, bytes_per_ms_);
+        slowed_ms_ = now_ms;
+        growth_ = 0.01;
+    } else if (was_loaded && now_ms > slowed_ms_ + rest_ms) {
+        bytes_per_ms_ = std::max(bytes_per_ms_ * (1 + growth_), 0.9 * delivered);
+        growth_ = std::min(0.5, 1.1 * growth_);
+    }
+    bytes_per_ms_ = std::clamp(bytes_per_ms_, least_bytes_per_ms, most_bytes_per_ms);
+    round_ = {.start_ms = now_ms};
+}
+
+bool LinkMeter::is_at_limit(double now_ms) const { return now_ms < slowed_ms_ + limit_memory_ms; }
+
+double LinkMeter::round_trip_ms() const {
+    const double least_ms = std::ranges::min(least_round_trips_ms_);
+    return std::isinf(least_ms) ? 0 : least_ms;
+}
+
+}  // namespace easel::web

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <array>
+#include <cmath>
+#include <cstddef>
+#include <deque>
+
+namespace easel::web {
+
+/// Finds the rate that a link carries without a queue, from how long the page takes to confirm each message. TCP cannot
+/// tell: ssh and proxies take megabytes at once, and queue them. Times are in milliseconds, on the caller's clock.
+class LinkMeter {
+public:
+    void note_sent(std::size_t bytes, double now_ms);
+    /// The oldest message that was under way has arrived.
+    void note_received(double now_ms);
+
+    [[nodiscard]] double bytes_per_ms() const { return bytes_per_ms_; }
+    /// Whether a queue has shown of late that the link has no more.
+    [[nodiscard]] bool is_at_limit(double now_ms) const;
+    /// With no queue.
+    [[nodiscard]] double round_trip_ms() const;
+    [[nodiscard]] std::size_t bytes_under_way() const { return bytes_under_way_; }
+    /// How many bytes may be under way, if they are to queue for so long at most.
+    [[nodiscard]] double window_bytes(double queue_ms) const { return bytes_per_ms_ * (round_trip_ms() + queue_ms); }
+    /// Something had to wait for the window.
+    void note_window_full() { round_.was_full = true; }
+
+private:
+    struct Message {
+        std::size_t bytes = 0;
+        double sent_ms = 0;
+    };
+    /// The rate changes once in each.
+    struct Round {
+        double start_ms = 0;
+        double bytes = 0;
+        /// A busy page confirms some messages late, but only a queue delays them all.
+        double least_delay_ms = INFINITY;
+        bool was_full = false;
+    };
+
+    void end_round(double now_ms);
+
+    std::deque<Message> under_way_;
+    std::size_t bytes_under_way_ = 0;
+    double bytes_per_ms_ = 500;
+    Round round_;
+    /// The least of this period and of the one before, so that a longer route is noticed.
+    std::array<double, 2> least_round_trips_ms_{INFINITY, INFINITY};
+    double period_start_ms_ = 0;
+    double slowed_ms_ = -INFINITY;
+    double growth_ = 0.5;
+};
+
+}  // namespace easel::web
