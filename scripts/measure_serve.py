@@ -1,79 +1,148 @@
-"""Measures `easel serve` at 1920x1080 on loopback, in about five seconds.
+"""Measures `easel serve`, on loopback or through a shaped link. docs/remote.md has the method.
 
-    python3 scripts/measure_serve.py PATH/TO/easel [FLAG...]
-
-Flags go to `easel serve`: --fps 240 lifts the pace of 60 pictures a second, to show the headroom. Both figures run to
-a picture's last byte at the viewer, so a browser's decoding and drawing come on top.
+Other flags go to `easel serve`: --fps 240 lifts the pace of 60 pictures a second, to show the headroom.
 """
 
+import argparse
+import contextlib
+import io
+import os
 import random
 import statistics
-import struct
-import sys
 import tempfile
 import time
+from collections.abc import Iterator
 from pathlib import Path
+from typing import NamedTuple
 
-from serve_client import Server, Viewer
+import numpy as np
+from measured_viewers import BrowserViewer, Pixels, ProtocolViewer, pixels_of
+from PIL import Image
+from serve_client import Address, Server
+from shaped_link import ShapedLink
 
-SIZE = (1920, 1080)
-JPEG_FRAME_HEADER = b"\xff\xc0"
-# Every pixel moves, with detail at several scales. With no gain it is black, and its file is a fraction of the size.
-PLUGIN = """/* easel
-params.gain = { default = 1.0, min = 0, max = 1 }
+# Every pixel moves, with detail at several scales. The control changes all of them, and lights the corner.
+WEAVE = """/* easel
+params.lit = { default = 0.0, min = 0, max = 1 }
 */
-__device__ float4 pixel(int2 at, float time, float gain) {
-    const float rings = __sinf(hypotf(at.x - 960, at.y - 540) * 0.3f - 5 * time);
-    const float weave = __sinf(at.x * 0.11f + time) * __sinf(at.y * 0.17f - time);
-    return {gain * (0.5f + 0.5f * rings), gain * (0.5f + 0.5f * weave), gain * (0.5f + 0.5f * rings * weave), 1};
+__device__ float4 pixel(int2 at, float time, float lit) {
+    if (at.x < 32 && at.y < 32) return {lit, lit, lit, 1};
+    const float rings = __sinf(hypotf(at.x - 960, at.y - 540) * 0.1f - 5 * time + 2 * lit);
+    const float weave = __sinf(at.x * 0.05f + time + lit) * __sinf(at.y * 0.07f - time);
+    return {0.5f + 0.5f * rings, 0.5f + 0.5f * weave, 0.5f + 0.5f * rings * weave, 1};
 }
 """
+WARM_UP_S = 2
+CONTROLS = 20
 
 
-def take_picture(viewer: Viewer) -> int:
-    """Returns its size in bytes."""
-    before = viewer.pictures
-    viewer.until(lambda: viewer.pictures > before)
-    return len(viewer.picture)
+class Setting(NamedTuple):
+    server: Server
+    link: ShapedLink | None
+    viewer: BrowserViewer | ProtocolViewer
 
 
-def measure_rate(viewer: Viewer, seconds: float) -> tuple[float, float]:
-    """Pictures a second, and their mean size in bytes."""
-    start = time.monotonic()
-    sizes = []
-    while time.monotonic() - start < seconds:
-        sizes.append(take_picture(viewer))
-    return len(sizes) / (time.monotonic() - start), statistics.mean(sizes)
+@contextlib.contextmanager
+def served(plugin: str, options: argparse.Namespace, flags: list[str]) -> Iterator[Setting]:
+    with tempfile.TemporaryDirectory() as name, contextlib.ExitStack() as stack:
+        folder = Path(name)
+        (folder / "weave.cu").write_text(WEAVE)
+        server = Server(options.easel.resolve(), [plugin, "--port", "0", *flags], folder)
+        stack.callback(server.stop)
+        link = stack.enter_context(contextlib.closing(ShapedLink(server.port, *options.link))) if options.link else None
+        address: Address = server.through(link.port) if link else server
+        size = (options.page[0], options.page[1])
+        viewer = (
+            BrowserViewer(options.browser, address, size, options.pictures, folder)
+            if options.browser
+            else ProtocolViewer(address, size, options.pictures, folder)
+        )
+        stack.callback(viewer.close)
+        while viewer.counts()[0] < 2:
+            viewer.run(0.1)
+        viewer.run(WARM_UP_S)
+        yield Setting(server, link, viewer)
 
 
-def measure_delay_ms(viewer: Viewer, lit: bool, lit_bytes: float) -> float:
-    """From sending a control's new value to having the first picture that shows it."""
-    # A hand does not move in step with the frames.
-    time.sleep(random.uniform(0, 1 / 60))
-    start = time.monotonic()
-    viewer.send("set", name="gain", value=[int(lit)])
-    viewer.until(lambda: (len(viewer.picture) > lit_bytes / 3) == lit)
-    return 1000 * (time.monotonic() - start)
+def busy_s(server: Server) -> float:
+    """The processor time of the server's process, and of the one that it supervises."""
+    ticks = 0
+    for file in Path("/proc").glob("[0-9]*/stat"):
+        with contextlib.suppress(OSError):
+            fields = file.read_text().rsplit(")", 1)[1].split()
+            if server.process.pid in (int(file.parent.name), int(fields[1])):
+                ticks += int(fields[11]) + int(fields[12])
+    return ticks / os.sysconf("SC_CLK_TCK")
+
+
+def psnr(picture: Pixels, exact: Pixels) -> float:
+    error = float(np.mean((picture - exact) ** 2))
+    return 10 * np.log10(255**2 / error) if error > 0 else np.inf
+
+
+def jpeg_psnr(exact: Pixels, size_bytes: float) -> float:
+    """At the lowest quality that takes at least so many bytes, which gives JPEG the benefit of the doubt."""
+    image = Image.fromarray(exact.astype(np.uint8))
+    for quality in range(1, 101):
+        file = io.BytesIO()
+        image.save(file, "JPEG", quality=quality, subsampling=0 if quality >= 90 else 2)
+        if file.tell() >= size_bytes:
+            break
+    return psnr(pixels_of(file.getvalue()), exact)
+
+
+def measure_pictures(setting: Setting, seconds: float) -> str:
+    server, link, viewer = setting
+    start = (time.monotonic(), busy_s(server), *viewer.counts())
+    if link:
+        link.queues_ms.clear()
+    viewer.run(seconds)
+    elapsed_s, core_s, pictures, size_bytes = np.subtract((time.monotonic(), busy_s(server), *viewer.counts()), start)
+    form = viewer.form()
+    text = f"{pictures / elapsed_s:.1f} a second at {'x'.join(map(str, viewer.state()['size']))} as {form}"
+    text += f", {8e-6 * size_bytes / elapsed_s:.2f} Mbit/s, {core_s / elapsed_s:.2f} cores"
+    if link:
+        text += f", queue {statistics.median(link.queues_ms):.0f} ms, at worst {max(link.queues_ms):.0f}"
+    if form != "lossless":
+        # This pause draws nothing again, so the encoder gets no second try at the last picture.
+        viewer.send("until", value=viewer.state()["frame"] + 45)
+        last, exact = viewer.last_and_exact()
+        text += f", {psnr(last, exact):.1f} dB against JPEG's {jpeg_psnr(exact, size_bytes / pictures):.1f}"
+    return text
+
+
+def measure_controls(viewer: BrowserViewer | ProtocolViewer) -> str:
+    """From sending a control's new value to the first picture that shows it."""
+    changes = []
+    for turn in range(CONTROLS):
+        changes.append((viewer.send("set", name="lit", value=[1 - turn % 2]), turn % 2 == 0))
+        # A hand does not move in step with the frames.
+        viewer.run(random.uniform(0.45, 0.5))
+    viewer.run(0.5)
+    drawn = viewer.drawn()
+    delays_ms = [
+        1000 * (next(picture.at_s for picture in drawn if picture.at_s > sent_s and picture.is_lit == lit) - sent_s)
+        for sent_s, lit in changes
+    ]
+    return f"median {statistics.median(delays_ms):.0f} ms, worst {max(delays_ms):.0f} ms, as {viewer.form()}"
 
 
 def main() -> None:
-    if len(sys.argv) < 2:
-        sys.exit(__doc__)
-    with tempfile.TemporaryDirectory() as folder:
-        (Path(folder) / "weave.cu").write_text(PLUGIN)
-        server = Server(Path(sys.argv[1]).resolve(), ["weave.cu", "--port", "0", *sys.argv[2:]], Path(folder))
-        try:
-            viewer = Viewer(server, SIZE)
-            for _ in range(20):
-                take_picture(viewer)
-            rate, size_bytes = measure_rate(viewer, 2.5)
-            delays = [measure_delay_ms(viewer, turn % 2 == 1, size_bytes) for turn in range(20)]
-        finally:
-            server.stop()
-    height, width = struct.unpack_from(">HH", viewer.picture, viewer.picture.index(JPEG_FRAME_HEADER) + 5)
-    print(f"device: {viewer.latest['plugin']['device']}")
-    print(f"pictures: {rate:.1f} a second at {width}x{height}, {size_bytes / 1000:.0f} kB each")
-    print(f"control to picture: median {statistics.median(delays):.0f} ms, worst {max(delays):.0f} ms")
+    parser = argparse.ArgumentParser(description=__doc__, allow_abbrev=False)
+    parser.add_argument("easel", type=Path, help="the program")
+    parser.add_argument("--plugins", nargs="+", metavar="NAME", help="measure these pictures, and no control")
+    parser.add_argument("--link", nargs=2, type=float, metavar=("MBIT_S", "ROUND_TRIP_MS"))
+    parser.add_argument("--page", nargs=2, type=int, default=(1920, 1080), metavar=("WIDTH", "HEIGHT"))
+    parser.add_argument("--browser", choices=("chromium", "firefox"), help="without it, vpxdec decodes afterwards")
+    parser.add_argument("--pictures", choices=("automatic", "video", "jpeg"), default="automatic")
+    parser.add_argument("--seconds", type=float, default=4, help="for the pictures of each plugin")
+    options, flags = parser.parse_known_args()
+    for plugin in options.plugins or ["weave.cu"]:
+        with served(plugin, options, flags) as setting:
+            print(f"{plugin}: {measure_pictures(setting, options.seconds)}", flush=True)
+    if not options.plugins:
+        with served("weave.cu", options, flags) as setting:
+            print(f"control to picture: {measure_controls(setting.viewer)}")
 
 
 if __name__ == "__main__":

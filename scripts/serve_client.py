@@ -11,10 +11,12 @@ import subprocess
 import time
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 PATIENCE_S = float(os.environ.get("EASEL_TEST_PATIENCE", 60))
 TEXT, BINARY, CLOSE, PING, PONG = 1, 2, 8, 9, 10
+DRAWN, RECEIVED, UPLOAD = b"\0", b"\1", b"\2"
+PARCEL_KINDS = ("jpeg", "png", "key", "delta", "download", "thumbnail")
 
 
 class Address:
@@ -27,6 +29,10 @@ class Address:
         if not found:
             raise ValueError(f"{url} is not the address of a viewer on loopback")
         self.url, self.port, self.token = url, int(found[1]), found[2]
+
+    def through(self, port: int) -> "Address":
+        """The same viewer, at the near end of a tunnel."""
+        return Address(f"http://127.0.0.1:{port}/?token={self.token}")
 
     def connect(self) -> socket.socket:
         connection = socket.create_connection(("127.0.0.1", self.port), PATIENCE_S)
@@ -51,6 +57,9 @@ class Server(Address):
 
     def output(self) -> str:
         return self.log.read_text(errors="replace")
+
+    def view_only(self) -> Address:
+        return Address(list(re.finditer(self.PATTERN, self.output()))[-1][0])
 
     def stop(self) -> int:
         self.process.terminate()
@@ -83,10 +92,12 @@ def upgrade_headers() -> dict[str, str]:
 
 
 class Viewer(Exchange):
-    """What the page does. `latest` has the last message of each type, and `picture` the last image file."""
+    """Takes whole image files. `latest` has the last message of each type, and `picture` the last file."""
+
+    QUERY = ""
 
     def __init__(self, server: Address, size: tuple[int, int] | None = (64, 48)) -> None:
-        super().__init__(server, f"GET /socket?token={server.token}", upgrade_headers())
+        super().__init__(server, f"GET /socket?token={server.token}{self.QUERY}", upgrade_headers())
         if self.status != 101:
             raise ConnectionError(f"{self.status}: {self.stream.read().decode()}")
         self.latest: dict[str, dict[str, Any]] = {}
@@ -100,14 +111,15 @@ class Viewer(Exchange):
         length = len(payload)
         head = bytes([128 | length]) if length < 126 else struct.pack(">BH", 128 | 126, length)
         mask = os.urandom(4)
-        masked = bytes(byte ^ mask[i % 4] for i, byte in enumerate(payload))
+        key = (mask * (length // 4 + 1))[:length]
+        masked = (int.from_bytes(payload, "big") ^ int.from_bytes(key, "big")).to_bytes(length, "big")
         self.socket.sendall(bytes([128 | opcode]) + head + mask + masked)
 
     def send(self, kind: str, **fields: object) -> None:
         self.send_frame(TEXT, json.dumps({"type": kind, **fields}).encode())
 
     def acknowledge(self) -> None:
-        self.send_frame(BINARY, b"\0")
+        self.send_frame(BINARY, DRAWN)
 
     def read(self, count: int) -> bytes:
         data = self.stream.read(count)
@@ -121,18 +133,22 @@ class Viewer(Exchange):
         if length >= 126:
             length = int.from_bytes(self.read(2 if length == 126 else 8), "big")
         opcode, payload = first & 15, self.read(length)
-        if opcode == TEXT:
-            message = json.loads(payload.decode())
-            self.latest[message["type"]] = message
-        elif opcode == BINARY:
-            self.picture = payload
-            self.pictures += 1
-            if self.acknowledges:
-                self.acknowledge()
+        if opcode in (TEXT, BINARY):
+            self.take(opcode, payload)
         elif opcode == PING:
             self.send_frame(PONG, payload)
         elif opcode == CLOSE:
             raise ConnectionError(f"the server closed the socket with code {int.from_bytes(payload[:2], 'big')}")
+
+    def take(self, opcode: int, payload: bytes) -> None:
+        if opcode == TEXT:
+            message = json.loads(payload.decode())
+            self.latest[message["type"]] = message
+            return
+        self.picture = payload
+        self.pictures += 1
+        if self.acknowledges:
+            self.acknowledge()
 
     def until(self, condition: Callable[[], object]) -> None:
         """Takes messages until `condition` holds. It may look up messages and items that have yet to come."""
@@ -147,3 +163,67 @@ class Viewer(Exchange):
 
     def is_lossless(self) -> bool:
         return self.picture.startswith(b"\x89PNG")
+
+
+class Parcel(NamedTuple):
+    kind: str
+    contents: bytes
+    at_s: float  # When its last byte came.
+
+
+class PacedViewer(Viewer):
+    """What the page does, but for decoding and drawing. `parcels` has every picture and file that came whole."""
+
+    QUERY = "&paced=1"
+
+    def __init__(
+        self, server: Address, size: tuple[int, int] | None = (64, 48), mode: str = "automatic", video: bool = True
+    ) -> None:
+        self.parcels: list[Parcel] = []
+        self.received_bytes = 0
+        self.unfinished: dict[bool, bytearray] = {}
+        super().__init__(server, size)
+        self.send("pictures", mode=mode, video=video)
+
+    def take(self, opcode: int, payload: bytes) -> None:
+        self.send_frame(BINARY, RECEIVED)
+        self.received_bytes += len(payload)
+        if opcode == TEXT:
+            return super().take(opcode, payload)
+        kind, offset, length = struct.unpack_from("<BII", payload)
+        is_picture = kind < PARCEL_KINDS.index("download")
+        if offset == 0:
+            self.unfinished[is_picture] = bytearray()
+        whole = self.unfinished[is_picture]
+        whole += payload[struct.calcsize("<BIIHH") :]
+        if len(whole) == length:
+            self.parcels.append(Parcel(PARCEL_KINDS[kind], bytes(whole), time.monotonic()))
+            if is_picture:
+                super().take(opcode, bytes(whole))
+
+    def ask(self, answer: str, kind: str, **fields: object) -> dict[str, Any]:
+        """Sends a message, and waits for a new one of the type `answer`."""
+        self.latest.pop(answer, None)
+        self.send(kind, **fields)
+        self.until(lambda: self.latest[answer])
+        return self.latest[answer]
+
+    def upload(self, name: str, contents: bytes, use: str = "open") -> str:
+        """Returns what the server says of it."""
+        if self.ask("upload", "upload", name=name, size=len(contents), use=use)["outcome"] is None:
+            for start in range(0, len(contents), 4095):
+                self.send_frame(BINARY, UPLOAD + contents[start : start + 4095])
+            self.until(lambda: self.latest["upload"]["outcome"] is not None)
+        return str(self.latest["upload"]["outcome"])
+
+    def download(self, what: str) -> tuple[str, bytes]:
+        """The file's name and contents."""
+        before = len(self.parcels)
+        self.send("download", what=what)
+
+        def files() -> list[Parcel]:
+            return [parcel for parcel in self.parcels[before:] if parcel.kind == "download"]
+
+        self.until(files)
+        name, contents = files()[0].contents.split(b"\0", 1)
+        return name.decode(), contents

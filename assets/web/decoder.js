@@ -6,7 +6,7 @@ const videoConfig = {
   optimizeForLatency: true,
   // A hardware decoder may hold frames back until later ones come, and here none may.
   hardwareAcceleration: "prefer-software",
-  colorSpace: { primaries: "bt709", transfer: "iec61966-2-1", matrix: "smpte170m", fullRange: true },
+  colorSpace: { primaries: "bt709", transfer: "iec61966-2-1", matrix: "smpte170m", fullRange: false },
 };
 
 class PictureDecoder {

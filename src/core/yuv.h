@@ -1,5 +1,5 @@
-// What a video encoder takes: planes of Y, U and V, with one U and V for each 2×2 pixels. The matrix and the range are
-// JPEG's (BT.601, from 0 to 255). Host code and CUDA compile the same function.
+// What a video encoder takes: planes of Y, U and V, with one U and V for each 2×2 pixels. They are BT.601's, with Y
+// from 16 to 235, as Firefox draws every frame as if it had that range. Host code and CUDA compile the same function.
 #pragma once
 
 #include "core/display.h"
@@ -38,16 +38,16 @@ EASEL_HOST_DEVICE inline void convert_block_to_yuv(const std::uint32_t* rgba, Yu
         const int red = static_cast<int>(color & 255U);
         const int green = static_cast<int>(color >> 8U & 255U);
         const int blue = static_cast<int>(color >> 16U & 255U);
-        out[index] = (19595 * red + 38470 * green + 7471 * blue + (1 << 15)) >> 16;
+        out[index] = (16829 * red + 33039 * green + 6416 * blue + (33 << 15)) >> 16;
         reds += red;
         greens += green;
         blues += blue;
     }
-    // 128, and just under a half, so that the greatest value rounds to 255.
-    constexpr int offset = (257 << 17) - 1;
+    // 128, and a half for rounding.
+    constexpr int offset = 257 << 17;
     const std::size_t index = static_cast<std::size_t>(row) * layout.chroma_width() + column;
-    out[layout.u_offset() + index] = (32768 * blues - 11058 * reds - 21710 * greens + offset) >> 18;
-    out[layout.v_offset() + index] = (32768 * reds - 27439 * greens - 5329 * blues + offset) >> 18;
+    out[layout.u_offset() + index] = (28784 * blues - 9714 * reds - 19070 * greens + offset) >> 18;
+    out[layout.v_offset() + index] = (28784 * reds - 24103 * greens - 4681 * blues + offset) >> 18;
 }
 
 /// From packed RGBA8 in host memory, which is put over the backdrop.

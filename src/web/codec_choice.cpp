@@ -8,8 +8,6 @@ namespace {
 
 constexpr std::size_t tiny_grid_pixels = std::size_t{128} * 128;
 constexpr std::size_t small_grid_pixels = std::size_t{512} * 512;
-/// A link with a shorter round trip is probably a local one, with room for JPEG.
-constexpr double local_round_trip_ms = 5;
 constexpr double least_files_per_second = 30;
 constexpr double patience_ms = 1000;
 constexpr double retry_ms = 60000;
@@ -29,7 +27,7 @@ Codec CodecChoice::choose(const Situation& situation, const Room& room, double n
     if (!situation.fits_page && pixels <= (link_carries_files ? small_grid_pixels : tiny_grid_pixels))
         return Codec::png;
     const bool is_short_of_cores = encoding_ms_ > 0.8 * situation.period_ms;
-    return is_short_of_cores && link_carries_files && room.round_trip_ms < local_round_trip_ms ? Codec::jpeg : lossy;
+    return is_short_of_cores && link_carries_files && room.is_local() ? Codec::jpeg : lossy;
 }
 
 void CodecChoice::note_file(std::size_t bytes, const Room& room, double now_ms) {

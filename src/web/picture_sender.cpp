@@ -60,7 +60,7 @@ bool PictureSender::can_paint(const Geometry& geometry) const {
     return present::points_work(geometry) <= most_work_per_thread * file_threads_;
 }
 
-void PictureSender::submit(const Picture& picture) {
+void PictureSender::submit(const Picture& picture, Urgency urgency) {
     auto free = std::ranges::find_if(pool_, [](const auto& each) { return each.use_count() == 1; });
     if (free == pool_.end()) free = pool_.insert(free, std::make_shared<HostPicture>());
     // The count is read with no order, and a worker's last use must come before this.
@@ -70,6 +70,8 @@ void PictureSender::submit(const Picture& picture) {
     (*free)->start(picture, has_stream ? engine::Download::As::video : engine::Download::As::shown);
     newest_ = *free;
     ++serial_;
+    urgency_ = urgency;
+    since_newest_.lap_ms();
     files_.clear();
 }
 
@@ -90,7 +92,8 @@ std::shared_future<Parcel> PictureSender::exact_picture() {
 std::shared_future<Parcel> PictureSender::video_frame(Viewer& viewer, const Room& room) {
     if (!viewer.stream) viewer.stream = std::make_shared<Stream>();
     const VideoEncoder::Budget budget{video_share * room.bytes_per_ms,
-                                      std::clamp(viewer.since_frame.lap_ms(), period_ms_, longest_frame_ms)};
+                                      std::clamp(viewer.since_frame.lap_ms(), period_ms_, longest_frame_ms),
+                                      !room.is_local() && (urgency_ == Urgency::answer || viewer.serial == 0)};
     const std::shared_future<Parcel> before =
         viewer.jobs.empty() ? std::shared_future<Parcel>() : viewer.jobs.back().result;
     return workers_.start([stream = viewer.stream, picture = newest_, budget, before]() -> Parcel {
@@ -160,9 +163,10 @@ void PictureSender::follow_up(ClientId id, Viewer& viewer) {
 
 void PictureSender::update(bool is_still) {
     if (!newest_) return;
+    const bool is_held = urgency_ == Urgency::stale && since_newest_.elapsed_ms() < period_ms_;
     for (auto& [id, viewer] : viewers_) {
         send_finished(id, viewer);
-        if (viewer.serial != serial_ && is_ready(id, viewer)) start(id, viewer, is_still);
+        if (viewer.serial != serial_ && !is_held && is_ready(id, viewer)) start(id, viewer, is_still);
         // Another viewer may have had the same file.
         send_finished(id, viewer);
         if (is_still && viewer.serial == serial_) follow_up(id, viewer);

@@ -14,6 +14,12 @@ namespace easel::web {
 /// shared between viewers; a video stream is one viewer's own. It encodes on threads of its own, and belongs to one.
 class PictureSender {
 public:
+    enum class Urgency : std::uint8_t {
+        usual,
+        stale,   ///< It was computed before a change, so it is sent only if the next is slow to come.
+        answer,  ///< It is the first to show a change.
+    };
+
     /// Further viewers get JPEG. Those who steer come first.
     static constexpr int most_video_streams = 4;
 
@@ -30,7 +36,7 @@ public:
     /// Whether it is only points, and so few that the threads keep up with a screen.
     [[nodiscard]] bool can_paint(const Geometry& geometry) const;
     /// Makes it the newest. Any geometry must be points. It is no longer needed once this returns. Throws Error.
-    void submit(const Picture& picture);
+    void submit(const Picture& picture, Urgency urgency);
     /// Sends what has been encoded, and starts on more. A picture that `is_still` is followed by an exact copy.
     void update(bool is_still);
 
@@ -80,6 +86,8 @@ private:
     std::vector<std::shared_ptr<HostPicture>> pool_;
     std::shared_ptr<HostPicture> newest_;
     std::uint64_t serial_ = 0;
+    Urgency urgency_ = Urgency::usual;
+    Stopwatch since_newest_;
     std::map<Codec, std::shared_future<Parcel>> files_;  ///< Of the newest.
     Workers workers_;
 };

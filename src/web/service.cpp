@@ -13,6 +13,8 @@ constexpr double render_telling_period_ms = 200;
 constexpr double idle_period_ms = 200;
 /// How long a picture must stand before it is sent again without loss.
 constexpr double stillness_ms = 150;
+/// Changes that come closer together are one gesture, of which only the start is hurried.
+constexpr double gesture_gap_ms = 150;
 
 }  // namespace
 
@@ -51,7 +53,7 @@ void Service::wake() {
 void Service::wait() {
     const double now_ms = clock_.elapsed_ms();
     double until_ms = clients_.empty() ? now_ms + idle_period_ms : next_telling_ms_;
-    if (was_too_early_) until_ms = std::min(until_ms, next_picture_ms_);
+    if (was_too_early_) until_ms = std::min(until_ms, picture_due_ms());
     std::unique_lock lock(mutex_);
     woken_.wait_for(lock, std::chrono::duration<double, std::milli>(until_ms - now_ms), [&] { return has_news_; });
     has_news_ = false;
@@ -102,8 +104,20 @@ void Service::follow_change() {
     session_.refresh();
 }
 
+void Service::hurry() {
+    if (since_change_.lap_ms() < gesture_gap_ms) return;
+    // A plugin that plays at our pace is one frame ahead.
+    hurried_pictures_ = session_.can_reset() && session_.is_playing() && !session_.rate().is_free() ? 2 : 1;
+}
+
+// The time is made up for afterwards, so a simulation runs no faster.
+double Service::picture_due_ms() const { return next_picture_ms_ - (hurried_pictures_ > 0 ? 2 * period_ms_ : 0); }
+
 void Service::point(ClientId id, const control::PointerEvent& event) {
-    if (clients_.at(id).access.steers) pointers_.add(id, event);
+    if (clients_.at(id).access.steers) {
+        pointers_.add(id, event);
+        if (event.wheel != 0) hurry();
+    }
     session_.watch_value(id, event.pointer.present ? std::optional(event.pointer.position) : std::nullopt);
 }
 
@@ -116,6 +130,7 @@ void Service::obey(ClientId id, const Command& command) {
     if (const auto* action = std::get_if<Action>(&command)) {
         pointers_.deliver(session_);
         (*action)(session_);
+        hurry();
         follow_change();
     } else if (const auto* program_action = std::get_if<ProgramAction>(&command)) {
         const std::string news = (*program_action)(session_, commands_);
@@ -167,7 +182,7 @@ void Service::follow_clients() {
 void Service::take_picture() {
     // A source is one frame ahead of this, so with no browser that has room, it rests.
     const double now_ms = clock_.elapsed_ms();
-    was_too_early_ = now_ms < next_picture_ms_;
+    was_too_early_ = now_ms < picture_due_ms();
     if (was_too_early_ || !sender_.wants_picture()) return;
     try {
         if (!session_.take_picture({[this](const Picture& picture) { send_picture(picture); },
@@ -180,6 +195,7 @@ void Service::take_picture() {
     }
     // Keeping to a timetable, rather than to a gap, makes up for late wakings.
     next_picture_ms_ = std::max(next_picture_ms_ + period_ms_, now_ms);
+    hurried_pictures_ = std::max(0, hurried_pictures_ - 1);
     since_picture_.lap_ms();
     session_.refresh();
 }
@@ -190,13 +206,15 @@ HostArray Service::flatten(const Picture& picture) {
 }
 
 void Service::send_picture(const Picture& picture) {
+    using Urgency = PictureSender::Urgency;
+    const Urgency urgency = std::array{Urgency::usual, Urgency::answer, Urgency::stale}[hurried_pictures_];
     // GL would take the GPU from the plugin. The picture after a pause is GL's again, and so that of a render.
     const bool runs_free = session_.is_playing() && session_.rate().is_free();
     if (picture.geometry.shapes.empty() || (runs_free && sender_.can_paint(picture.geometry)))
-        return sender_.submit(picture);
+        return sender_.submit(picture, urgency);
     const HostArray drawn = flatten(picture);
     sender_.submit(
-        {.data = drawn.bytes().data(), .layout = drawn.layout(), .display = {.alpha = picture.display.alpha}});
+        {.data = drawn.bytes().data(), .layout = drawn.layout(), .display = {.alpha = picture.display.alpha}}, urgency);
 }
 
 void Service::tell_clients() {

@@ -37,6 +37,8 @@ private:
     void obey(ClientId id, const Command& command);
     void point(ClientId id, const control::PointerEvent& event);
     void follow_change();
+    void hurry();
+    [[nodiscard]] double picture_due_ms() const;
     void follow_clients();
     void take_picture();
     void send_picture(const Picture& picture);
@@ -70,6 +72,9 @@ private:
     double next_picture_ms_ = 0;
     /// When a picture was last looked for. Asking the clock again would miss a time that has passed since.
     bool was_too_early_ = false;
+    /// How many of the next pictures go ahead of the timetable, to show a change.
+    int hurried_pictures_ = 0;
+    Stopwatch since_change_;
     double next_telling_ms_ = 0;
     Stopwatch since_picture_;
 };

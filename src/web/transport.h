@@ -64,6 +64,9 @@ struct Room {
     bool is_at_limit = false;  ///< Otherwise the link may carry more than that.
     double round_trip_ms = 0;
     bool is_downloading = false;
+
+    /// It is so short that it is probably a fast one.
+    [[nodiscard]] bool is_local() const { return round_trip_ms < 5; }
 };
 
 /// What a viewer may do, and what reaches it.

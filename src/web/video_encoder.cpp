@@ -13,6 +13,8 @@
 namespace easel::web {
 namespace {
 
+constexpr unsigned finest_quantizer = 2;
+constexpr unsigned quick_quantizer = 50;
 constexpr int coarsest_quantizer = 63;
 /// More would take longer to encode and decode than it is worth, as an exact picture follows a pause.
 constexpr double most_bits_per_pixel = 0.2;
@@ -54,24 +56,26 @@ void VideoEncoder::open(Extent extent, unsigned kilobits) {
     config.kf_mode = VPX_KF_DISABLED;
     config.rc_end_usage = VPX_CBR;
     config.rc_target_bitrate = kilobits;
-    config.rc_min_quantizer = 2;
     config.rc_max_quantizer = coarsest_quantizer;
     config.rc_dropframe_thresh = 0;
-    // In milliseconds. A large frame is a late one, so little may be saved up for it.
-    config.rc_buf_sz = 150;
-    config.rc_buf_initial_sz = config.rc_buf_optimal_sz = 100;
+    // In milliseconds. With less, the rate control swings between huge frames and empty ones.
+    config.rc_buf_sz = 1000;
+    config.rc_buf_initial_sz = 500;
+    config.rc_buf_optimal_sz = 600;
+    config.rc_undershoot_pct = config.rc_overshoot_pct = 50;
     check_vpx(vpx_codec_enc_init(codec_.get(), vpx_codec_vp9_cx(), &config, 0));
     extent_ = extent;
     frames_for_change_ = 0;
 
     vpx_codec_ctx* const codec = codec_.get();
     check_vpx(vpx_codec_control(codec, VP8E_SET_CPUUSED, 9));
+    // Cyclic refresh sharpens a few blocks in each frame, and not all of them in one.
+    check_vpx(vpx_codec_control(codec, VP9E_SET_AQ_MODE, 3));
     check_vpx(vpx_codec_control(codec, VP9E_SET_ROW_MT, 1));
     check_vpx(vpx_codec_control(codec, VP9E_SET_TILE_COLUMNS, static_cast<int>(std::bit_width(config.g_threads))));
     check_vpx(vpx_codec_control(codec, VP8E_SET_MAX_INTRA_BITRATE_PCT, 300));
     check_vpx(vpx_codec_control(codec, VP9E_SET_MAX_INTER_BITRATE_PCT, 200));
     check_vpx(vpx_codec_control(codec, VP9E_SET_COLOR_SPACE, VPX_CS_BT_601));
-    check_vpx(vpx_codec_control(codec, VP9E_SET_COLOR_RANGE, VPX_CR_FULL_RANGE));
     vpx_scaling_mode_t half{VP8E_ONETWO, VP8E_ONETWO};
     if (is_halved_) check_vpx(vpx_codec_control(codec, VP8E_SET_SCALEMODE, &half));
 }
@@ -81,8 +85,9 @@ VideoEncoder::Frame VideoEncoder::encode(const std::uint8_t* planes, Extent exte
         std::max(least_capped_bits_per_frame, most_bits_per_pixel * static_cast<double>(extent.count()));
     const auto kilobits = static_cast<unsigned>(std::clamp(8 * budget.bytes_per_ms, 1.0, most_bits / budget.period_ms));
     if (extent != extent_) open(extent, kilobits);
-    if (std::exchange(config_->rc_target_bitrate, kilobits) != kilobits)
-        check_vpx(vpx_codec_enc_config_set(codec_.get(), config_.get()));
+    config_->rc_target_bitrate = kilobits;
+    config_->rc_min_quantizer = budget.is_urgent ? quick_quantizer : finest_quantizer;
+    check_vpx(vpx_codec_enc_config_set(codec_.get(), config_.get()));
 
     const YuvLayout layout{extent};
     auto* const first = const_cast<std::uint8_t*>(planes);

@@ -16,6 +16,8 @@ public:
     struct Budget {
         double bytes_per_ms = 0;
         double period_ms = 0;  ///< From one picture to the next.
+        /// It may be all new, and is waited for. So it is made coarse, and the next few sharpen it.
+        bool is_urgent = false;
     };
     struct Frame {
         std::string bytes;
