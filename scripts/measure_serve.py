@@ -33,7 +33,6 @@ __device__ float4 pixel(int2 at, float time, float lit) {
 }
 """
 WARM_UP_S = 2
-CONTROLS = 20
 
 
 class Setting(NamedTuple):
@@ -47,7 +46,7 @@ def served(plugin: str, options: argparse.Namespace, flags: list[str]) -> Iterat
     with tempfile.TemporaryDirectory() as name, contextlib.ExitStack() as stack:
         folder = Path(name)
         (folder / "weave.cu").write_text(WEAVE)
-        server = Server(options.easel.resolve(), [plugin, "--port", "0", *flags], folder)
+        server = Server(options.easel.resolve(), [plugin, "--port", "0", "--rate", "display", *flags], folder)
         stack.callback(server.stop)
         link = stack.enter_context(contextlib.closing(ShapedLink(server.port, *options.link))) if options.link else None
         address: Address = server.through(link.port) if link else server
@@ -111,14 +110,17 @@ def measure_pictures(setting: Setting, seconds: float) -> str:
     return text
 
 
-def measure_controls(viewer: BrowserViewer | ProtocolViewer) -> str:
+def measure_controls(viewer: BrowserViewer | ProtocolViewer, count: int) -> str:
     """From sending a control's new value to the first picture that shows it."""
     changes = []
-    for turn in range(CONTROLS):
+    for turn in range(count):
         changes.append((viewer.send("set", name="lit", value=[1 - turn % 2]), turn % 2 == 0))
         # A hand does not move in step with the frames.
         viewer.run(random.uniform(0.45, 0.5))
-    viewer.run(0.5)
+    # However slow the machine, the last change is in these.
+    end = viewer.counts()[0] + 20
+    while viewer.counts()[0] < end:
+        viewer.run(0.1)
     drawn = viewer.drawn()
     delays_ms = [
         1000 * (next(picture.at_s for picture in drawn if picture.at_s > sent_s and picture.is_lit == lit) - sent_s)
@@ -136,13 +138,14 @@ def main() -> None:
     parser.add_argument("--browser", choices=("chromium", "firefox"), help="without it, vpxdec decodes afterwards")
     parser.add_argument("--pictures", choices=("automatic", "video", "jpeg"), default="automatic")
     parser.add_argument("--seconds", type=float, default=4, help="for the pictures of each plugin")
+    parser.add_argument("--controls", type=int, default=20, help="how many changes to time")
     options, flags = parser.parse_known_args()
     for plugin in options.plugins or ["weave.cu"]:
         with served(plugin, options, flags) as setting:
             print(f"{plugin}: {measure_pictures(setting, options.seconds)}", flush=True)
     if not options.plugins:
         with served("weave.cu", options, flags) as setting:
-            print(f"control to picture: {measure_controls(setting.viewer)}")
+            print(f"control to picture: {measure_controls(setting.viewer, options.controls)}")
 
 
 if __name__ == "__main__":

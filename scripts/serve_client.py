@@ -43,17 +43,20 @@ class Address:
 class Server(Address):
     """A running `easel serve` on loopback. What it prints goes to serve.log in `folder`."""
 
+    # The first address has the token. The port is in the first one on loopback that is not a proxy's.
+    DIRECTIONS = r"(?=.*?token=(?P<token>\w+)\n).*?http://127\.0\.0\.1:(?P<port>\d+)/(\?token=\w+)?\n"
+
     def __init__(self, easel: Path, arguments: Sequence[str], folder: Path, command: str = "serve") -> None:
         self.log = folder / "serve.log"
         with self.log.open("w") as log:
             self.process = subprocess.Popen([str(easel), command, *arguments], cwd=folder, stdout=log, stderr=log)
         deadline = time.monotonic() + PATIENCE_S
-        while not (found := re.search(self.PATTERN + "\n", self.output())):
+        while not (found := re.match(self.DIRECTIONS, self.output(), re.DOTALL)):
             if self.process.poll() is not None or time.monotonic() > deadline:
                 self.process.kill()
                 raise RuntimeError(f"easel serve gave no address:\n{self.output()}")
             time.sleep(0.02)
-        super().__init__(found[0].strip())
+        super().__init__(f"http://127.0.0.1:{found['port']}/?token={found['token']}")
 
     def output(self) -> str:
         return self.log.read_text(errors="replace")

@@ -10,7 +10,7 @@ include(GoogleTest)
 
 # One program, from a folder for each module. Files in a cuda/ folder need the toolkit.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp *.cu)
-list(FILTER sources EXCLUDE REGEX "/tests/(end_to_end|package|programs)/")
+list(FILTER sources EXCLUDE REGEX "/tests/(end_to_end/|package/|programs/|fuzz/fuzzer)")
 if(NOT EASEL_HAS_CUDA)
   list(FILTER sources EXCLUDE REGEX "/tests/.*cuda/")
 endif()
@@ -24,12 +24,24 @@ set_source_files_properties(${sources} PROPERTIES UNITY_GROUP modules)
 set_source_files_properties(${format_sources} PROPERTIES UNITY_GROUP formats)
 target_include_directories(easel-tests PRIVATE .)
 target_compile_options(easel-tests PRIVATE $<IF:$<COMPILE_LANGUAGE:CUDA>,-Xcompiler=-O0,-O0>)
-target_link_libraries(easel-tests PRIVATE easel_commands easel_window GTest::gmock rapidcheck Eigen3::Eigen)
+target_link_libraries(easel-tests PRIVATE easel_commands easel_window GTest::gmock rapidcheck Eigen3::Eigen
+  PkgConfig::EaselVpx)
 # The tests of the readers write their files with the formats' own libraries.
 target_link_libraries(easel-tests PRIVATE easel_io BZip2::BZip2 JPEG::JPEG OpenEXR::OpenEXR PkgConfig::EaselWebp
   PkgConfig::EaselTiff ZLIB::ZLIB)
 gtest_discover_tests(easel-tests TEST_FILTER -*Gpu* DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES)
 gtest_discover_tests(easel-tests TEST_FILTER *Gpu* DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPERTIES LABELS gpu)
+
+# Only a build by scripts/fuzz can link the fuzzer. Every other compiles it, so that it keeps up with the code.
+if(EASEL_FUZZ)
+  add_executable(easel-fuzz fuzz/fuzzer.cpp fuzz/subject.cpp)
+  target_link_options(easel-fuzz PRIVATE -fsanitize=fuzzer)
+else()
+  add_library(easel-fuzz OBJECT fuzz/fuzzer.cpp)
+endif()
+easel_configure(easel-fuzz)
+target_include_directories(easel-fuzz PRIVATE .)
+target_link_libraries(easel-fuzz PRIVATE easel_commands)
 
 # A user's program, which the end-to-end tests of the Viewer drive.
 add_executable(easel-test-viewer programs/viewer.cpp)

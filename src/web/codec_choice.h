@@ -33,6 +33,7 @@ private:
     /// Since when the link has been too slow for the files, and until when they are not tried again.
     double too_large_since_ms_ = INFINITY;
     double files_rest_until_ms_ = 0;
+    double rest_ms_ = 0;
 };
 
 }  // namespace easel::web

@@ -9,6 +9,8 @@ constexpr double shortest_round_ms = 100;
 constexpr double route_period_ms = 5000;
 /// A message itself takes a few milliseconds of the link, so less is no queue.
 constexpr double queue_limit_ms = 18;
+/// A busy page confirms some messages late, but only a queue delays all of them for this long.
+constexpr double queue_patience_ms = 60;
 /// After a queue, the rate rests for this long, and then grows ever faster.
 constexpr double rest_ms = 3000;
 constexpr double limit_memory_ms = 30000;
@@ -18,7 +20,10 @@ constexpr double most_bytes_per_ms = 1e6;
 }  // namespace
 
 void LinkMeter::note_sent(std::size_t bytes, double now_ms) {
-    if (under_way_.empty() && now_ms > round_.start_ms + 2 * shortest_round_ms) round_ = {.start_ms = now_ms};
+    if (under_way_.empty() && now_ms > round_.start_ms + 2 * shortest_round_ms) {
+        round_ = {.start_ms = now_ms};
+        late_since_ms_ = INFINITY;
+    }
     under_way_.push_back({bytes, now_ms});
     bytes_under_way_ += bytes;
 }
@@ -41,20 +46,26 @@ void LinkMeter::note_received(double now_ms) {
         return;
     }
     round_.bytes += static_cast<double>(message.bytes);
-    round_.least_delay_ms = std::min(round_.least_delay_ms, delay_ms);
-    if (now_ms - round_.start_ms >= std::max(shortest_round_ms, round_trip_ms())) end_round(now_ms);
+    late_since_ms_ = delay_ms > round_trip_ms() + queue_limit_ms ? std::min(late_since_ms_, now_ms) : INFINITY;
+    const bool has_queue = now_ms - late_since_ms_ >= queue_patience_ms;
+    if (now_ms - round_.start_ms >= (has_queue ? queue_patience_ms : std::max(shortest_round_ms, round_trip_ms())))
+        end_round(now_ms, has_queue);
 }
 
-void LinkMeter::end_round(double now_ms) {
+void LinkMeter::end_round(double now_ms, bool has_queue) {
     const double delivered = round_.bytes / (now_ms - round_.start_ms);
-    const bool was_loaded = round_.was_full || delivered > bytes_per_ms_ / 2;
-    if (was_loaded && round_.least_delay_ms > round_trip_ms() + queue_limit_ms) {
+    // A trickle of messages that are late tells of the page, or of others' traffic.
+    const bool was_used = round_.was_full || delivered > bytes_per_ms_ / 16;
+    if (was_used && has_queue) {
         // Behind a queue, what arrives is all that the link carries.
         bytes_per_ms_ = 0.9 * std::clamp(delivered, bytes_per_ms_ / 2, bytes_per_ms_);
         slowed_ms_ = now_ms;
+        late_since_ms_ = INFINITY;
         growth_ = 0.01;
-    } else if (was_loaded && now_ms > slowed_ms_ + rest_ms) {
-        bytes_per_ms_ = std::max(bytes_per_ms_ * (1 + growth_), 0.9 * delivered);
+    } else if (delivered > bytes_per_ms_ / 2 && now_ms > slowed_ms_ + rest_ms) {
+        // A queue shows only a few rounds later, so the rate stays near what is known to arrive.
+        bytes_per_ms_ =
+            std::max({bytes_per_ms_, 0.9 * delivered, std::min(bytes_per_ms_ * (1 + growth_), 2 * delivered)});
         growth_ = std::min(0.5, 1.1 * growth_);
     }
     bytes_per_ms_ = std::clamp(bytes_per_ms_, least_bytes_per_ms, most_bytes_per_ms);

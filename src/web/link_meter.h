@@ -35,12 +35,10 @@ private:
     struct Round {
         double start_ms = 0;
         double bytes = 0;
-        /// A busy page confirms some messages late, but only a queue delays them all.
-        double least_delay_ms = INFINITY;
         bool was_full = false;
     };
 
-    void end_round(double now_ms);
+    void end_round(double now_ms, bool has_queue);
 
     std::deque<Message> under_way_;
     std::size_t bytes_under_way_ = 0;
@@ -49,6 +47,7 @@ private:
     /// The least of this period and of the one before, so that a longer route is noticed.
     std::array<double, 2> least_round_trips_ms_{INFINITY, INFINITY};
     double period_start_ms_ = 0;
+    double late_since_ms_ = INFINITY;
     double slowed_ms_ = -INFINITY;
     double growth_ = 0.5;
 };

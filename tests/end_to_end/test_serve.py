@@ -3,6 +3,7 @@
 import fcntl
 import io
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -79,7 +80,7 @@ def test_only_geometry_needs_egl(cpu, serve, monkeypatch):
 def test_opencl_and_transparency(tmp_path, serve):
     easel = Easel(tmp_path, "opencl")
     code = "kernel void paint(global float4* out) { out[get_global_id(0)] = (float4)(1, 0, 0, 0.2f); }"
-    viewer = Viewer(serve(easel, easel.write("a.cl", code, "alpha = true\nsize = [1, 1]")))
+    viewer = Viewer(serve(easel, easel.write("a.cl", code, "alpha = true\nsize = [1, 1]")), (1, 1))
     viewer.until(lambda: viewer.pictures > 0)
     assert abs(pixels(viewer)[0, 0] - (0.8 * np.array([18, 19, 23]) + [51, 0, 0])).max() < 3
     viewer.send("pause")
@@ -198,18 +199,25 @@ def test_after_a_fault_the_address_and_the_controls_are_the_same(easel, serve, s
     assert viewer.pictures == 0 and children_of(server.process) != before
     easel.write("a.cu", code % "", settings)
     until_grey(viewer, 153)
-    assert server.output().count("token=") == 1 and server.stop() == 0
+    assert server.output().count(server.token) == 1 and server.stop() == 0
 
 
-def test_the_measuring_script_prints_its_figures():
-    command = [
+@pytest.mark.usefixtures("browser")
+@pytest.mark.parametrize("flags", ["--link 4 40", "--browser chromium --plugins weave.cu"])
+def test_the_measuring_script_prints_its_figures(flags):
+    script = [
         sys.executable,
         ROOT / "scripts/measure_serve.py",
         BIN / "easel",
         "--backend",
         "cpu",
-        "--size",
-        "320x180",
+        "--pictures",
+        "video",
     ]
+    command = [*script, "--page", "400", "180", "--seconds", "0.5", "--controls", "2", *flags.split()]
     printed = subprocess.run(command, capture_output=True, text=True, check=True, timeout=120).stdout
-    assert "a second at 320x180" in printed and "control to picture: median" in printed
+    video_db, jpeg_db = map(
+        float, re.search(r"at 400x180 as video.* ([\d.]+) dB against JPEG's ([\d.]+)", printed).groups()
+    )
+    assert video_db > max(25, jpeg_db)
+    assert ("control to picture: median" in printed) == ("--plugins" not in flags)

@@ -165,3 +165,52 @@ def test_the_page_outlasts_compile_errors_and_a_fault(cpu, serve, open_any_page)
     page.expect("#link", "The server does not answer")
     serve(cpu, "a.cu", "--port", str(server.port))
     page.expect("#link", "each run has a new one")
+
+
+def test_fingers_pan_pinch_and_slide_on_a_narrow_screen(cpu, serve, open_any_page):
+    code = "__device__ float4 pixel(float4 view, float level) { return {view.x, view.z, level, 1}; }"
+    page = open_any_page(serve(cpu, cpu.write("a.cu", code, f"view = [0, 0, 500, 336]\n{LEVEL}")), size=(500, 800))
+    page.expect("#kernels", "500×336")
+    assert page.evaluate("[document.documentElement, panel].map((part) => part.scrollWidth - part.clientWidth)") == [
+        0,
+        0,
+    ]
+
+    def shows(*expected):
+        def matches():
+            numbers = page.text("#value-numbers").split(", ")[:3]
+            return len(numbers) == 3 and np.allclose(list(map(float, numbers)), expected, atol=3)
+
+        eventually(matches, f"the numbers {expected}")
+
+    page.touch([(200, 150), (230, 150), (300, 150)])
+    shows(-100, 400, 0.2)
+    page.touch([(200, 150), (180, 150), (150, 150)], [(300, 150), (320, 150), (350, 150)])
+    shows(25, 275, 0.2)
+    page.touch([page.point(".slider", 0.22), page.point(".slider", 0.6), page.point(".slider", 1.05)])
+    page.expect("#value-numbers", ", 1, 1")
+
+
+def test_a_fixed_resolution_the_tuner_and_a_kept_buffer(cpu, serve, open_any_page):
+    settings = 'buffers.other = { format = "r32f", size = [4, 4] }\npasses = [{ kernel = "pixel" }]'
+    page = open_any_page(serve(cpu, cpu.write("a.cu", "__device__ float pixel() { return 0.2f; }", settings)))
+    page.select("#resolution", "fixed")
+    for text in ("40 by 30", "40x60"):
+        page.click("#fixed-size")
+        page.read("#fixed-size", "select()")
+        page.type(text)
+        page.key("Enter", "Enter")
+        page.expect("#notice", '"40 by 30" is not a size')
+    page.expect("#kernels", "40×60")
+
+    page.click("#tab-profile")
+    page.wait_for_element("#passes .graph")
+    page.click("#tune")
+    eventually(lambda: page.text("#tunings"), "what the tuner found")
+    page.click("#tab-inspector")
+    page.select("#inspect-show select", "other")
+    page.click("#inspect-keep")
+    page.expect("#statistics", "4x4")
+    page.click("#tab-controls")
+    page.hover(page.point("#picture", 0.9, 0.9))
+    page.expect("#value-at", "3, 3")

@@ -1,0 +1,91 @@
+"""`easel render --watch`."""
+
+import io
+import os
+
+import numpy as np
+import pytest
+from driver import BIN, read_picture
+from serve_client import PacedViewer, Server
+from test_serve_files import RAMP, SETTINGS, WARM
+from window import PATIENCE, eventually
+
+
+@pytest.fixture
+def watch():
+    renders = []
+
+    def start(program, *arguments):
+        flags = ["--backend", program.backend, "--watch", "--port", "0"]
+        renders.append(Server(BIN / "easel", [*arguments, *flags], program.folder, "render"))
+        return renders[-1]
+
+    yield start
+    for render in renders:
+        render.process.kill()
+        render.process.wait()
+
+
+def test_the_page_has_the_picture_the_progress_and_the_measures(cpu, watch, open_any_page):
+    render = watch(cpu, cpu.write("warm.cu", WARM, SETTINGS), "--frames", "100000000000", "-o", "out.png")
+    page = open_any_page(render, size=(720, 800))
+    page.expect("#texts", "/100000000000 steps")
+    page.expect("#texts", "left")
+    page.expect("#plots", "total")
+    page.expect("#watching", "view only")
+    page.wait_for(lambda picture: picture[400, [20, 380], 0].tolist() == [0, 255], "the warm side and the cold one")
+    assert page.read("#progress", "value") > 0 and page.text("#play") == ""
+    assert render.stop() == 1 and "interrupted by SIGTERM" in render.output()
+    page.expect("#link", "The render has ended")
+
+
+def test_it_shows_the_frame_that_it_names_and_nobody_steers(easel, watch):
+    flags = ["--frames", "100000000000", "--buffer", "heat", "--set", "gain=2", "-o", "out.npy"]
+    render = watch(easel, easel.write("warm.cu", WARM, SETTINGS), *flags)
+    assert render.output().count("token=") == 1
+    viewer = PacedViewer(render)
+    viewer.until(lambda: viewer.pictures > 0 and viewer.latest["state"]["values"] == {"gain": [2]})
+    assert abs(read_picture(io.BytesIO(viewer.picture))[..., 0] - RAMP * 255 / 7).max() < 20
+    assert viewer.ask("notice", "pause")["text"] == "this address is only for watching"
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    ["fluid --measure ink=sum(screen.x)", "pathtracer --samples 3", "nbody --set bodies=1024", "heat --every 7"],
+    ids=lambda text: text.split()[0],
+)
+def test_watching_changes_no_output(easel, watch, arguments):
+    def flags(name):
+        table = ["-o", f"{name}.csv"] if "--measure" in arguments else []
+        return [*arguments.split(), "--size", "96x64", "--frames", "40", "--save-state", f"{name}.npz", *table]
+
+    easel.run("render", *flags("plain"), "--backend", easel.backend, "-o", "plain_%02d.png")
+    # A frame that cannot be written until it is read holds the render up while the viewer looks.
+    os.mkfifo(easel.folder / "watched_00.png")
+    render = watch(easel, *flags("watched"), "-o", "watched_%02d.png", "--threads", "1")
+    viewer = PacedViewer(render)
+    viewer.until(lambda: viewer.pictures > 0)
+    first = (easel.folder / "watched_00.png").read_bytes()
+    assert render.process.wait(PATIENCE) == 0, render.output()
+    frames = sorted(easel.folder.glob("plain_*.png"))
+    assert len(frames) > 5 and first == frames[0].read_bytes()
+    for plain in [*frames[1:], *easel.folder.glob("plain.csv")]:
+        assert plain.read_bytes() == plain.with_name(plain.name.replace("plain", "watched")).read_bytes()
+    plain, watched = (np.load(easel.folder / f"{name}.npz") for name in ("plain", "watched"))
+    assert all(plain[name].tobytes() == watched[name].tobytes() for name in plain)
+
+
+def test_a_measure_that_cannot_be_taken_does_not_end_the_render(cpu, watch):
+    flags = ["--measure", "far=heat[99, 0]", "--frames", "100000000000", "-o", "out.png"]
+    render = watch(cpu, cpu.write("warm.cu", WARM, SETTINGS), *flags)
+    viewer = PacedViewer(render)
+    viewer.until(lambda: "is outside its buffer" in viewer.latest["problems"]["frame"] and viewer.pictures > 0)
+    frame = viewer.latest["state"]["frame"]
+    viewer.until(lambda: viewer.latest["state"]["frame"] > frame)
+
+
+def test_its_flags_need_it_and_a_taken_port_is_refused_before_any_work(cpu, watch):
+    assert "--port requires --watch" in cpu.refuses("wave", "--port 0", status=2)
+    render = watch(cpu, "wave", "--frames", "100000000000", "--samples", "1000000", "-o", "out.png")
+    eventually(lambda: "to watch" in render.output(), "the directions")
+    assert "choose another with --port" in cpu.refuses("wave", f"--watch --port {render.port}")
