@@ -4,8 +4,8 @@ class Pinch {
   #isOn = false;
 
   /**
-   * Takes every pointer event. Returns null for one that is no part of a pinch. Otherwise it returns what a mouse would
-   * have done: its `clientX`, `clientY`, `buttons` and `wheel`.
+   * Takes every pointer event. Returns null for one that is no part of a pinch. Otherwise it lists what a mouse would
+   * have done, each time with its `clientX`, `clientY`, `buttons` and `wheel`.
    */
   follow({ type, pointerType, pointerId, clientX, clientY }) {
     if (pointerType !== "touch") return null;
@@ -18,14 +18,12 @@ class Pinch {
     const wasOn = this.#isOn;
     this.#isOn = this.#fingers.size > (wasOn ? 0 : 1);
     if (!this.#isOn && !wasOn) return null;
-    return {
-      clientX: (first.clientX + second.clientX) / 2,
-      clientY: (first.clientY + second.clientY) / 2,
-      // The first event lets go of the button that one finger held.
-      buttons: wasOn && this.#fingers.size > 1 ? 4 : 0,
-      // A notch of the wheel zooms by a quarter.
-      wheel: before > 0 && after > 0 ? Math.log(after / before) / Math.log(1.25) : 0,
-    };
+    const middle = { clientX: (first.clientX + second.clientX) / 2, clientY: (first.clientY + second.clientY) / 2 };
+    // A notch of the wheel zooms by a quarter.
+    const wheel = before > 0 && after > 0 ? Math.log(after / before) / Math.log(1.25) : 0;
+    const moved = { ...middle, buttons: this.#fingers.size > 1 ? 4 : 0, wheel };
+    // The first finger lets go of the button that it held.
+    return wasOn ? [moved] : [{ ...moved, buttons: 0 }, moved];
   }
 
   get #spread() {

@@ -190,6 +190,9 @@ byId("close").onclick = () => {
 };
 byId("hide").onclick = byId("show").onclick = togglePanel;
 byId("resolution").onchange = byId("fixed-size").onchange = chooseResolution;
+byId("fixed-size").onkeydown = ({ key, target }) => {
+  if (key === "Enter") target.blur();
+};
 byId("picture-mode").onchange = sendPictureMode;
 addEventListener("dragover", dropFile);
 addEventListener("drop", dropFile);

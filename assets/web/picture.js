@@ -217,14 +217,15 @@ class PictureArea {
   #follow(event, wheel = 0) {
     const isHeld = this.#element.hasPointerCapture(event.pointerId ?? -1) || wheel !== 0;
     const { clientX, clientY } = event;
-    const mouse = this.#pinch.follow(event) ?? { clientX, clientY, buttons: isHeld ? event.buttons & 7 : 0, wheel };
     const { left, top, width, height } = this.#canvas.getBoundingClientRect();
-    // The pointer is taken to be in the middle of the screen pixel that it is on.
-    const x = (Math.floor(mouse.clientX) + 0.5 - left) / width;
-    const y = (Math.floor(mouse.clientY) + 0.5 - top) / height;
-    const isInside = x >= 0 && x < 1 && y >= 0 && y < 1;
     this.#shift = event.shiftKey;
-    this.#send(isInside || mouse.buttons !== 0 ? { x, y, buttons: mouse.buttons } : {}, mouse.wheel);
+    for (const mouse of this.#pinch.follow(event) ?? [{ clientX, clientY, buttons: isHeld ? event.buttons & 7 : 0, wheel }]) {
+      // The pointer is taken to be in the middle of the screen pixel that it is on.
+      const x = (Math.floor(mouse.clientX) + 0.5 - left) / width;
+      const y = (Math.floor(mouse.clientY) + 0.5 - top) / height;
+      const isInside = x >= 0 && x < 1 && y >= 0 && y < 1;
+      this.#send(isInside || mouse.buttons !== 0 ? { x, y, buttons: mouse.buttons } : {}, mouse.wheel);
+    }
   }
 
   #turnWheel(event) {

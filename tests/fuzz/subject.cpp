@@ -83,6 +83,9 @@ FuzzSubject::FuzzSubject() {
                      {.viewer = 1, .text = R"({"type": "size", "width": 8, "height": 6})"},
                      {.viewer = 1, .text = R"({"type": "watch", "inspector": true, "profile": true, "log": true})"}};
     while (!session_.status().snapshot || session_.pictures_taken() == 0) service_->update();
+    session_.save_state(folder_ / "a.npz");
+    for (const std::string& name : io::Npz(folder_ / "a.npz").names())
+        state_.emplace_back(name, read_array(folder_ / ("a.npz:" + name)).array);
 }
 
 std::string FuzzSubject::converse(std::vector<web::Event> events, bool steers) {
@@ -95,19 +98,32 @@ std::string FuzzSubject::converse(std::vector<web::Event> events, bool steers) {
     return std::exchange(wire_->told, "");
 }
 
+std::string FuzzSubject::upload(int use, std::string_view name, std::string contents) {
+    const std::string request = fmt::format(R"({{"type": "upload", "use": "{}", "name": "{}", "size": {}}})",
+                                            web::UploadRequest::use_names[use], name, contents.size());
+    return converse({{.text = request}, {.kind = web::Event::Kind::uploaded, .text = std::move(contents)}}, true);
+}
+
+std::string FuzzSubject::state_with(std::string_view header) const {
+    std::vector<io::NamedArray> arrays;
+    for (const auto& [name, array] : state_) {
+        const Layout text{{static_cast<int>(header.size()), 1}, 1, {Scalar::u8, 1}};
+        arrays.push_back({name, name == "easel.state" ? ArrayView(header.data(), text) : ArrayView(array)});
+    }
+    io::write_npz(folder_ / "changed.npz", arrays);
+    return read_file(folder_ / "changed.npz");
+}
+
 std::string FuzzSubject::feed(std::string_view input) {
     if (input.size() < 2) return "";
     if (input[0] == 'r') return route(input.substr(1));
-    std::vector<web::Event> events;
+    if (input[0] == 'h') return upload(1, "a.npz", state_with(input.substr(1)));
     if (input[0] == 'u') {
         const std::size_t end = std::clamp<std::size_t>(input.find('\n'), 2, input.size());
-        const std::string_view contents = input.substr(std::min(end + 1, input.size()));
-        events.push_back({.text = fmt::format(R"({{"type": "upload", "use": "{}", "name": "{}", "size": {}}})",
-                                              web::UploadRequest::use_names[input[1] & 3], input.substr(2, end - 2),
-                                              contents.size())});
-        events.push_back({.kind = web::Event::Kind::uploaded, .text = std::string(contents)});
-        return converse(std::move(events), true);
+        return upload(input[1] & 3, input.substr(2, end - 2),
+                      std::string(input.substr(std::min(end + 1, input.size()))));
     }
+    std::vector<web::Event> events;
     for (const std::string_view line : split(input.substr(1), '\n')) {
         const bool is_upload = line.starts_with('+');
         events.push_back({is_upload ? web::Event::Kind::uploaded : web::Event::Kind::spoke, 0,
@@ -117,11 +133,11 @@ std::string FuzzSubject::feed(std::string_view input) {
 }
 
 std::vector<std::string> FuzzSubject::seeds() {
-    session_.save_state(folder_ / "a.npz");
     const HostArray colors({{3, 2}, 2, rgba8});
     std::vector<std::string> all{
         "u0a.toml\n" + session_.preset_text(),
         "u1a.npz\n" + read_file(folder_ / "a.npz"),
+        "h" + io::Npz(folder_ / "a.npz").read_text("easel.state"),
         "u0a.png\n" + io::encode_png(colors, session_.preset_text()),
         "u2a.jpg\n" + io::encode_jpeg(colors, 50),
         "u3a.npy\n" + io::encode_npy(colors),

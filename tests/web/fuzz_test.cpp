@@ -1,4 +1,4 @@
-// Keeps the fuzzer's seeds good, and holds the inputs with which it has found faults.
+// Keeps the fuzzer's seeds good.
 #include <gmock/gmock.h>
 
 #include "fuzz/subject.h"
@@ -12,7 +12,7 @@ TEST(FuzzSubject, TakesItsSeedsAndOutlastsEveryCutOfThem) {
     const std::vector<std::string> seeds = subject.seeds();
     for (const std::string& seed : seeds) {
         const std::string told = subject.feed(seed);
-        if (seed[0] == 'u') {
+        if (seed[0] == 'u' || seed[0] == 'h') {
             EXPECT_THAT(told, testing::ContainsRegex("Loaded|it has 3x2")) << seed;
         } else if (seed[0] == 'r') {
             EXPECT_THAT(told, testing::AnyOf("101", "200")) << seed;

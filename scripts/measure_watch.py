@@ -1,0 +1,56 @@
+"""Times a render with and without `--watch` and a viewer, in turns.
+
+    python3 scripts/measure_watch.py PATH/TO/easel ROUNDS PLUGIN FLAG...
+
+The flags go to `easel render`, which runs in a temporary folder. The viewer takes video, but does not decode it.
+"""
+
+import contextlib
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+from serve_client import PacedViewer, Server
+
+
+def plain_s(easel: Path, arguments: list[str]) -> float:
+    with tempfile.TemporaryDirectory() as folder:
+        start = time.monotonic()
+        subprocess.run([easel, "render", *arguments], cwd=folder, check=True, capture_output=True)
+        return time.monotonic() - start
+
+
+def watched_s(easel: Path, arguments: list[str]) -> tuple[float, int]:
+    """Also returns how many pictures the viewer got."""
+    with tempfile.TemporaryDirectory() as folder:
+        start = time.monotonic()
+        render = Server(easel, [*arguments, "--watch", "--port", "0"], Path(folder), "render")
+        viewer = PacedViewer(render, None)
+        with contextlib.suppress(ConnectionError):
+            while True:
+                viewer.receive()
+        if render.process.wait() != 0:
+            sys.exit(render.output())
+        return time.monotonic() - start, sum(parcel.kind != "png" for parcel in viewer.parcels)
+
+
+def main() -> None:
+    if len(sys.argv) < 4:
+        sys.exit(__doc__)
+    easel, rounds, arguments = Path(sys.argv[1]).resolve(), int(sys.argv[2]), sys.argv[3:]
+    # This compiles the plugin.
+    plain_s(easel, [*arguments, "--frames", "2"])
+    runs = [(plain_s(easel, arguments), *watched_s(easel, arguments)) for _ in range(rounds)]
+    plain, watched, pictures = (statistics.median(column) for column in zip(*runs, strict=True))
+    ratios = sorted(with_it / without for without, with_it, _ in runs)
+    print(
+        f"{plain:.2f} s, and {watched:.2f} s watched, with {pictures / watched:.1f} pictures a second: "
+        f"{statistics.median(ratios):.3f} times as long; {ratios[0]:.3f} to {ratios[-1]:.3f} in {rounds} rounds"
+    )
+
+
+if __name__ == "__main__":
+    main()
