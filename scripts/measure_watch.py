@@ -34,7 +34,7 @@ def watched_s(easel: Path, arguments: list[str]) -> tuple[float, int]:
                 viewer.receive()
         if render.process.wait() != 0:
             sys.exit(render.output())
-        return time.monotonic() - start, sum(parcel.kind != "png" for parcel in viewer.parcels)
+        return time.monotonic() - start, viewer.pictures
 
 
 def main() -> None:

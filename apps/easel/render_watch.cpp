@@ -15,15 +15,15 @@ RenderWatch::RenderWatch(const web::Listener& listener, engine::Engine& engine, 
 void RenderWatch::note_run(const engine::FrameInput& input, bool ends_frame, bool is_last) {
     if (!is_last && !source_->is_due()) return;
     const Progress now = progress_();
-    source_->note_progress(now.share(), progress_text(now, meter_.per_second(now)));
+    // Only `finish` says that all is done.
+    source_->note_progress(std::min(now.share(), 0.999), progress_text(now, meter_.per_second(now)));
     source_->look(input, {ends_frame, is_last});
 }
 
 void RenderWatch::finish() {
-    constexpr double longest_wait_s = 2;
     source_->note_progress(1, "finished");
-    if (source_->is_watched())
-        std::this_thread::sleep_for(std::chrono::duration<double>(std::min(longest_wait_s, clock_.elapsed_ms() / 1e5)));
+    const double wait_ms = std::clamp(clock_.elapsed_ms() / 500, 10.0, 2000.0);
+    if (source_->is_watched()) std::this_thread::sleep_for(std::chrono::duration<double, std::milli>(wait_ms));
 }
 
 }  // namespace easel::app

@@ -16,7 +16,7 @@ public:
 
     /// Call it after each run of the passes has been waited for.
     void note_run(const engine::FrameInput& input, bool ends_frame, bool is_last);
-    /// Says that all is saved. It gives anyone who is watching a hundredth of the render's time to see that.
+    /// Says that all is saved. It gives anyone who is watching a five-hundredth of the render's time to see that.
     void finish();
 
 private:

@@ -12,7 +12,9 @@ constexpr double shortest_picture_period_ms = 100;
 constexpr double share_for_each = 0.005;
 constexpr double share_of_cores = 0.01;
 /// What it takes one core to colour and encode a pixel.
-constexpr double pixel_ms = 12e-6;
+constexpr double pixel_ms = 20e-6;
+/// An exact copy costs as much as several pictures, so it is only for one that has stood for so many periods.
+constexpr double periods_until_still = 10;
 /// A page that opens in the middle of a long frame still gets a recent picture.
 constexpr double unwatched_slowdown = 20;
 constexpr double watched_within_ms = 1000;
@@ -45,9 +47,15 @@ bool RenderSource::is_watched() const {
 }
 
 void RenderSource::note_progress(double share, const std::string& text) {
-    const std::lock_guard lock(mutex);
-    status.progress = share;
-    status.texts = {{"Progress", text}};
+    edit([&](Controls&) {
+        status.progress = share;
+        status.texts = {{"Progress", text}};
+    });
+    if (share == 1) notify_viewer();
+}
+
+bool RenderSource::is_busy(bool /*has_work_in_hand*/) const {
+    return status.progress != 1 && clock_.elapsed_ms() < still_at_ms_;
 }
 
 void RenderSource::measure(const engine::FrameInput& input) {
@@ -70,6 +78,7 @@ void RenderSource::post_picture() {
         {shortest_picture_period_ms, copying_ms / share_for_each, encoding_ms / (share_of_cores * loop_threads())});
     const std::lock_guard lock(mutex);
     has_post_ = true;
+    still_at_ms_ = posted_ms_ + periods_until_still * picture_period_ms_;
 }
 
 void RenderSource::look(const engine::FrameInput& input, const Moment& moment) {

@@ -35,6 +35,7 @@ private:
 
     [[nodiscard]] double rest_ms() override { return has_post_ ? 0 : INFINITY; }
     [[nodiscard]] bool replaces_offer() const override { return has_post_; }
+    [[nodiscard]] bool is_busy(bool /*has_work_in_hand*/) const override;
     void work(Lock& lock) override;
 
     engine::Engine& engine_;
@@ -51,6 +52,7 @@ private:
     // Under the source's lock.
     MeasureLog measure_log_;
     bool has_post_ = false;
+    double still_at_ms_ = 0;
 };
 
 }  // namespace easel::source

@@ -71,7 +71,8 @@ bool Service::update() {
     files_.update();
     if (clients_.empty()) return goes_on_;
     sender_.update(!session_.status().busy && since_picture_.elapsed_ms() > stillness_ms);
-    if (clock_.elapsed_ms() >= next_telling_ms_) tell_clients();
+    // A render that has finished is about to exit.
+    if (clock_.elapsed_ms() >= next_telling_ms_ || session_.status().progress == 1) tell_clients();
     return goes_on_;
 }
 

@@ -13,7 +13,8 @@
 namespace easel::web {
 namespace {
 
-constexpr unsigned finest_quantizer = 2;
+/// With a finer one, a picture that does not change goes on taking megabits.
+constexpr unsigned finest_quantizer = 8;
 constexpr unsigned quick_quantizer = 50;
 constexpr int coarsest_quantizer = 63;
 /// More would take longer to encode and decode than it is worth, as an exact picture follows a pause.
