@@ -119,7 +119,8 @@ def video_pixels(file: Path, size: tuple[int, int]) -> Pixels:
     planes = [luma.reshape(height, width), *chroma.reshape(2, (height + 1) // 2, (width + 1) // 2)]
     y, u, v = (np.asarray(Image.fromarray(plane).resize(size, Image.Resampling.BILINEAR), float) for plane in planes)
     y, u, v = (y - 16) * 255 / 219, (u - 128) * 255 / 224, (v - 128) * 255 / 224
-    return np.stack([y + 1.402 * v, y - 0.344136 * u - 0.714136 * v, y + 1.772 * u], axis=-1).round().clip(0, 255)
+    colors: Pixels = np.stack([y + 1.402 * v, y - 0.344136 * u - 0.714136 * v, y + 1.772 * u], axis=-1)
+    return colors.round().clip(0, 255)
 
 
 class ProtocolViewer:

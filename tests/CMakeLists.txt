@@ -24,8 +24,7 @@ set_source_files_properties(${sources} PROPERTIES UNITY_GROUP modules)
 set_source_files_properties(${format_sources} PROPERTIES UNITY_GROUP formats)
 target_include_directories(easel-tests PRIVATE .)
 target_compile_options(easel-tests PRIVATE $<IF:$<COMPILE_LANGUAGE:CUDA>,-Xcompiler=-O0,-O0>)
-target_link_libraries(easel-tests PRIVATE easel_commands easel_window GTest::gmock rapidcheck Eigen3::Eigen
-  PkgConfig::EaselVpx)
+target_link_libraries(easel-tests PRIVATE easel_commands easel_window GTest::gmock rapidcheck Eigen3::Eigen)
 # The tests of the readers write their files with the formats' own libraries.
 target_link_libraries(easel-tests PRIVATE easel_io BZip2::BZip2 JPEG::JPEG OpenEXR::OpenEXR PkgConfig::EaselWebp
   PkgConfig::EaselTiff ZLIB::ZLIB)

@@ -198,6 +198,7 @@ std::string describe_profile(const Session& session, const control::PassHistory&
         const std::vector<float>& times_ms = history.times_ms(passes.size());
         const double top_ms = control::scale_top(times_ms.empty() ? 0 : std::ranges::max(times_ms));
         std::vector<long> percents;
+        percents.reserve(times_ms.size());
         for (const float time_ms : times_ms) percents.push_back(std::lround(100 * time_ms / top_ms));
         passes.push_back({{"name", pass.name},
                           {"once", pass.once},

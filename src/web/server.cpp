@@ -146,6 +146,7 @@ private:
                         .asks_for_socket = beast::websocket::is_upgrade(request)};
         if (request.count(http::field::origin) > 0) summary.origin = std::string(request[http::field::origin]);
         std::vector<Access> others;
+        others.reserve(hub_.viewers.size());
         for (const auto& [id, viewer] : hub_.viewers) others.push_back(viewer->access());
         Reply reply = answer(summary, hub_.listener, others);
         if (reply.status != Reply::open_socket) return respond(std::move(reply));

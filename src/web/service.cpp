@@ -221,6 +221,7 @@ void Service::send_picture(const Picture& picture) {
 void Service::tell_clients() {
     next_telling_ms_ = clock_.elapsed_ms() + telling_period_ms_;
     std::vector<Teller::Hearer> hearers;
+    hearers.reserve(clients_.size());
     for (const auto& [id, client] : clients_) hearers.push_back({id, client.access, client.watch});
     teller_.tell(hearers, room_, picture_error_.empty() ? sender_.error() : picture_error_);
 }

@@ -1,7 +1,6 @@
 #include "web/video_encoder.h"
 
 #include <vpx/vp8cx.h>
-#include <vpx/vpx_encoder.h>
 
 #include <algorithm>
 #include <bit>
@@ -30,9 +29,6 @@ unsigned threads_for(Extent extent) { return std::clamp(std::min(loop_threads() 
 
 }  // namespace
 
-VideoEncoder::VideoEncoder()
-    : codec_(std::make_unique<vpx_codec_ctx>()), config_(std::make_unique<vpx_codec_enc_cfg>()) {}
-
 VideoEncoder::~VideoEncoder() { close(); }
 
 bool VideoEncoder::takes(Extent extent) {
@@ -41,44 +37,42 @@ bool VideoEncoder::takes(Extent extent) {
 }
 
 void VideoEncoder::close() {
-    if (std::exchange(extent_, {0, 0}).count() > 0) vpx_codec_destroy(codec_.get());
+    if (std::exchange(extent_, {0, 0}).count() > 0) vpx_codec_destroy(&codec_);
 }
 
 void VideoEncoder::open(Extent extent, unsigned kilobits) {
     close();
-    vpx_codec_enc_cfg& config = *config_;
-    check_vpx(vpx_codec_enc_config_default(vpx_codec_vp9_cx(), &config, 0));
-    config.g_w = extent.width;
-    config.g_h = extent.height;
-    config.g_timebase = {1, 1000000};
-    config.g_threads = threads_for(extent);
-    config.g_lag_in_frames = 0;
+    check_vpx(vpx_codec_enc_config_default(vpx_codec_vp9_cx(), &config_, 0));
+    config_.g_w = extent.width;
+    config_.g_h = extent.height;
+    config_.g_timebase = {1, 1000000};
+    config_.g_threads = threads_for(extent);
+    config_.g_lag_in_frames = 0;
     // TCP loses nothing, so only the first frame need stand alone.
-    config.kf_mode = VPX_KF_DISABLED;
-    config.rc_end_usage = VPX_CBR;
-    config.rc_target_bitrate = kilobits;
-    config.rc_max_quantizer = coarsest_quantizer;
-    config.rc_dropframe_thresh = 0;
+    config_.kf_mode = VPX_KF_DISABLED;
+    config_.rc_end_usage = VPX_CBR;
+    config_.rc_target_bitrate = kilobits;
+    config_.rc_max_quantizer = coarsest_quantizer;
+    config_.rc_dropframe_thresh = 0;
     // In milliseconds. With less, the rate control swings between huge frames and empty ones.
-    config.rc_buf_sz = 1000;
-    config.rc_buf_initial_sz = 500;
-    config.rc_buf_optimal_sz = 600;
-    config.rc_undershoot_pct = config.rc_overshoot_pct = 50;
-    check_vpx(vpx_codec_enc_init(codec_.get(), vpx_codec_vp9_cx(), &config, 0));
+    config_.rc_buf_sz = 1000;
+    config_.rc_buf_initial_sz = 500;
+    config_.rc_buf_optimal_sz = 600;
+    config_.rc_undershoot_pct = config_.rc_overshoot_pct = 50;
+    check_vpx(vpx_codec_enc_init(&codec_, vpx_codec_vp9_cx(), &config_, 0));
     extent_ = extent;
     frames_for_change_ = 0;
 
-    vpx_codec_ctx* const codec = codec_.get();
-    check_vpx(vpx_codec_control(codec, VP8E_SET_CPUUSED, 9));
+    check_vpx(vpx_codec_control(&codec_, VP8E_SET_CPUUSED, 9));
     // Cyclic refresh sharpens a few blocks in each frame, and not all of them in one.
-    check_vpx(vpx_codec_control(codec, VP9E_SET_AQ_MODE, 3));
-    check_vpx(vpx_codec_control(codec, VP9E_SET_ROW_MT, 1));
-    check_vpx(vpx_codec_control(codec, VP9E_SET_TILE_COLUMNS, static_cast<int>(std::bit_width(config.g_threads))));
-    check_vpx(vpx_codec_control(codec, VP8E_SET_MAX_INTRA_BITRATE_PCT, 300));
-    check_vpx(vpx_codec_control(codec, VP9E_SET_MAX_INTER_BITRATE_PCT, 200));
-    check_vpx(vpx_codec_control(codec, VP9E_SET_COLOR_SPACE, VPX_CS_BT_601));
+    check_vpx(vpx_codec_control(&codec_, VP9E_SET_AQ_MODE, 3));
+    check_vpx(vpx_codec_control(&codec_, VP9E_SET_ROW_MT, 1));
+    check_vpx(vpx_codec_control(&codec_, VP9E_SET_TILE_COLUMNS, static_cast<int>(std::bit_width(config_.g_threads))));
+    check_vpx(vpx_codec_control(&codec_, VP8E_SET_MAX_INTRA_BITRATE_PCT, 300));
+    check_vpx(vpx_codec_control(&codec_, VP9E_SET_MAX_INTER_BITRATE_PCT, 200));
+    check_vpx(vpx_codec_control(&codec_, VP9E_SET_COLOR_SPACE, VPX_CS_BT_601));
     vpx_scaling_mode_t half{VP8E_ONETWO, VP8E_ONETWO};
-    if (is_halved_) check_vpx(vpx_codec_control(codec, VP8E_SET_SCALEMODE, &half));
+    if (is_halved_) check_vpx(vpx_codec_control(&codec_, VP8E_SET_SCALEMODE, &half));
 }
 
 VideoEncoder::Frame VideoEncoder::encode(const std::uint8_t* planes, Extent extent, Budget budget) {
@@ -86,9 +80,9 @@ VideoEncoder::Frame VideoEncoder::encode(const std::uint8_t* planes, Extent exte
         std::max(least_capped_bits_per_frame, most_bits_per_pixel * static_cast<double>(extent.count()));
     const auto kilobits = static_cast<unsigned>(std::clamp(8 * budget.bytes_per_ms, 1.0, most_bits / budget.period_ms));
     if (extent != extent_) open(extent, kilobits);
-    config_->rc_target_bitrate = kilobits;
-    config_->rc_min_quantizer = budget.is_urgent ? quick_quantizer : finest_quantizer;
-    check_vpx(vpx_codec_enc_config_set(codec_.get(), config_.get()));
+    config_.rc_target_bitrate = kilobits;
+    config_.rc_min_quantizer = budget.is_urgent ? quick_quantizer : finest_quantizer;
+    check_vpx(vpx_codec_enc_config_set(&codec_, &config_));
 
     const YuvLayout layout{extent};
     auto* const first = const_cast<std::uint8_t*>(planes);
@@ -100,12 +94,12 @@ VideoEncoder::Frame VideoEncoder::encode(const std::uint8_t* planes, Extent exte
     image.stride[VPX_PLANE_Y] = extent.width;
     image.stride[VPX_PLANE_U] = image.stride[VPX_PLANE_V] = layout.chroma_width();
     const auto duration_us = static_cast<std::int64_t>(1000 * budget.period_ms);
-    check_vpx(vpx_codec_encode(codec_.get(), &image, clock_us_, duration_us, 0, VPX_DL_REALTIME));
+    check_vpx(vpx_codec_encode(&codec_, &image, clock_us_, duration_us, 0, VPX_DL_REALTIME));
     clock_us_ += duration_us;
 
     Frame frame;
     vpx_codec_iter_t place = nullptr;
-    while (const vpx_codec_cx_pkt_t* packet = vpx_codec_get_cx_data(codec_.get(), &place)) {
+    while (const vpx_codec_cx_pkt_t* packet = vpx_codec_get_cx_data(&codec_, &place)) {
         if (packet->kind != VPX_CODEC_CX_FRAME_PKT) continue;
         frame.bytes.append(static_cast<const char*>(packet->data.frame.buf), packet->data.frame.sz);
         frame.is_key = (packet->data.frame.flags & VPX_FRAME_IS_KEY) != 0;
@@ -117,7 +111,7 @@ VideoEncoder::Frame VideoEncoder::encode(const std::uint8_t* planes, Extent exte
 
 void VideoEncoder::choose_size(const Frame& frame, Budget budget) {
     int quantizer = 0;
-    check_vpx(vpx_codec_control(codec_.get(), VP8E_GET_LAST_QUANTIZER_64, &quantizer));
+    check_vpx(vpx_codec_control(&codec_, VP8E_GET_LAST_QUANTIZER_64, &quantizer));
     const double link_ms = static_cast<double>(frame.bytes.size()) / budget.bytes_per_ms;
     const bool is_too_large = quantizer >= coarsest_quantizer - 3 && link_ms > 1000.0 / 30;
     // Twice the size has about four times the bytes, as has a quantizer that is this much finer.

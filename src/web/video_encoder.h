@@ -1,12 +1,10 @@
 #pragma once
 
-#include <memory>
+#include <vpx/vpx_encoder.h>
+
 #include <string>
 
 #include "core/yuv.h"
-
-struct vpx_codec_ctx;
-struct vpx_codec_enc_cfg;
 
 namespace easel::web {
 
@@ -24,7 +22,7 @@ public:
         bool is_key = false;  ///< It needs none before it.
     };
 
-    VideoEncoder();
+    VideoEncoder() = default;
     VideoEncoder(const VideoEncoder&) = delete;
     VideoEncoder& operator=(const VideoEncoder&) = delete;
     ~VideoEncoder();
@@ -41,8 +39,8 @@ private:
     void close();
     void choose_size(const Frame& frame, Budget budget);
 
-    std::unique_ptr<vpx_codec_ctx> codec_;
-    std::unique_ptr<vpx_codec_enc_cfg> config_;
+    vpx_codec_ctx_t codec_{};
+    vpx_codec_enc_cfg_t config_{};
     Extent extent_{0, 0};  ///< Empty while there is no stream.
     std::int64_t clock_us_ = 0;
     bool is_halved_ = false;
