@@ -122,7 +122,12 @@ class Viewer(Exchange):
         self.send_frame(TEXT, json.dumps({"type": kind, **fields}).encode())
 
     def acknowledge(self) -> None:
-        self.send_frame(BINARY, DRAWN)
+        self.answer(DRAWN)
+
+    def answer(self, signal: bytes) -> None:
+        # A server that has gone may have left messages to read.
+        with contextlib.suppress(ConnectionError):
+            self.send_frame(BINARY, signal)
 
     def read(self, count: int) -> bytes:
         data = self.stream.read(count)
@@ -189,7 +194,7 @@ class PacedViewer(Viewer):
         self.send("pictures", mode=mode, video=video)
 
     def take(self, opcode: int, payload: bytes) -> None:
-        self.send_frame(BINARY, RECEIVED)
+        self.answer(RECEIVED + struct.pack("<I", int(1000 * time.monotonic()) % 2**32))
         self.received_bytes += len(payload)
         if opcode == TEXT:
             return super().take(opcode, payload)

@@ -131,6 +131,7 @@ public:
         };
         const auto end_process = [&](const std::string& message) {
             prolong_crash_report(patience_after_fault * std::ssize(pipelines));
+            if (watch_) watch_->stop(message);
             faults.end_process(message + wind_up(patience_after_fault));
         };
         // A state is worth waiting for, and must not be ahead of the frames that are saved.
@@ -166,6 +167,7 @@ public:
             return {written(), clock.elapsed_ms() / 1000};
         } catch (const Error& error) {
             const std::string message = error.what() + wind_up(std::chrono::years(1));
+            if (watch_) watch_->stop(message);
             if (dynamic_cast<const UsageError*>(&error) != nullptr) throw UsageError(message);
             throw Error(message);
         }

@@ -16,13 +16,19 @@ public:
 
     /// Call it after each run of the passes has been waited for.
     void note_run(const engine::FrameInput& input, bool ends_frame, bool is_last);
-    /// Says that all is saved. It gives anyone who is watching a five-hundredth of the render's time to see that.
+    // These wait a few milliseconds for the pages to be told.
     void finish();
+    /// Any thread may call it.
+    void stop(const std::string& reason);
 
 private:
+    void tell_outcome(const std::string& text);
+    [[nodiscard]] detail::ViewerSetup setup_for(const web::Listener& listener);
+
     std::function<Progress()> progress_;
     ProgressMeter meter_;
     Stopwatch clock_;
+    std::atomic<int> updates_since_end_ = 0;
     std::shared_ptr<source::RenderSource> source_;
     Viewer viewer_;
 };

@@ -2,7 +2,7 @@
 
 /** With the byte that marks it, a piece is the longest message that the server takes. */
 const uploadPieceBytes = 4095;
-const leastUploadWindow = 32768;
+const leastUploadWindow = 12288;
 
 function download(blob, name) {
   const href = URL.createObjectURL(blob);
@@ -10,11 +10,10 @@ function download(blob, name) {
   setTimeout(() => URL.revokeObjectURL(href), 60000);
 }
 
-/** A parcel that holds a file: its `name` and its `blob`. */
-function fileIn({ bytes }) {
-  const end = bytes.indexOf(0);
-  return { name: new TextDecoder().decode(bytes.subarray(0, end)), blob: new Blob([bytes.subarray(end + 1)]) };
-}
+/** A parcel that holds a file starts with its name. */
+const nameIn = ({ bytes }) => new TextDecoder().decode(bytes.subarray(0, bytes.indexOf(0)));
+const fileIn = (parcel) => ({ name: nameIn(parcel), blob: new Blob([parcel.bytes.subarray(parcel.bytes.indexOf(0) + 1)]) });
+const sizeText = (bytes) => (bytes < 1e6 ? `${Math.ceil(bytes / 1e3)} kB` : `${(bytes / 1e6).toFixed(1)} MB`);
 
 function showTransfer(id, text, share) {
   byId(id).hidden = text === "";
@@ -23,9 +22,18 @@ function showTransfer(id, text, share) {
 }
 
 function showDownload(parcel) {
-  const isWhole = parcel.received === parcel.length;
-  showTransfer("download", isWhole ? "" : "Downloading", parcel.received / parcel.length);
-  if (!isWhole) return;
+  if (parcel.isCancelled) return;
+  const text = parcel.received < parcel.length ? `Downloading ${nameIn(parcel)}, ${sizeText(parcel.length)}` : "";
+  showTransfer("download", text, parcel.received / parcel.length);
+  byId("cancel-download").onclick = () => {
+    parcel.isCancelled = true;
+    link.send("download", { cancel: true });
+    showTransfer("download", "", 0);
+  };
+}
+
+function saveDownload(parcel) {
+  if (parcel.isCancelled) return;
   const { name, blob } = fileIn(parcel);
   download(blob, name);
   announce(`Downloaded ${name}`);
@@ -38,7 +46,7 @@ class Uploader {
   constructor() {
     byId("cancel-upload").onclick = () => {
       link.send("upload", { cancel: true });
-      this.stop();
+      this.stop("it was cancelled");
     };
     for (const use of ["preset", "state", "open"]) {
       const input = byId(`${use}-file`);
@@ -56,7 +64,7 @@ class Uploader {
     const number = ++this.#count;
     this.#current = { file, number, sent: 0, startedAt: performance.now(), reports: [], reading: Promise.resolve() };
     link.send("upload", { name: file.name, size: file.size, use, number });
-    showTransfer("upload", `Uploading ${file.name}`, 0);
+    showTransfer("upload", `Uploading ${file.name}, ${sizeText(file.size)}`, 0);
   }
 
   stop(reason = "") {
@@ -77,7 +85,7 @@ class Uploader {
     upload.roundTrip ??= now - upload.startedAt;
     upload.reports = [...upload.reports.filter(({ at }) => at > now - upload.roundTrip - 10), { at: now, received }];
     const end = Math.min(upload.file.size, received + leastUploadWindow + received - upload.reports[0].received);
-    showTransfer("upload", `Uploading ${upload.file.name}`, received / upload.file.size);
+    showTransfer("upload", `Uploading ${upload.file.name}, ${sizeText(upload.file.size)}`, received / upload.file.size);
     if (end <= upload.sent) return;
     const part = upload.file.slice(upload.sent, end);
     upload.sent = end;

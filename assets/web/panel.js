@@ -6,7 +6,7 @@ const gallery = new Gallery();
 const inspector = new Inspector();
 const paramList = new ParamList();
 const plotList = new PlotList(byId("plots"));
-const latest = { plugin: null, state: null };
+const latest = { plugin: null, state: null, picture: null };
 let tab = "controls";
 let isClosed = false;
 
@@ -91,10 +91,16 @@ function showFacts() {
   const { form, picturesPerSecond, bytesPerSecond } = area.facts;
   if (state === null) return;
   const others = state.viewers > 1 ? `, ${state.viewers} viewers` : "";
-  setText("frame", `${state.frame}, ${state.playing ? perSecond(state.frames_per_second) : "paused"}${others}`);
+  // A render's progress has its rate.
+  const pace = state.progress !== null ? "" : `, ${state.playing ? perSecond(state.frames_per_second) : "paused"}`;
+  setText("frame", `${state.frame}${pace}${others}`);
   setText("kernels", form === "" ? "none has run" : `${state.kernel_ms.toFixed(3)} ms at ${state.size.join("×")}`);
-  const rates = picturesPerSecond > 0 ? `, ${Math.round(picturesPerSecond)}/s, ${bitRate(8 * bytesPerSecond)}` : "";
-  setText("stream", form === "" ? "none yet" : form + rates);
+  const { kind, received, length } = latest.picture ?? {};
+  const count = picturesPerSecond.toFixed(picturesPerSecond < 9.95 ? 1 : 0);
+  if (form === "") setText("stream", "none yet");
+  else if (kind === "png" && received < length && form !== "lossless")
+    setText("stream", `${form}; exact copy ${Math.floor((100 * received) / length)}%`);
+  else setText("stream", state.playing && picturesPerSecond > 0 ? `${form}, ${count}/s, ${bitRate(8 * bytesPerSecond)}` : form);
 }
 
 function showValue({ at, numbers }) {
@@ -190,6 +196,7 @@ byId("close").onclick = () => {
 };
 byId("hide").onclick = byId("show").onclick = togglePanel;
 byId("resolution").onchange = byId("fixed-size").onchange = chooseResolution;
+byId("fixed-size").onfocus = ({ target }) => target.select();
 byId("fixed-size").onkeydown = ({ key, target }) => {
   if (key === "Enter") target.blur();
 };
@@ -224,10 +231,10 @@ link.start({
     chooseTab(tab);
   },
   lost(trouble) {
-    const progress = latest.state?.progress ?? null;
+    const isRender = (latest.state?.progress ?? null) !== null;
     if (isClosed) showLink("The viewer has been closed.");
-    else if (progress === 1) showLink("The render has finished.");
-    else showLink(progress === null ? trouble : "The render has ended, or the link to it is lost. This page keeps trying.");
+    else if (!isRender) showLink(trouble);
+    else showLink(latest.state.outcome || "The render has ended, or the link to it is lost. This page keeps trying.");
   },
   // The last picture and the last values stay, as a notebook's result.
   ended() {
@@ -235,8 +242,11 @@ link.start({
     document.body.classList.add("ended");
   },
   picture: (parcel, acknowledge) => area.receive(parcel, acknowledge),
-  file: (parcel) => (parcel.kind === "download" ? showDownload(parcel) : gallery.showThumbnail(fileIn(parcel))),
-  fileProgress: (parcel) => parcel.kind === "download" && showDownload(parcel),
+  file: (parcel) => (parcel.kind === "download" ? saveDownload(parcel) : gallery.showThumbnail(fileIn(parcel))),
+  piece(parcel) {
+    if (parcel.kind === "download") showDownload(parcel);
+    if (parcel.isPicture) latest.picture = parcel;
+  },
   upload: (message) => uploader.follow(message),
   gallery: (message) => gallery.showDemos(message),
   plugin: showPlugin,

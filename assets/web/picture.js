@@ -104,13 +104,18 @@ class PictureArea {
     this.#arrivals.push({ at: performance.now(), bytes: link.receivedBytes });
   }
 
-  /** How the last picture came, and the rates of the last second; they are 0 unless pictures are coming. */
+  /** How the last picture came, and the rates of the last second or the last few pictures; 0 once they have stopped. */
   get facts() {
-    this.#arrivals = this.#arrivals.filter(({ at }) => at > performance.now() - 1000);
-    if (this.#arrivals.length < 3) return { form: this.#form, picturesPerSecond: 0, bytesPerSecond: 0 };
+    const now = performance.now();
+    while (this.#arrivals.length > 3 && this.#arrivals[0].at < now - 1000) this.#arrivals.shift();
     const [first, last] = [this.#arrivals[0], this.#arrivals.at(-1)];
-    const seconds = Math.max(1, last.at - first.at) / 1000;
-    return { form: this.#form, picturesPerSecond: (this.#arrivals.length - 1) / seconds, bytesPerSecond: (last.bytes - first.bytes) / seconds };
+    const goesOn = this.#arrivals.length > 2 && now - last.at < Math.max(1000, last.at - first.at);
+    const perSecond = goesOn ? 1000 / Math.max(1, last.at - first.at) : 0;
+    return {
+      form: this.#form,
+      picturesPerSecond: (this.#arrivals.length - 1) * perSecond,
+      bytesPerSecond: goesOn ? (last.bytes - first.bytes) * perSecond : 0,
+    };
   }
 
   #fit() {
@@ -175,7 +180,11 @@ class PictureArea {
     if (this.#recorder !== null) return this.#recorder.stop();
     if (this.#canvas.width === 0) return announce("There is no picture to record yet");
     const recorder = (this.#recorder = new MediaRecorder(this.#canvas.captureStream(), { videoBitsPerSecond: 2e7 }));
+    // A canvas gives the recorder a frame only when it is drawn on, so a pause would be left out.
+    const repeat = () => performance.now() - this.#arrivals.at(-1).at > 100 && this.#context.drawImage(this.#canvas, 0, 0);
+    const repeating = setInterval(repeat, 100);
     recorder.ondataavailable = ({ data }) => {
+      clearInterval(repeating);
       this.#recorder = null;
       changed(false);
       if (data.size === 0) announce("No frame was recorded");

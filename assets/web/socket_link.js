@@ -15,12 +15,17 @@ class Link {
   #address = new URL(`${location.pathname.replace(/\/?$/, "/")}socket${location.search}&paced=1`, location.href);
 
   /**
-   * `handlers` has `open`, `lost(reason)`, `picture(parcel, acknowledge)`, `file(parcel)`, `fileProgress(parcel)`, and a
+   * `handlers` has `open`, `lost(reason)`, `picture(parcel, acknowledge)`, `file(parcel)`, `piece(parcel)`, and a
    * function for each type of message.
    */
   start(handlers) {
     const socket = (this.#socket = new WebSocket(this.#address.href.replace(/^http/, "ws")));
-    const signal = (kind) => socket.readyState === WebSocket.OPEN && socket.send(Uint8Array.of(kind));
+    const signal = (kind) => {
+      const message = new DataView(new ArrayBuffer(5));
+      message.setUint8(0, kind);
+      message.setUint32(1, performance.now(), true);
+      if (socket.readyState === WebSocket.OPEN) socket.send(message);
+    };
     // The pieces of a picture may come between those of a file.
     const unfinished = {};
     socket.binaryType = "arraybuffer";
@@ -38,9 +43,10 @@ class Link {
         return;
       }
       const parcel = this.#join(data, unfinished);
-      const isWhole = parcel.received === parcel.length;
-      if (!parcel.isPicture) handlers[isWhole ? "file" : "fileProgress"](parcel);
-      else if (isWhole) handlers.picture(parcel, () => signal(signals.drawn));
+      handlers.piece(parcel);
+      if (parcel.received < parcel.length) return;
+      if (parcel.isPicture) handlers.picture(parcel, () => signal(signals.drawn));
+      else handlers.file(parcel);
     };
     socket.onclose = async () => {
       handlers.lost(this.#failures === 0 ? "Reconnecting…" : await this.#reason());

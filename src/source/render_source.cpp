@@ -41,9 +41,9 @@ RenderSource::RenderSource(engine::Engine& engine, int resource, const engine::F
 
 RenderSource::~RenderSource() { stop(); }
 
-bool RenderSource::is_watched() const {
+bool RenderSource::was_watched(double within_ms) const {
     const std::lock_guard lock(mutex);
-    return asked_ago_ms() < watched_within_ms;
+    return asked_ago_ms() < within_ms;
 }
 
 void RenderSource::note_progress(double share, const std::string& text) {
@@ -51,11 +51,15 @@ void RenderSource::note_progress(double share, const std::string& text) {
         status.progress = share;
         status.texts = {{"Progress", text}};
     });
-    if (share == 1) notify_viewer();
+}
+
+void RenderSource::note_outcome(const std::string& text) {
+    edit([&](Controls&) { status.outcome = text; });
+    notify_viewer();
 }
 
 bool RenderSource::is_busy(bool /*has_work_in_hand*/) const {
-    return status.progress != 1 && clock_.elapsed_ms() < still_at_ms_;
+    return status.outcome.empty() && clock_.elapsed_ms() < still_at_ms_;
 }
 
 void RenderSource::measure(const engine::FrameInput& input) {
@@ -82,12 +86,13 @@ void RenderSource::post_picture() {
 }
 
 void RenderSource::look(const engine::FrameInput& input, const Moment& moment) {
-    const double start_ms = clock_.elapsed_ms();
-    const bool is_picture_due = start_ms >= posted_ms_ + picture_period_ms_ * (is_watched() ? 1 : unwatched_slowdown);
+    const bool is_watched = was_watched(watched_within_ms);
+    const bool is_picture_due =
+        clock_.elapsed_ms() >= posted_ms_ + picture_period_ms_ * (is_watched ? 1 : unwatched_slowdown);
     std::string error;
     double measuring_ms = 0;
     try {
-        if (is_picture_due || (moment.is_last && is_watched())) post_picture();
+        if (is_picture_due || (moment.is_last && is_watched)) post_picture();
         const Stopwatch clock;
         if (moment.ends_frame) measure(input);
         measuring_ms = clock.elapsed_ms();

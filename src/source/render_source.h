@@ -25,7 +25,11 @@ public:
     /// Takes the measures, and a picture if one is due. It throws only an engine::Fault; viewers see any other error.
     void look(const engine::FrameInput& input, const Moment& moment);
     void note_progress(double share, const std::string& text);
-    [[nodiscard]] bool is_watched() const;
+
+    // Any thread may call these two.
+    void note_outcome(const std::string& text);
+    /// Whether a viewer has asked for a picture in that time.
+    [[nodiscard]] bool was_watched(double within_ms) const;
 
     void point(const Pointing& /*pointing*/) override {}
 

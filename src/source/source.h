@@ -97,6 +97,7 @@ struct Status {
     std::vector<Series> plots;
     /// The share that is done, of a job that ends by itself.
     std::optional<double> progress;
+    std::string outcome;  ///< How that job ended, once it has.
     /// The file that its state was last saved to, or loaded from.
     std::filesystem::path last_state;
     /// Of the inspected picture.

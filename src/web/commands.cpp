@@ -179,7 +179,7 @@ Command read_kept(const Fields& fields) {
 }
 
 Command read_upload(const Fields& fields) {
-    if (fields.flag("cancel")) return CancelUpload{};
+    if (fields.flag("cancel")) return Cancel::upload;
     return UploadRequest{fields.text("name"), static_cast<std::size_t>(fields.number("size", 0, 1e18)),
                          fields.choice<UploadRequest::Use>("use", UploadRequest::use_names),
                          static_cast<std::int64_t>(fields.number_or_zero("number", 0, 1e15))};
@@ -215,6 +215,7 @@ Command parse_command(const std::string& text) {
     if (type == "tune") return &Session::tune;
     if (type == "demo") return read_demo(fields);
     if (type == "kept") return read_kept(fields);
+    if (type == "download" && fields.flag("cancel")) return Cancel::download;
     if (type == "download") return fields.choice<Download>("what", download_names);
     if (type == "upload") return read_upload(fields);
     if (type == "select") return read_select(fields);
@@ -229,7 +230,7 @@ bool is_for_watchers(const Command& command) {
     if (const auto* watch = std::get_if<Watch>(&command))
         return !watch->profile && !watch->inspector && !watch->gallery;
     return std::holds_alternative<control::PointerEvent>(command) || std::holds_alternative<Resize>(command) ||
-           std::holds_alternative<ChoosePictures>(command);
+           std::holds_alternative<ChoosePictures>(command) || std::holds_alternative<Cancel>(command);
 }
 
 }  // namespace easel::web

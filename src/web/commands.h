@@ -32,12 +32,12 @@ struct ChoosePictures {
     bool decodes_video = false;
 };
 
-struct CancelUpload {};
+enum class Cancel : std::uint8_t { upload, download };
 struct AskForCommandLine {};
 struct Close {};
 
 using Command = std::variant<Action, ProgramAction, control::PointerEvent, Resize, Watch, ChoosePictures, Download,
-                             UploadRequest, CancelUpload, AskForCommandLine, Close>;
+                             UploadRequest, Cancel, AskForCommandLine, Close>;
 
 /// Throws Error, with the field and what would work.
 [[nodiscard]] Command parse_command(const std::string& text);

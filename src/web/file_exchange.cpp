@@ -5,10 +5,16 @@
 namespace easel::web {
 namespace {
 
-/// The page sends more as it hears that so much has come. files.js has a window of twice this.
-constexpr std::size_t reported_bytes = 16384;
+/// The page sends more as it hears that so much has come. files.js always has a larger window.
+constexpr std::size_t reported_bytes = 8192;
 
 }  // namespace
+
+FileExchange::FileExchange(control::Session& session, const control::Commands& commands, Transport& transport,
+                           fs::path upload_folder)
+    : session_(session), commands_(commands), transport_(transport), upload_folder_(std::move(upload_folder)) {
+    if (!upload_folder_.empty()) Upload::remove_unfinished(upload_folder_);
+}
 
 void FileExchange::start_upload(ClientId id, const UploadRequest& request) {
     uploads_.erase(id);
@@ -43,15 +49,20 @@ bool FileExchange::append(ClientId id, std::string_view bytes) {
 
 void FileExchange::start_download(ClientId id, Download what, PictureSender& sender) {
     if (downloads_.contains(id) || transport_.room(id).is_downloading)
-        fail("another download is under way; try again when it has finished");
-    downloads_[id] = web::start_download(what, session_, sender);
+        fail("another download is under way; wait for it, or cancel it");
+    downloads_.emplace(id, Making{web::start_download(what, session_, sender)});
+}
+
+void FileExchange::cancel_download(ClientId id) {
+    if (const auto found = downloads_.find(id); found != downloads_.end()) found->second.is_wanted = false;
+    transport_.cancel_download(id);
 }
 
 void FileExchange::update() {
     std::erase_if(downloads_, [&](const auto& entry) {
-        if (!is_finished(entry.second)) return false;
+        if (!is_finished(entry.second.file)) return false;
         try {
-            transport_.send(entry.first, entry.second.get());
+            if (entry.second.is_wanted) transport_.send(entry.first, entry.second.file.get());
         } catch (const std::exception& error) {
             transport_.send(entry.first, Topic::notice, describe_text("notice", error.what()));
         }

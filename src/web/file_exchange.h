@@ -10,8 +10,7 @@ class FileExchange {
 public:
     /// The three must outlive it. Without `upload_folder`, it makes one of its own when it needs it.
     FileExchange(control::Session& session, const control::Commands& commands, Transport& transport,
-                 fs::path upload_folder)
-        : session_(session), commands_(commands), transport_(transport), upload_folder_(std::move(upload_folder)) {}
+                 fs::path upload_folder);
 
     // The viewer is told how these two go, and why they fail.
     void start_upload(ClientId id, const UploadRequest& request);
@@ -21,6 +20,7 @@ public:
 
     /// Throws Error.
     void start_download(ClientId id, Download what, PictureSender& sender);
+    void cancel_download(ClientId id);
     /// Sends the downloads that are ready.
     void update();
 
@@ -31,8 +31,11 @@ private:
     fs::path upload_folder_;
     std::optional<TemporaryFolder> own_folder_;
     std::map<ClientId, Upload> uploads_;
-    /// One whose viewer has left is still finished, as to let go of it sooner would block.
-    std::map<ClientId, std::shared_future<Parcel>> downloads_;
+    struct Making {
+        std::shared_future<Parcel> file;
+        bool is_wanted = true;  ///< If not, it is still finished, as to let go of it sooner would block.
+    };
+    std::map<ClientId, Making> downloads_;
 };
 
 }  // namespace easel::web

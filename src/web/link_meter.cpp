@@ -11,6 +11,7 @@ constexpr double route_period_ms = 5000;
 constexpr double queue_limit_ms = 18;
 /// A busy page confirms some messages late, but only a queue delays all of them for this long.
 constexpr double queue_patience_ms = 60;
+constexpr double longest_return_queue_ms = 300;
 /// After a queue, the rate rests for this long, and then grows ever faster.
 constexpr double rest_ms = 3000;
 constexpr double limit_memory_ms = 30000;
@@ -28,25 +29,29 @@ void LinkMeter::note_sent(std::size_t bytes, double now_ms) {
     bytes_under_way_ += bytes;
 }
 
-void LinkMeter::note_received(double now_ms) {
+double LinkMeter::RecentLeast::note(double value, double now_ms) {
+    if (now_ms > period_start_ms + route_period_ms) *this = {{value, values[0]}, now_ms};
+    values[0] = std::min(values[0], value);
+    return value - std::ranges::min(values);
+}
+
+void LinkMeter::note_received(double page_ms, double now_ms) {
     if (under_way_.empty()) return;
     const Message message = under_way_.front();
     under_way_.pop_front();
     bytes_under_way_ -= message.bytes;
 
-    const double delay_ms = now_ms - message.sent_ms;
-    if (now_ms > period_start_ms_ + route_period_ms) {
-        least_round_trips_ms_ = {delay_ms, least_round_trips_ms_[0]};
-        period_start_ms_ = now_ms;
-    }
-    least_round_trips_ms_[0] = std::min(least_round_trips_ms_[0], delay_ms);
+    const double both_queues_ms = round_trip_ms_.note(now_ms - message.sent_ms, now_ms);
+    // A page's clock may jump, but no more can be late than the round trip shows.
+    const double queue_ms = std::min(both_queues_ms, one_way_ms_.note(page_ms - message.sent_ms, now_ms));
+    return_queue_ms_ = std::min(both_queues_ms - queue_ms, longest_return_queue_ms);
     // What was sent before the rate fell says nothing about the new one.
     if (message.sent_ms < slowed_ms_) {
         round_ = {.start_ms = now_ms};
         return;
     }
     round_.bytes += static_cast<double>(message.bytes);
-    late_since_ms_ = delay_ms > round_trip_ms() + queue_limit_ms ? std::min(late_since_ms_, now_ms) : INFINITY;
+    late_since_ms_ = queue_ms > queue_limit_ms ? std::min(late_since_ms_, now_ms) : INFINITY;
     const bool has_queue = now_ms - late_since_ms_ >= queue_patience_ms;
     if (now_ms - round_.start_ms >= (has_queue ? queue_patience_ms : std::max(shortest_round_ms, round_trip_ms())))
         end_round(now_ms, has_queue);
@@ -75,7 +80,7 @@ void LinkMeter::end_round(double now_ms, bool has_queue) {
 bool LinkMeter::is_at_limit(double now_ms) const { return now_ms < slowed_ms_ + limit_memory_ms; }
 
 double LinkMeter::round_trip_ms() const {
-    const double least_ms = std::ranges::min(least_round_trips_ms_);
+    const double least_ms = std::ranges::min(round_trip_ms_.values);
     return std::isinf(least_ms) ? 0 : least_ms;
 }
 

@@ -12,17 +12,20 @@ namespace easel::web {
 class LinkMeter {
 public:
     void note_sent(std::size_t bytes, double now_ms);
-    /// The oldest message that was under way has arrived.
-    void note_received(double now_ms);
+    /// The oldest message that was under way arrived at `page_ms` on the page's clock, which may start anywhere. So a
+    /// queue on the way back, as an upload makes, is not taken for one on the way there.
+    void note_received(double page_ms, double now_ms);
 
     [[nodiscard]] double bytes_per_ms() const { return bytes_per_ms_; }
     /// Whether a queue has shown of late that the link has no more.
     [[nodiscard]] bool is_at_limit(double now_ms) const;
     /// With no queue.
     [[nodiscard]] double round_trip_ms() const;
+    /// The same, with the queue that the answers have now.
+    [[nodiscard]] double answer_ms() const { return round_trip_ms() + return_queue_ms_; }
     [[nodiscard]] std::size_t bytes_under_way() const { return bytes_under_way_; }
     /// How many bytes may be under way, if they are to queue for so long at most.
-    [[nodiscard]] double window_bytes(double queue_ms) const { return bytes_per_ms_ * (round_trip_ms() + queue_ms); }
+    [[nodiscard]] double window_bytes(double queue_ms) const { return bytes_per_ms_ * (answer_ms() + queue_ms); }
     /// Something had to wait for the window.
     void note_window_full() { round_.was_full = true; }
 
@@ -30,6 +33,14 @@ private:
     struct Message {
         std::size_t bytes = 0;
         double sent_ms = 0;
+    };
+    /// The least of this period and of the one before, so that a longer route is noticed.
+    struct RecentLeast {
+        std::array<double, 2> values{INFINITY, INFINITY};
+        double period_start_ms = 0;
+
+        /// Returns by how much `value` is greater.
+        double note(double value, double now_ms);
     };
     /// The rate changes once in each.
     struct Round {
@@ -44,9 +55,9 @@ private:
     std::size_t bytes_under_way_ = 0;
     double bytes_per_ms_ = 500;
     Round round_;
-    /// The least of this period and of the one before, so that a longer route is noticed.
-    std::array<double, 2> least_round_trips_ms_{INFINITY, INFINITY};
-    double period_start_ms_ = 0;
+    RecentLeast round_trip_ms_;
+    RecentLeast one_way_ms_;
+    double return_queue_ms_ = 0;
     double late_since_ms_ = INFINITY;
     double slowed_ms_ = -INFINITY;
     double growth_ = 0.5;

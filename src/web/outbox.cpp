@@ -32,6 +32,10 @@ void Outbox::add(Parcel parcel) {
     pictures_.push_back({std::move(parcel)});
 }
 
+void Outbox::cancel_download() {
+    std::erase_if(files_, [](const Sending& each) { return each.parcel.kind == Parcel::Kind::download; });
+}
+
 bool Outbox::has_window(double queue_ms) {
     if (!is_paced_ || static_cast<double>(link_.bytes_under_way()) < link_.window_bytes(queue_ms)) return true;
     link_.note_window_full();
@@ -67,12 +71,15 @@ Outbox::Message Outbox::take_piece(std::deque<Sending>& queue) {
 }
 
 std::optional<Outbox::Message> Outbox::choose() {
-    if (!pictures_.empty() || !texts_.empty()) {
+    // Pictures take turns with texts and with files, so that none starves another.
+    const bool has_file = is_files_turn_ && !files_.empty();
+    if (!pictures_.empty() || !texts_.empty() || has_file) {
         if (!has_window(picture_queue_ms)) return std::nullopt;
-        // Pictures and texts take turns, so that neither starves the other.
-        return !pictures_.empty() && (texts_.empty() || was_text_) ? take_piece(pictures_) : take_text();
+        if (!texts_.empty() && (pictures_.empty() || !was_text_)) return take_text();
+        is_files_turn_ = !has_file;
+        return take_piece(has_file ? files_ : pictures_);
     }
-    std::deque<Sending>& background = files_.empty() ? follow_up_ : files_;
+    std::deque<Sending>& background = follow_up_.empty() ? files_ : follow_up_;
     if (background.empty() || !has_window(background_queue_ms)) return std::nullopt;
     return take_piece(background);
 }
@@ -101,7 +108,7 @@ Room Outbox::room(double now_ms) const {
         std::ranges::any_of(files_, [](const Sending& each) { return each.parcel.kind == Parcel::Kind::download; });
     // As many are on the link as the page draws in a round trip.
     room.pictures +=
-        static_cast<int>(drawn_ms_.end() - std::ranges::lower_bound(drawn_ms_, now_ms - room.round_trip_ms));
+        static_cast<int>(drawn_ms_.end() - std::ranges::lower_bound(drawn_ms_, now_ms - link_.answer_ms()));
     if (!pictures_.empty() || static_cast<double>(link_.bytes_under_way()) >= link_.window_bytes(picture_queue_ms))
         room.pictures = 0;
     return room;

@@ -29,7 +29,9 @@ public:
     /// What to write now, if anything.
     [[nodiscard]] std::optional<Message> take(double now_ms);
 
-    void note_received(double now_ms) { link_.note_received(now_ms); }
+    void cancel_download();
+
+    void note_received(double page_ms, double now_ms) { link_.note_received(page_ms, now_ms); }
     /// The page has drawn a picture, or passed over it for a newer one.
     void note_drawn(double now_ms);
     [[nodiscard]] Room room(double now_ms) const;
@@ -50,6 +52,7 @@ private:
     std::map<Topic, Bytes> texts_;
     Topic last_topic_ = Topic::command;
     bool was_text_ = false;
+    bool is_files_turn_ = false;
     std::deque<Sending> pictures_;
     std::deque<Sending> follow_up_;  ///< One at most.
     std::deque<Sending> files_;

@@ -14,6 +14,7 @@ constexpr int longest_jpeg_side = 65500;
 constexpr double most_work_per_thread = 3e6;
 /// The rest of the link is for the panel, and for frames that come out large.
 constexpr double video_share = 0.9;
+constexpr double video_share_beside_download = 0.35;
 /// A frame gets the bytes of this much time at most, as it is late by as long as it takes to send.
 constexpr double longest_frame_ms = 25;
 
@@ -91,9 +92,10 @@ std::shared_future<Parcel> PictureSender::exact_picture() {
 
 std::shared_future<Parcel> PictureSender::video_frame(Viewer& viewer, const Room& room) {
     if (!viewer.stream) viewer.stream = std::make_shared<Stream>();
-    const VideoEncoder::Budget budget{video_share * room.bytes_per_ms,
-                                      std::clamp(viewer.since_frame.lap_ms(), period_ms_, longest_frame_ms),
-                                      !room.is_local() && (urgency_ == Urgency::answer || viewer.serial == 0)};
+    const VideoEncoder::Budget budget{
+        (room.is_downloading ? video_share_beside_download : video_share) * room.bytes_per_ms,
+        std::clamp(viewer.since_frame.lap_ms(), period_ms_, longest_frame_ms),
+        !room.is_local() && (urgency_ == Urgency::answer || viewer.serial == 0)};
     const std::shared_future<Parcel> before =
         viewer.jobs.empty() ? std::shared_future<Parcel>() : viewer.jobs.back().result;
     return workers_.start([stream = viewer.stream, picture = newest_, budget, before]() -> Parcel {

@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 
+#include <cstring>
 #include <map>
 #include <mutex>
 #include <thread>
@@ -202,7 +203,11 @@ private:
         } else if (signal == Signal::upload) {
             hub_.add_event({Event::Kind::uploaded, id_, std::string(bytes.substr(1))});
         } else {
-            change_outbox(signal == Signal::received ? &Outbox::note_received : &Outbox::note_drawn);
+            std::uint32_t page_ms = 0;
+            if (bytes.size() > sizeof page_ms) std::memcpy(&page_ms, &bytes[1], sizeof page_ms);
+            change_outbox([&](Outbox& outbox, double now_ms) {
+                return signal == Signal::received ? outbox.note_received(page_ms, now_ms) : outbox.note_drawn(now_ms);
+            });
             write_next();
         }
         read_message({});
@@ -308,6 +313,10 @@ void Server::send(ClientId viewer, Topic topic, std::string text) {
 void Server::send(ClientId viewer, Parcel parcel) {
     hub_->with_outbox(viewer, [&](Outbox& outbox, double /*now_ms*/) { outbox.add(std::move(parcel)); });
     hub_->write_soon(viewer);
+}
+
+void Server::cancel_download(ClientId viewer) {
+    hub_->with_outbox(viewer, [](Outbox& outbox, double /*now_ms*/) { outbox.cancel_download(); });
 }
 
 }  // namespace easel::web

@@ -16,6 +16,7 @@ public:
     [[nodiscard]] Room room(ClientId viewer) const override;
     void send(ClientId viewer, Topic topic, std::string text) override;
     void send(ClientId viewer, Parcel parcel) override;
+    void cancel_download(ClientId viewer) override;
 
 private:
     class Hub;

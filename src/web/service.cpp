@@ -71,8 +71,8 @@ bool Service::update() {
     files_.update();
     if (clients_.empty()) return goes_on_;
     sender_.update(!session_.status().busy && since_picture_.elapsed_ms() > stillness_ms);
-    // A render that has finished is about to exit.
-    if (clock_.elapsed_ms() >= next_telling_ms_ || session_.status().progress == 1) tell_clients();
+    // A render that has ended is about to exit.
+    if (clock_.elapsed_ms() >= next_telling_ms_ || !session_.status().outcome.empty()) tell_clients();
     return goes_on_;
 }
 
@@ -86,6 +86,7 @@ void Service::handle(const Event& event) {
         sender_.remove(id);
         teller_.remove(id);
         files_.cancel_upload(id);
+        files_.cancel_download(id);
         pointers_.remove(id);
         session_.watch_value(id, std::nullopt);
     } else if (event.kind == Event::Kind::uploaded) {
@@ -155,8 +156,8 @@ void Service::obey(ClientId id, const Command& command) {
         files_.start_download(id, *download, sender_);
     } else if (const auto* upload = std::get_if<UploadRequest>(&command)) {
         files_.start_upload(id, *upload);
-    } else if (std::holds_alternative<CancelUpload>(command)) {
-        files_.cancel_upload(id);
+    } else if (const auto* cancel = std::get_if<Cancel>(&command)) {
+        return *cancel == Cancel::upload ? files_.cancel_upload(id) : files_.cancel_download(id);
     } else if (std::holds_alternative<Close>(command)) {
         if (!may_close_) fail("this server is not stopped from a page");
         goes_on_ = false;

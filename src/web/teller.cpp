@@ -8,6 +8,7 @@ namespace {
 /// The most that one topic takes of any link, and of one that is at its limit.
 constexpr double topic_bytes_per_ms = 300;
 constexpr double share_of_link = 0.05;
+constexpr double shortest_stand_ms = 30;
 
 double least_period_ms(Topic topic) {
     if (topic == Topic::log) return 250;
@@ -43,7 +44,7 @@ void Teller::tell(const std::vector<Hearer>& hearers, Extent room, const std::st
             const std::string text = describe();
             const bool is_new = text != told.text;
             const double link_ms = static_cast<double>(text.size()) / (is_new ? bytes_per_ms : topic_bytes_per_ms);
-            told = {text, now_ms + std::max(least_period_ms(topic), link_ms)};
+            told = {text, now_ms + std::max(least_period_ms(topic), link_ms > shortest_stand_ms ? link_ms : 0)};
             if (is_new) transport_.send(hearer.id, topic, text);
         };
         const auto tell_all = [&](Topic topic, const std::function<std::string()>& describe) {

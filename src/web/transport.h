@@ -104,6 +104,8 @@ public:
 
     virtual void send(ClientId viewer, Topic topic, std::string text) = 0;
     virtual void send(ClientId viewer, Parcel parcel) = 0;
+    /// Sends no more of it. Only a paced viewer has one.
+    virtual void cancel_download(ClientId /*viewer*/) {}
 };
 
 }  // namespace easel::web

@@ -8,6 +8,7 @@
 
 #include "control/digits.h"
 #include "core/text.h"
+#include "easel/io.h"
 #include "engine/data_file.h"
 #include "io/data_name.h"
 #include "io/video_index.h"
@@ -18,6 +19,7 @@ namespace easel::web {
 namespace {
 
 constexpr std::size_t longest_name = 255;
+constexpr const char* unfinished_folder = "unfinished";
 
 bool is_toml(const fs::path& file) { return lowercase(file.extension().string()) == ".toml"; }
 
@@ -39,8 +41,8 @@ void check_name(const std::string& name) {
 void check_room(const UploadRequest& request, const fs::path& uploads) {
     if (request.size_bytes == 0) fail("{} is empty", request.name);
     if (request.size_bytes > most_file_bytes) {
-        fail("{} has {}, and an upload may have {}. Copy it to the server with scp instead", request.name,
-             control::bytes_text(request.size_bytes), control::bytes_text(most_file_bytes));
+        fail("{} has {} bytes, which is over the {} that an upload may have. Copy it to the server with scp instead",
+             request.name, request.size_bytes, control::bytes_text(most_file_bytes));
     }
     std::size_t bytes = request.size_bytes;
     std::size_t files = 1;
@@ -56,11 +58,11 @@ void check_room(const UploadRequest& request, const fs::path& uploads) {
 
 }  // namespace
 
-Upload::Upload(UploadRequest request, const fs::path& uploads) : request_(std::move(request)) {
+Upload::Upload(UploadRequest request, const fs::path& uploads) : request_(std::move(request)), uploads_(uploads) {
     check_name(request_.name);
-    fs::create_directories(uploads);
+    fs::create_directories(uploads / unfinished_folder);
     check_room(request_, uploads);
-    file_ = unused_path(uploads / "upload", "") / request_.name;
+    file_ = unused_path(uploads / unfinished_folder / "upload", "") / request_.name;
     fs::create_directory(file_.parent_path());
     descriptor_ = Descriptor(::open(file_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600));
     // With its whole length from the start, it counts against the limit for other uploads.
@@ -72,6 +74,11 @@ Upload::Upload(UploadRequest request, const fs::path& uploads) : request_(std::m
 
 Upload::~Upload() {
     if (std::error_code ignored; !is_needed_) fs::remove_all(file_.parent_path(), ignored);
+}
+
+void Upload::remove_unfinished(const fs::path& uploads) {
+    std::error_code ignored;
+    fs::remove_all(uploads / unfinished_folder, ignored);
 }
 
 void Upload::append(std::string_view bytes) {
@@ -101,17 +108,29 @@ std::string Upload::hand_over(control::Session& session, const control::Commands
              request_.name);
     if (io::names_other_files(file_))
         fail("{} is a header whose data is in other files. Upload a .nrrd that holds its own data", request_.name);
+    // The open plugin must not be given up for a file that cannot be shown. A raw one may need an input's settings.
+    const std::string extension = lowercase(file_.extension().string());
+    if (extension == ".npz" && io::Npz(file_).names().size() > 1)
+        fail("{} holds several arrays, and a page can open only one. Save that one as a .npy", request_.name);
+    if (request_.use == Use::open)
+        std::ignore = engine::open_data_file(file_, {});
+    else if (!is_one_of(extension, {".raw", ".bin", ".vol"}))
+        std::ignore = read_array(file_);
     std::string news = open_data(session, file_);
     is_needed_ = true;
     return news;
 }
 
 std::string Upload::open(control::Session& session, const control::Commands& commands) {
+    const fs::path folder = unused_path(uploads_ / "upload", "");
+    fs::rename(file_.parent_path(), folder);
+    file_ = folder / request_.name;
+    // The user knows the file by its name alone.
+    const auto by_name = [&](const std::string& text) { return replace_all(text, shown_path(file_), request_.name); };
     try {
-        return hand_over(session, commands);
+        return by_name(hand_over(session, commands));
     } catch (const Error& error) {
-        // The user knows the file by its name alone.
-        throw Error(replace_all(error.what(), shown_path(file_), request_.name));
+        throw Error(by_name(error.what()));
     }
 }
 

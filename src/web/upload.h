@@ -34,6 +34,9 @@ public:
     Upload& operator=(const Upload&) = delete;
     ~Upload();
 
+    /// For those that a process left when it was ended by a fault.
+    static void remove_unfinished(const fs::path& uploads);
+
     [[nodiscard]] std::int64_t number() const { return request_.number; }
     [[nodiscard]] std::size_t received_bytes() const { return received_bytes_; }
     [[nodiscard]] bool is_whole() const { return received_bytes_ == request_.size_bytes; }
@@ -47,6 +50,7 @@ private:
     [[nodiscard]] std::string hand_over(control::Session& session, const control::Commands& commands);
 
     UploadRequest request_;
+    fs::path uploads_;
     fs::path file_;
     Descriptor descriptor_;
     std::size_t received_bytes_ = 0;

@@ -36,7 +36,7 @@ def test_the_page_has_the_picture_the_progress_and_the_measures(cpu, watch, open
     page.wait_for(lambda picture: picture[400, [20, 380], 0].tolist() == [0, 255], "the warm side and the cold one")
     assert page.read("#progress", "value") > 0 and page.text("#play") == ""
     assert render.stop() == 1 and "interrupted by SIGTERM" in render.output()
-    page.expect("#link", "The render has ended")
+    page.expect("#link", "The render has stopped: interrupted by SIGTERM")
 
 
 def test_it_shows_the_frame_that_it_names_and_nobody_steers(easel, watch):
@@ -51,13 +51,18 @@ def test_it_shows_the_frame_that_it_names_and_nobody_steers(easel, watch):
 
 @pytest.mark.parametrize(
     "arguments",
-    ["fluid --measure ink=sum(screen.x)", "pathtracer --samples 3", "nbody --set bodies=1024", "heat --every 7"],
+    [
+        "fluid --measure ink=sum(screen.x)",
+        "pathtracer --samples 3",
+        "nbody --set bodies=1024",
+        "life --every 500 --frames 6000",
+    ],
     ids=lambda text: text.split()[0],
 )
 def test_watching_changes_no_output(easel, watch, arguments):
     def flags(name):
         table = ["-o", f"{name}.csv"] if "--measure" in arguments else []
-        return [*arguments.split(), "--size", "96x64", "--frames", "40", "--save-state", f"{name}.npz", *table]
+        return ["--frames", "40", *arguments.split(), "--size", "96x64", "--save-state", f"{name}.npz", *table]
 
     easel.run("render", *flags("plain"), "--backend", easel.backend, "-o", "plain_%02d.png")
     # A frame that cannot be written until it is read holds the render up while the viewer looks.
@@ -67,6 +72,7 @@ def test_watching_changes_no_output(easel, watch, arguments):
     viewer.until(lambda: viewer.pictures > 0)
     first = (easel.folder / "watched_00.png").read_bytes()
     assert render.process.wait(PATIENCE) == 0, render.output()
+    viewer.until(lambda: viewer.latest["state"]["outcome"] == "The render has finished.")
     frames = sorted(easel.folder.glob("plain_*.png"))
     assert len(frames) > 5 and first == frames[0].read_bytes()
     for plain in [*frames[1:], *easel.folder.glob("plain.csv")]:

@@ -1,10 +1,12 @@
 """Files between the page and the viewer's computer, the gallery, and what the server refuses of them."""
 
+import contextlib
 import gzip
 import io
 import os
 import shutil
 import subprocess
+import time
 from pathlib import Path
 
 import numpy as np
@@ -12,7 +14,9 @@ import pytest
 from driver import read_picture
 from PIL import Image
 from serve_client import BINARY, UPLOAD, PacedViewer, Viewer
-from test_serve import until_exactly
+from shaped_link import ShapedLink
+from test_serve import LEVEL, until_exactly
+from test_serve_video import NOISE
 from window import eventually
 
 SETTINGS = """
@@ -96,9 +100,10 @@ def test_the_gallery_back_an_uploaded_array_and_a_recording(cpu, serve, open_any
     page.expect("#kept", "frame 4")
     page.click("#tab-controls")
     page.expect("#stream", "/s")
+    page.click("#play")
+    eventually(lambda: page.text("#stream") == "lossless", "the pause")
     page.click("#record")
-    frame = int(page.text("#frame").split(",")[0])
-    eventually(lambda: int(page.text("#frame").split(",")[0]) > frame + 30, "some frames")
+    time.sleep(1.5)
     page.click("#record")
     probe = ["ffprobe", "-v", "error", "-count_frames", "-show_entries", "stream=nb_read_frames", "-of", "csv=p=0"]
     assert int(subprocess.check_output([*probe, page.downloaded("wave.*")], text=True).strip(",\n")) > 1
@@ -121,12 +126,26 @@ def test_the_gallery_back_an_uploaded_array_and_a_recording(cpu, serve, open_any
     assert not list(Path(os.environ["XDG_STATE_HOME"]).rglob("recent.toml"))
 
 
+def test_a_slow_download_shows_its_name_and_can_be_cancelled(cpu, serve, open_page):
+    server = serve(cpu, cpu.write("a.cu", NOISE, f"size = [1000, 1000]\n{LEVEL}"), "--until", "1")
+    with contextlib.closing(ShapedLink(server.port, 1, 20)) as link:
+        page = open_page(server.through(link.port))
+        page.expect("#stream", "exact copy")
+        page.click("#save-state")
+        link.mbit_s = 4
+        page.expect("#download", "Downloading a-0.npz, 12.0 MB")
+        page.click("#cancel-download")
+        page.click("#save-preset")
+        assert "easel_preset" in page.downloaded("a-preset.toml").read_text()
+        assert page.text("#download") == ""
+
+
 @pytest.fixture
 def uploads(tmp_path, monkeypatch):
     """Lists the names of the uploads that the server holds."""
     (tmp_path / "tmp").mkdir()
     monkeypatch.setenv("TMPDIR", str(tmp_path / "tmp"))
-    return lambda: [file.name for file in (tmp_path / "tmp").glob("*/uploads/*/*")]
+    return lambda: [file.name for file in (tmp_path / "tmp").glob("*/uploads/**/*") if file.is_file()]
 
 
 def test_a_dropped_array_becomes_the_input_and_outlives_a_fault(easel, serve, uploads):
@@ -137,6 +156,7 @@ def test_a_dropped_array_becomes_the_input_and_outlives_a_fault(easel, serve, up
     viewer.until(lambda: viewer.pictures > 0)
     assert viewer.upload("mine.npy", npy(np.full((2, 3), 0.2, "f4")), "drop") == 'mine.npy is now "field"'
     until_exactly(viewer, np.full((2, 3, 4), [51, 51, 51, 255]))
+    assert viewer.ask("upload", "upload", name="unfinished.npy", size=99, use="open")["outcome"] is None
     easel.write("a.cu", INPUT.replace("return", "__trap(); return"), settings)
     with pytest.raises(ConnectionError):
         viewer.until(lambda: False)
@@ -149,7 +169,8 @@ def test_a_dropped_array_becomes_the_input_and_outlives_a_fault(easel, serve, up
 def test_no_upload_runs_code_or_reaches_another_file(cpu, serve, uploads):
     (cpu.folder / "secret.raw").write_bytes(bytes(range(6)))
     header = f"NRRD0004\ntype: uchar\ndimension: 2\nsizes: 3 2\nencoding: raw\ndatafile: {cpu.folder}/secret.raw\n\n".encode()
-    movie = io.BytesIO()
+    movie, archive = io.BytesIO(), io.BytesIO()
+    np.savez(archive, a=RAMP, b=RAMP)
     Image.new("L", (4, 4)).save(movie, "GIF")
     viewer = PacedViewer(serve(cpu, cpu.write("warm.cu", WARM, SETTINGS)))
     viewer.until(lambda: viewer.pictures > 0)
@@ -166,13 +187,19 @@ def test_no_upload_runs_code_or_reaches_another_file(cpu, serve, uploads):
         (str(cpu.folder / "a.npy"), npy(RAMP), "open", "with no folder"),
         ("a\0.cu.npy", npy(RAMP), "open", "with no folder"),
         ("x" * 300, npy(RAMP), "open", "255 bytes"),
+        ("a.png", b"%PDF-1.4", "open", "a.png: it is a PDF"),
+        ("a.npy", npy(RAMP)[:-4], "drop", "a.npy"),
+        ("a.npz", archive.getvalue(), "open", "a.npz holds several arrays"),
         ("a.npy", b"", "open", "a.npy is empty"),
         ("a.toml", b"easel_preset = 1\nparams.gain = 9", "preset", "a.toml:2"),
         ("a.npz", npy(RAMP), "state", "a.npz"),
     ]:
         outcome = viewer.upload(name, contents, use)
         assert reason in outcome and "uploads/" not in outcome, name
-    assert "an upload may have 1" in viewer.ask("upload", "upload", name="a.npy", size=2**30 + 1, use="open")["outcome"]
+    assert (
+        "over the 1 GiB that an upload may have"
+        in viewer.ask("upload", "upload", name="a.npy", size=2**30 + 1, use="open")["outcome"]
+    )
     assert viewer.ask("upload", "upload", name="a.npy", size=3, use="open")["outcome"] is None
     viewer.send_frame(BINARY, UPLOAD + b"four")
     viewer.until(lambda: "longer than the 3 bytes" in (viewer.latest["upload"]["outcome"] or ""))

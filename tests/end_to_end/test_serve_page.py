@@ -197,7 +197,6 @@ def test_a_fixed_resolution_the_tuner_and_a_kept_buffer(cpu, serve, open_any_pag
     page.select("#resolution", "fixed")
     for text in ("40 by 30", "40x60"):
         page.click("#fixed-size")
-        page.read("#fixed-size", "select()")
         page.type(text)
         page.key("Enter", "Enter")
         page.expect("#notice", '"40 by 30" is not a size')

@@ -166,6 +166,7 @@ std::vector<std::string> FuzzSubject::seeds() {
             R"("pictures", "mode": "video", "video": true)",
             R"("download", "what": "exr")",
             R"("upload", "cancel": true)",
+            R"("download", "cancel": true)",
             R"("pause")",
             R"("step")",
             R"("play")",

@@ -16,10 +16,17 @@ struct SimulatedLink {
     double round_trip_ms = 80;
     double page_stall_ms = 0;  ///< In each tenth of a second.
 
+    double return_queue_ms = 0;
+
     Outbox outbox{true};
     double now_ms = 0;
     double free_at_ms = 0;
-    std::deque<std::pair<double, bool>> answers{};  ///< When each comes, and whether it ends a picture.
+    struct Answer {
+        double arrival_ms = 0;
+        double return_ms = 0;
+        bool ends_picture = false;
+    };
+    std::deque<Answer> answers{};
 
     struct Outcome {
         double pictures_per_second = 0;
@@ -48,10 +55,10 @@ struct SimulatedLink {
     /// One millisecond. Returns the bytes that left.
     double tick() {
         double bytes = 0;
-        for (; !answers.empty() && answers.front().first <= now_ms && std::fmod(now_ms, 100) >= page_stall_ms;
+        for (; !answers.empty() && answers.front().return_ms <= now_ms && std::fmod(now_ms, 100) >= page_stall_ms;
              answers.pop_front()) {
-            outbox.note_received(now_ms);
-            if (answers.front().second) outbox.note_drawn(now_ms);
+            outbox.note_received(answers.front().arrival_ms + (now_ms - answers.front().return_ms) + 12345, now_ms);
+            if (answers.front().ends_picture) outbox.note_drawn(now_ms);
         }
         while (const std::optional<Outbox::Message> message = outbox.take(now_ms)) {
             const std::string& piece = *message->bytes;
@@ -59,8 +66,9 @@ struct SimulatedLink {
             std::memcpy(place.data(), &piece[1], sizeof place);
             bytes += static_cast<double>(piece.size());
             free_at_ms = std::max(free_at_ms, now_ms) + static_cast<double>(piece.size()) / bytes_per_ms;
-            answers.emplace_back(free_at_ms + round_trip_ms,
-                                 place[0] + piece.size() - Outbox::header_bytes == place[1]);
+            const bool is_last = place[0] + piece.size() - Outbox::header_bytes == place[1];
+            answers.push_back({free_at_ms + round_trip_ms / 2, free_at_ms + round_trip_ms + return_queue_ms,
+                               is_last && piece[0] < static_cast<char>(Parcel::Kind::download)});
         }
         ++now_ms;
         return bytes;
@@ -94,10 +102,15 @@ TEST(Outbox, FollowsALinkThatSlowsAndRecovers) {
     EXPECT_GT(link.stream(10000).share_used, 0.75);
 }
 
-TEST(Outbox, TakesNeitherABusyPageNorALongerRouteForAQueue) {
+TEST(Outbox, TakesNoBusyPageLongerRouteOrUploadForAQueue) {
     SimulatedLink busy{.page_stall_ms = 30};
     busy.stream(10000);
     EXPECT_GT(busy.stream(20000).share_used, 0.7);
+
+    SimulatedLink uploading;
+    uploading.stream(10000);
+    uploading.return_queue_ms = 100;
+    EXPECT_GT(uploading.stream(4000).share_used, 0.7);
 
     SimulatedLink moved;
     moved.stream(10000);
@@ -117,11 +130,19 @@ TEST(Outbox, ANewPictureOvertakesAnExactCopyAndADownload) {
 
     link.outbox.add(parcel_of(Parcel::Kind::later_frame, 100));
     double bytes = link.tick();
-    EXPECT_TRUE(link.answers.back().second);
+    EXPECT_TRUE(std::ranges::any_of(link.answers, &SimulatedLink::Answer::ends_picture));
     EXPECT_LT(link.free_at_ms - link.now_ms, 40);
     for (int step = 0; step < 6000; ++step) bytes += link.tick();
     EXPECT_FALSE(link.outbox.room(link.now_ms).is_downloading);
-    EXPECT_LT(bytes, 1000000) << "the exact copy was not given up";
+    EXPECT_LT(bytes, 1100000) << "the exact copy was not given up";
+}
+
+TEST(Outbox, ADownloadGetsItsShareBesidePicturesThatWouldFillTheLink) {
+    SimulatedLink link;
+    link.stream(10000);
+    link.outbox.add(parcel_of(Parcel::Kind::download, 1250000));
+    EXPECT_GT(link.stream(4000).pictures_per_second, 30);
+    EXPECT_FALSE(link.outbox.room(link.now_ms).is_downloading);
 }
 
 TEST(Outbox, APageThatReadsNothingIsSentLittle) {
