@@ -2,6 +2,7 @@
 
 /** With the byte that marks it, a piece is the longest message that the server takes. */
 const uploadPieceBytes = 4095;
+const readAheadBytes = 1 << 20;
 const leastUploadWindow = 12288;
 
 function download(blob, name) {
@@ -62,7 +63,7 @@ class Uploader {
   start(file, use) {
     if (this.#current !== null) return announce(`${this.#current.file.name} is still being uploaded`);
     const number = ++this.#count;
-    this.#current = { file, number, sent: 0, startedAt: performance.now(), reports: [], reading: Promise.resolve() };
+    this.#current = { file, number, sent: 0, allowed: 0, unsent: [], isSending: false, startedAt: performance.now(), reports: [] };
     link.send("upload", { name: file.name, size: file.size, use, number });
     showTransfer("upload", `Uploading ${file.name}, ${sizeText(file.size)}`, 0);
   }
@@ -83,20 +84,28 @@ class Uploader {
     }
     const now = performance.now();
     upload.roundTrip ??= now - upload.startedAt;
-    upload.reports = [...upload.reports.filter(({ at }) => at > now - upload.roundTrip - 10), { at: now, received }];
-    const end = Math.min(upload.file.size, received + leastUploadWindow + received - upload.reports[0].received);
+    upload.reports.push({ at: now, received });
+    while (upload.reports[0].at < now - upload.roundTrip - 10) upload.reports.shift();
+    upload.allowed = Math.min(upload.file.size, received + leastUploadWindow + received - upload.reports[0].received);
     showTransfer("upload", `Uploading ${upload.file.name}, ${sizeText(upload.file.size)}`, received / upload.file.size);
-    if (end <= upload.sent) return;
-    const part = upload.file.slice(upload.sent, end);
-    upload.sent = end;
-    upload.reading = upload.reading.then(() => this.#send(upload, part));
+    if (!upload.isSending) this.#send(upload);
   }
 
-  async #send(upload, part) {
+  async #send(upload) {
+    upload.isSending = true;
     try {
-      const bytes = new Uint8Array(await part.arrayBuffer());
-      for (let at = 0; at < bytes.length && upload === this.#current; at += uploadPieceBytes)
-        link.sendUploaded(bytes.subarray(at, at + uploadPieceBytes));
+      while (upload.sent < upload.allowed && upload === this.#current) {
+        if (upload.unsent.length === 0) {
+          upload.unsent = new Uint8Array(await upload.file.slice(upload.sent, upload.sent + readAheadBytes).arrayBuffer());
+          if (upload.unsent.length === 0) throw new Error("it ends early");
+          continue;
+        }
+        const piece = upload.unsent.subarray(0, uploadPieceBytes);
+        link.sendUploaded(piece);
+        upload.sent += piece.length;
+        upload.unsent = upload.unsent.subarray(piece.length);
+      }
+      upload.isSending = false;
     } catch {
       if (upload !== this.#current) return;
       link.send("upload", { cancel: true });

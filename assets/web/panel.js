@@ -6,7 +6,7 @@ const gallery = new Gallery();
 const inspector = new Inspector();
 const paramList = new ParamList();
 const plotList = new PlotList(byId("plots"));
-const latest = { plugin: null, state: null, picture: null };
+const latest = { plugin: null, state: null, picture: null, outcome: "" };
 let tab = "controls";
 let isClosed = false;
 
@@ -234,7 +234,7 @@ link.start({
     const isRender = (latest.state?.progress ?? null) !== null;
     if (isClosed) showLink("The viewer has been closed.");
     else if (!isRender) showLink(trouble);
-    else showLink(latest.state.outcome || "The render has ended, or the link to it is lost. This page keeps trying.");
+    else showLink(latest.outcome || "The render has ended, or the link to it is lost. This page keeps trying.");
   },
   // The last picture and the last values stay, as a notebook's result.
   ended() {
@@ -258,6 +258,7 @@ link.start({
   inspector: (message) => inspector.show(message),
   profile: showProfile,
   log: showLog,
+  outcome: ({ text }) => (latest.outcome = text),
   notice: ({ text }) => announce(text),
   command: ({ text }) => copyText(text, `Copied: ${text}`),
 });

@@ -1,14 +1,6 @@
 #include "web/file_exchange.h"
 
-#include "web/messages.h"
-
 namespace easel::web {
-namespace {
-
-/// The page sends more as it hears that so much has come. files.js always has a larger window.
-constexpr std::size_t reported_bytes = 8192;
-
-}  // namespace
 
 FileExchange::FileExchange(control::Session& session, const control::Commands& commands, Transport& transport,
                            fs::path upload_folder)
@@ -18,14 +10,13 @@ FileExchange::FileExchange(control::Session& session, const control::Commands& c
 
 void FileExchange::start_upload(ClientId id, const UploadRequest& request) {
     uploads_.erase(id);
-    UploadProgress progress{request.number};
+    UploadProgress& progress = unreported_[id] = {request.number};
     try {
         if (upload_folder_.empty()) upload_folder_ = own_folder_.emplace().path();
         uploads_.try_emplace(id, request, upload_folder_);
     } catch (const std::runtime_error& error) {
         progress.outcome = error.what();
     }
-    transport_.send(id, Topic::upload, describe_upload(progress));
 }
 
 bool FileExchange::append(ClientId id, std::string_view bytes) {
@@ -33,8 +24,7 @@ bool FileExchange::append(ClientId id, std::string_view bytes) {
     const auto found = uploads_.find(id);
     if (found == uploads_.end()) return false;
     Upload& upload = found->second;
-    const std::size_t before = upload.received_bytes();
-    UploadProgress progress{upload.number(), before + bytes.size()};
+    UploadProgress& progress = unreported_[id] = {upload.number(), upload.received_bytes() + bytes.size()};
     try {
         upload.append(bytes);
         if (upload.is_whole()) progress.outcome = upload.open(session_, commands_);
@@ -42,8 +32,6 @@ bool FileExchange::append(ClientId id, std::string_view bytes) {
         progress.outcome = error.what();
     }
     if (progress.outcome) uploads_.erase(found);
-    if (progress.outcome || progress.received_bytes / reported_bytes > before / reported_bytes)
-        transport_.send(id, Topic::upload, describe_upload(progress));
     return progress.outcome.has_value();
 }
 
@@ -59,6 +47,8 @@ void FileExchange::cancel_download(ClientId id) {
 }
 
 void FileExchange::update() {
+    for (const auto& [id, progress] : std::exchange(unreported_, {}))
+        transport_.send(id, Topic::upload, describe_upload(progress));
     std::erase_if(downloads_, [&](const auto& entry) {
         if (!is_finished(entry.second.file)) return false;
         try {

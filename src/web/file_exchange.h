@@ -1,6 +1,7 @@
 #pragma once
 
 #include "web/download.h"
+#include "web/messages.h"
 #include "web/upload.h"
 
 namespace easel::web {
@@ -21,7 +22,7 @@ public:
     /// Throws Error.
     void start_download(ClientId id, Download what, PictureSender& sender);
     void cancel_download(ClientId id);
-    /// Sends the downloads that are ready.
+    /// Reports on the uploads, and sends the downloads that are ready.
     void update();
 
 private:
@@ -31,6 +32,7 @@ private:
     fs::path upload_folder_;
     std::optional<TemporaryFolder> own_folder_;
     std::map<ClientId, Upload> uploads_;
+    std::map<ClientId, UploadProgress> unreported_;
     struct Making {
         std::shared_future<Parcel> file;
         bool is_wanted = true;  ///< If not, it is still finished, as to let go of it sooner would block.

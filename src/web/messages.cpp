@@ -124,7 +124,6 @@ std::string describe_state(const Session& session, std::size_t viewers) {
                     {"kernel_ms", session.status().kernel_ms},
                     {"size", {session.status().size.width, session.status().size.height}},
                     {"progress", or_null(session.status().progress)},
-                    {"outcome", session.status().outcome},
                     {"can_undo", session.can_undo()},
                     {"box", or_null(session.box())},
                     {"viewers", viewers}});

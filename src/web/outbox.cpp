@@ -71,6 +71,7 @@ Outbox::Message Outbox::take_piece(std::deque<Sending>& queue) {
 }
 
 std::optional<Outbox::Message> Outbox::choose() {
+    if (auto last = texts_.extract(Topic::outcome)) return Message{last.mapped(), true};
     // Pictures take turns with texts and with files, so that none starves another.
     const bool has_file = is_files_turn_ && !files_.empty();
     if (!pictures_.empty() || !texts_.empty() || has_file) {

@@ -55,6 +55,8 @@ void Teller::tell(const std::vector<Hearer>& hearers, Extent room, const std::st
         tell_all(Topic::state, [&] { return describe_state(session_, hearers.size()); });
         tell_all(Topic::figure, [&] { return describe_figure(session_, room); });
         tell_all(Topic::plots, [&] { return describe_plots(session_); });
+        if (const std::string& outcome = session_.status().outcome; !outcome.empty())
+            tell(Topic::outcome, [&] { return describe_text("outcome", outcome); });
         tell(Topic::value, [&] { return describe_value(session_.value_under(hearer.id)); });
         if (hearer.watch.inspector) tell_all(Topic::inspector, [&] { return describe_inspector(session_); });
         if (hearer.watch.profile) tell_all(Topic::profile, [&] { return describe_profile(session_, history_); });

@@ -31,9 +31,10 @@ enum class Topic : std::uint8_t {
     command,
     gallery,
     upload,
+    outcome,  ///< The server is about to exit, so this does not wait for the link.
 };
-inline constexpr std::array topic_names{"plugin",  "problems", "state",  "figure",  "plots",   "value", "inspector",
-                                        "profile", "log",      "notice", "command", "gallery", "upload"};
+inline constexpr std::array topic_names{"plugin",  "problems", "state",  "figure",  "plots",   "value",  "inspector",
+                                        "profile", "log",      "notice", "command", "gallery", "upload", "outcome"};
 
 /// Bytes for a page. socket_link.js has the same kinds, in this order.
 struct Parcel {

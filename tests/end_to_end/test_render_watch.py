@@ -72,7 +72,7 @@ def test_watching_changes_no_output(easel, watch, arguments):
     viewer.until(lambda: viewer.pictures > 0)
     first = (easel.folder / "watched_00.png").read_bytes()
     assert render.process.wait(PATIENCE) == 0, render.output()
-    viewer.until(lambda: viewer.latest["state"]["outcome"] == "The render has finished.")
+    viewer.until(lambda: viewer.latest["outcome"]["text"] == "The render has finished.")
     frames = sorted(easel.folder.glob("plain_*.png"))
     assert len(frames) > 5 and first == frames[0].read_bytes()
     for plain in [*frames[1:], *easel.folder.glob("plain.csv")]:
