@@ -58,9 +58,7 @@ void RenderSource::note_outcome(const std::string& text) {
     notify_viewer();
 }
 
-bool RenderSource::is_busy(bool /*has_work_in_hand*/) const {
-    return status.outcome.empty() && clock_.elapsed_ms() < still_at_ms_;
-}
+bool RenderSource::is_busy(bool /*has_work_in_hand*/) const { return clock_.elapsed_ms() < still_at_ms_; }
 
 void RenderSource::measure(const engine::FrameInput& input) {
     if (engine_.plugin()->plan.measures.empty() || std::exchange(measured_frame_, input.frame) == input.frame) return;

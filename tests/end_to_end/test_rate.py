@@ -65,7 +65,7 @@ def test_points_show_while_the_plugin_runs_free_and_are_a_renders_after_a_pause(
     plugin = easel.write("a.cu", code, settings)
     expected = easel.render(plugin, "", "out.png")[..., :3]
     assert {(255, 0, 0), (0, 255, 0)} < set(map(tuple, expected.reshape(-1, 3)))
-    viewer = Viewer(serve(easel, plugin, "--rate", "200"))
+    viewer = Viewer(serve(easel, plugin, "--rate", "200"), (160, 96))
     viewer.until(lambda: viewer.pictures > 3)
     assert not viewer.is_lossless()
     # JPEG blurs the rims. A point that is missing, or in the wrong place, is 5% of the picture.
