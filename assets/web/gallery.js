@@ -28,12 +28,13 @@ class Gallery {
     if (JSON.stringify(kept) === this.#kept) return;
     this.#kept = JSON.stringify(kept);
     byId("back").title = kept.length === 0 ? "" : `Back to ${kept[0].title}, which is paused as you left it: ${kept[0].detail}`;
+    const closing = "Free its memory. Its buffers are lost.";
     const rows = kept.map(({ title, detail }, index) =>
       make(
         "div",
         { className: "kept" },
         make("button", { onclick: () => link.send("kept", { index }) }, title, make("span", { className: "dim" }, ` ${detail}`)),
-        make("button", { title: "Free its memory. Its buffers are lost.", onclick: () => link.send("kept", { index, close: true }) }, "Close"),
+        make("button", { title: closing, onclick: () => link.send("kept", { index, close: true }) }, "Close"),
       ),
     );
     byId("kept").replaceChildren(...(rows.length > 0 ? [remark("Paused, and kept in memory")] : []), ...rows);

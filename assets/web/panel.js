@@ -203,7 +203,7 @@ byId("fixed-size").onkeydown = ({ key, target }) => {
 byId("picture-mode").onchange = sendPictureMode;
 addEventListener("dragover", dropFile);
 addEventListener("drop", dropFile);
-document.body.classList.toggle("relayed", link.isRelay);
+document.documentElement.classList.toggle("relayed", link.isRelay);
 byId("time").append(timeField.element);
 byId("speed").append(speedField.element);
 byId("fixed-rate").append(rateField.element);

@@ -92,8 +92,12 @@ class Link {
       const reply = await fetch(this.#address, { signal: AbortSignal.timeout(2000) });
       if ([403, 503].includes(reply.status)) return await reply.text();
       // That request has no Origin, so it passes a check that the WebSocket may have failed.
-      if (reply.status === 426 && this.#failures > 2)
-        return `The server answers, but its WebSocket does not open. A proxy must pass on the Upgrade header, and the server must be started with --public-url ${location.origin}${location.pathname}`;
+      if (reply.status === 426 && this.#failures > 2) {
+        return (
+          "The server answers, but its WebSocket does not open. A proxy must pass on the Upgrade header, " +
+          `and the server must be started with --public-url ${location.origin}${location.pathname}`
+        );
+      }
       if (reply.status < 500) return "Reconnecting…";
     } catch {
       // As for a proxy that cannot reach the server.

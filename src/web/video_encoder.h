@@ -40,7 +40,7 @@ private:
     void choose_size(const Frame& frame, Budget budget);
 
     vpx_codec_ctx_t codec_{};
-    vpx_codec_enc_cfg_t config_{};
+    vpx_codec_enc_cfg_t config_{.g_bit_depth = VPX_BITS_8};
     Extent extent_{0, 0};  ///< Empty while there is no stream.
     std::int64_t clock_us_ = 0;
     bool is_halved_ = false;

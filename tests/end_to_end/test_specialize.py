@@ -75,7 +75,7 @@ def test_the_general_build_runs_until_the_new_one_has_compiled(cpu, serve):
         viewer.until(lambda: viewer.picture and (abs(pixels(viewer)[..., :3] - colour) <= 3).all())
 
     viewer.until(lambda: viewer.picture)
-    assert (abs(pixels(viewer) - (30, 200, 200)) <= 3).all()
+    assert (abs(pixels(viewer)[..., :3] - (30, 200, 200)) <= 3).all()
     viewer.send("set", name="level", value=[90])
     until_colour(90, 0, 0)
     until_colour(90, 200, 200)

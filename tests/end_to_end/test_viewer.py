@@ -269,6 +269,7 @@ def test_the_page_inspects_labels_saves_and_closes(cpu, serve_program, open_page
     page.click("[data-param=on] input")
     hear(server, "on true")
 
+    eventually(lambda: page.read("#picture", "width"), "the first picture")
     page.click("#record")
     page.expect("#record", "Stop")
     page.click("#tab-inspector")
