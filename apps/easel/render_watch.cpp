@@ -42,7 +42,7 @@ void RenderWatch::finish() {
     source_->note_progress(1, "finished");
     tell_outcome("The render has finished.");
     // A long render can spare the time that its last picture needs.
-    if (const double spare_ms = std::min(clock_.elapsed_ms() / 500, 2000.0); source_->was_watched(1000))
+    if (const double spare_ms = std::min(clock_.elapsed_ms() / 1000, 2000.0); source_->was_watched(2000))
         std::this_thread::sleep_for(std::chrono::duration<double, std::milli>(spare_ms));
 }
 

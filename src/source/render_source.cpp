@@ -7,17 +7,20 @@ namespace easel::source {
 namespace {
 
 constexpr double shortest_look_period_ms = 50;
+constexpr double longest_look_period_ms = 2000;
 constexpr double shortest_picture_period_ms = 100;
-/// Of the run's own time, for the measures and for the copy each; and of all the cores', for encoding.
-constexpr double share_for_each = 0.005;
-constexpr double share_of_cores = 0.01;
+/// Of the run's own time. All that watching costs must stay well under three hundredths.
+constexpr double share_for_measures = 0.001;
+constexpr double share_for_copies = 0.003;
+/// Of all the cores' time, for encoding.
+constexpr double share_of_cores = 0.004;
 /// What it takes one core to colour and encode a pixel.
 constexpr double pixel_ms = 20e-6;
 /// An exact copy costs as much as several pictures, so it is only for one that has stood for so many periods.
 constexpr double periods_until_still = 10;
 /// A page that opens in the middle of a long frame still gets a recent picture.
-constexpr double unwatched_slowdown = 20;
-constexpr double watched_within_ms = 1000;
+constexpr double unwatched_slowdown = 5;
+constexpr double watched_within_ms = 2000;
 
 Status first_status(const engine::Engine& engine) {
     const plugin::Plan& plan = engine.plugin()->plan;
@@ -77,7 +80,7 @@ void RenderSource::post_picture() {
     const double copying_ms = is_first ? 0 : clock_.elapsed_ms() - posted_ms_;
     const double encoding_ms = pixel_ms * static_cast<double>(offered.picture.layout.extent.count());
     picture_period_ms_ = std::max(
-        {shortest_picture_period_ms, copying_ms / share_for_each, encoding_ms / (share_of_cores * loop_threads())});
+        {shortest_picture_period_ms, copying_ms / share_for_copies, encoding_ms / (share_of_cores * loop_threads())});
     const std::lock_guard lock(mutex);
     has_post_ = true;
     still_at_ms_ = posted_ms_ + periods_until_still * picture_period_ms_;
@@ -99,7 +102,8 @@ void RenderSource::look(const engine::FrameInput& input, const Moment& moment) {
     } catch (const std::exception& failure) {
         error = failure.what();
     }
-    next_look_ms_ = clock_.elapsed_ms() + std::max(shortest_look_period_ms, measuring_ms / share_for_each);
+    next_look_ms_ = clock_.elapsed_ms() + std::max(shortest_look_period_ms,
+                                                   std::min(measuring_ms / share_for_measures, longest_look_period_ms));
     edit([&](Controls& edited) {
         edited.input = input;
         status.size = engine_.layout(resource_).extent;

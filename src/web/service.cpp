@@ -9,7 +9,7 @@ namespace easel::web {
 namespace {
 
 constexpr double shortest_telling_period_ms = 33;
-constexpr double render_telling_period_ms = 200;
+constexpr double render_telling_period_ms = 500;
 constexpr double idle_period_ms = 200;
 /// How long a picture must stand before it is sent again without loss.
 constexpr double stillness_ms = 150;
