@@ -49,12 +49,13 @@ class Browser:
 
 
 class Page:
-    """Opens `url`, and waits for text in the element `ready`. The script `preload` runs before the page's own.
+    """Opens `url`, and waits until it has loaded, or else for text in the element `ready`.
 
-    A point is (x, y) in CSS pixels. Firefox refuses one outside the page.
+    The script `preload` runs before the page's own. A point is (x, y) in CSS pixels. Firefox refuses one outside the
+    page.
     """
 
-    def __init__(self, browser, url, size=(720, 600), ready="#device", preload=None):
+    def __init__(self, browser, url, size=(720, 600), ready=None, preload=None):
         self.browser = browser
         self.url = url
         self.folder = Path(tempfile.mkdtemp(prefix="page", dir=browser.folder))
@@ -64,10 +65,17 @@ class Page:
             if preload:
                 self.tab.preload(preload)
             self.tab.navigate(url)
-            eventually(lambda: self.text(ready), f"the text of {ready}")
+            if ready:
+                eventually(lambda: self.text(ready), f"the text of {ready}")
+            else:
+                # Until then the panel gains rows, so a click may miss what it was aimed at.
+                eventually(self.has_loaded, "the first picture, or a problem")
         except BaseException:
             self.close()
             raise
+
+    def has_loaded(self):
+        return self.read("#stream", "textContent") not in (None, "", "none yet") or self.text("#problem")
 
     def call(self, method, **params):
         """A command in the browser's own protocol, so only for tests that run in one browser."""

@@ -287,7 +287,7 @@ def test_a_picture_gets_a_label_axes_and_a_logarithmic_range(python_viewer):
 def test_a_page_draws_a_plot_and_keeps_markup_as_text(python_viewer, open_page):
     for value in (0, 4, 2):
         easel.plot("<b>loss</b>", value)
-    page = open_page(Address(python_viewer.address))
+    page = open_page(Address(python_viewer.address), ready="#plots")
     page.expect("#plots", "<b>loss</b>")
     assert page.read("#plots canvas", "textContent") == "0.0 0.5 1.0 1.5 2.0 0 1 2 3 4"
     ink = "c.getContext('2d').getImageData(c.width / 2 + 16, top, 8, 8).data.some(value => value > 0)"
