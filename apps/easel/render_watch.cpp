@@ -13,12 +13,10 @@ RenderWatch::RenderWatch(const web::Listener& listener, engine::Engine& engine, 
 }
 
 detail::ViewerSetup RenderWatch::setup_for(const web::Listener& listener) {
-    detail::ViewerSetup setup{.kind = ViewerKind::browser, .source = source_, .listener = &listener};
-    setup.commands.go_on = [this](const control::Session& session, auto&&...) {
-        updates_since_end_ += session.status().outcome.empty() ? 0 : 1;
-        return true;
-    };
-    return setup;
+    return {.kind = ViewerKind::browser,
+            .source = source_,
+            .browser = {.on_outcome_heard = [this] { is_outcome_heard_ = true; }},
+            .listener = &listener};
 }
 
 void RenderWatch::note_run(const engine::FrameInput& input, bool ends_frame, bool is_last) {
@@ -29,10 +27,9 @@ void RenderWatch::note_run(const engine::FrameInput& input, bool ends_frame, boo
 }
 
 void RenderWatch::tell_outcome(const std::string& text) {
-    constexpr double patience_ms = 500;
-    if (!source_->was_watched(INFINITY)) return;
-    // The first update that sees it tells the pages, and those after it give the network its turn.
-    for (const Stopwatch waited; updates_since_end_ < 4 && waited.elapsed_ms() < patience_ms;) {
+    // Exiting resets a connection that has answers under way, and the page may then lose what it has not read.
+    constexpr double patience_ms = 1000;
+    for (const Stopwatch waited; !is_outcome_heard_ && waited.elapsed_ms() < patience_ms;) {
         source_->note_outcome(text);
         std::this_thread::sleep_for(std::chrono::milliseconds(2));
     }
@@ -40,10 +37,10 @@ void RenderWatch::tell_outcome(const std::string& text) {
 
 void RenderWatch::finish() {
     source_->note_progress(1, "finished");
-    tell_outcome("The render has finished.");
     // A long render can spare the time that its last picture needs.
     if (const double spare_ms = std::min(clock_.elapsed_ms() / 1000, 2000.0); source_->was_watched(2000))
         std::this_thread::sleep_for(std::chrono::duration<double, std::milli>(spare_ms));
+    tell_outcome("The render has finished.");
 }
 
 void RenderWatch::stop(const std::string& reason) { tell_outcome("The render has stopped: " + reason); }

@@ -16,7 +16,7 @@ public:
 
     /// Call it after each run of the passes has been waited for.
     void note_run(const engine::FrameInput& input, bool ends_frame, bool is_last);
-    // These wait a few milliseconds for the pages to be told.
+    // These wait until every page has heard of it, or for a second.
     void finish();
     /// Any thread may call it.
     void stop(const std::string& reason);
@@ -28,7 +28,7 @@ private:
     std::function<Progress()> progress_;
     ProgressMeter meter_;
     Stopwatch clock_;
-    std::atomic<int> updates_since_end_ = 0;
+    std::atomic<bool> is_outcome_heard_ = false;
     std::shared_ptr<source::RenderSource> source_;
     Viewer viewer_;
 };

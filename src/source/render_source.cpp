@@ -6,20 +6,6 @@
 namespace easel::source {
 namespace {
 
-constexpr double shortest_look_period_ms = 50;
-constexpr double longest_look_period_ms = 2000;
-constexpr double shortest_picture_period_ms = 100;
-/// Of the run's own time. All that watching costs must stay well under three hundredths.
-constexpr double share_for_measures = 0.001;
-constexpr double share_for_copies = 0.003;
-/// Of all the cores' time, for encoding.
-constexpr double share_of_cores = 0.004;
-/// What it takes one core to colour and encode a pixel.
-constexpr double pixel_ms = 20e-6;
-/// An exact copy costs as much as several pictures, so it is only for one that has stood for so many periods.
-constexpr double periods_until_still = 10;
-/// A page that opens in the middle of a long frame still gets a recent picture.
-constexpr double unwatched_slowdown = 5;
 constexpr double watched_within_ms = 2000;
 
 Status first_status(const engine::Engine& engine) {
@@ -72,24 +58,19 @@ void RenderSource::measure(const engine::FrameInput& input) {
 }
 
 void RenderSource::post_picture() {
-    const bool is_first = std::isinf(std::exchange(posted_ms_, clock_.elapsed_ms()));
+    posted_ms_ = clock_.elapsed_ms();
     engine_.draw_unseen();
     const Offer offered = plugin_offer(engine_, resource_, engine_streams_.sampler());
     copy_.post(offered, false, engine_.device());
-    // The first copy also allocates.
-    const double copying_ms = is_first ? 0 : clock_.elapsed_ms() - posted_ms_;
-    const double encoding_ms = pixel_ms * static_cast<double>(offered.picture.layout.extent.count());
-    picture_period_ms_ = std::max(
-        {shortest_picture_period_ms, copying_ms / share_for_copies, encoding_ms / (share_of_cores * loop_threads())});
+    pace_.note_picture(clock_.elapsed_ms() - posted_ms_, offered.picture.layout.extent, loop_threads());
     const std::lock_guard lock(mutex);
     has_post_ = true;
-    still_at_ms_ = posted_ms_ + periods_until_still * picture_period_ms_;
+    still_at_ms_ = posted_ms_ + pace_.still_after_ms();
 }
 
 void RenderSource::look(const engine::FrameInput& input, const Moment& moment) {
     const bool is_watched = was_watched(watched_within_ms);
-    const bool is_picture_due =
-        clock_.elapsed_ms() >= posted_ms_ + picture_period_ms_ * (is_watched ? 1 : unwatched_slowdown);
+    const bool is_picture_due = clock_.elapsed_ms() >= posted_ms_ + pace_.picture_period_ms(is_watched);
     std::string error;
     double measuring_ms = 0;
     try {
@@ -102,8 +83,7 @@ void RenderSource::look(const engine::FrameInput& input, const Moment& moment) {
     } catch (const std::exception& failure) {
         error = failure.what();
     }
-    next_look_ms_ = clock_.elapsed_ms() + std::max(shortest_look_period_ms,
-                                                   std::min(measuring_ms / share_for_measures, longest_look_period_ms));
+    next_look_ms_ = clock_.elapsed_ms() + WatchPace::look_period_ms(measuring_ms);
     edit([&](Controls& edited) {
         edited.input = input;
         status.size = engine_.layout(resource_).extent;

@@ -3,6 +3,7 @@
 #include "source/frame_copy.h"
 #include "source/measure_log.h"
 #include "source/source.h"
+#include "source/watch_pace.h"
 
 namespace easel::source {
 
@@ -49,7 +50,7 @@ private:
     Stopwatch clock_;
     double next_look_ms_ = 0;
     double posted_ms_ = -INFINITY;
-    double picture_period_ms_ = 0;
+    WatchPace pace_;
     std::int64_t measured_frame_ = -1;
     FrameCopy copy_;
 

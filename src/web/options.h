@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <string>
 
 namespace easel::web {
@@ -16,6 +17,8 @@ struct ServeOptions {
     std::filesystem::path upload_folder;
     /// The page has a button that ends the viewer.
     bool may_close = false;
+    /// Called on the viewer's thread, once the source's job has an outcome and every page has heard it.
+    std::function<void()> on_outcome_heard;
 };
 
 }  // namespace easel::web

@@ -71,7 +71,11 @@ Outbox::Message Outbox::take_piece(std::deque<Sending>& queue) {
 }
 
 std::optional<Outbox::Message> Outbox::choose() {
-    if (auto last = texts_.extract(Topic::outcome)) return Message{last.mapped(), true};
+    if (has_sent_outcome_) return std::nullopt;
+    if (texts_.contains(Topic::outcome)) {
+        has_sent_outcome_ = texts_.size() == 1;
+        return Message{texts_.extract(texts_.begin()).mapped(), true};
+    }
     // Pictures take turns with texts and with files, so that none starves another.
     const bool has_file = is_files_turn_ && !files_.empty();
     if (!pictures_.empty() || !texts_.empty() || has_file) {
@@ -100,7 +104,8 @@ void Outbox::note_drawn(double now_ms) {
 }
 
 Room Outbox::room(double now_ms) const {
-    Room room{.pictures = most_undrawn - undrawn_ - static_cast<int>(pictures_.size())};
+    Room room{.pictures = most_undrawn - undrawn_ - static_cast<int>(pictures_.size()),
+              .has_heard_outcome = has_sent_outcome_ && link_.bytes_under_way() == 0};
     if (!is_paced_) return room;
     room.bytes_per_ms = link_.bytes_per_ms();
     room.is_at_limit = link_.is_at_limit(now_ms);

@@ -52,6 +52,7 @@ private:
     std::map<Topic, Bytes> texts_;
     Topic last_topic_ = Topic::command;
     bool was_text_ = false;
+    bool has_sent_outcome_ = false;
     bool is_files_turn_ = false;
     std::deque<Sending> pictures_;
     std::deque<Sending> follow_up_;  ///< One at most.

@@ -30,6 +30,7 @@ Service::Service(control::Session& session, control::Commands commands, const Tr
     : session_(session),
       commands_(std::move(commands)),
       may_close_(options.may_close),
+      on_outcome_heard_(options.on_outcome_heard),
       period_ms_(1000 / std::clamp(session.fps(), 60.0, 240.0)),
       telling_period_ms_(session.status().progress ? render_telling_period_ms : shortest_telling_period_ms),
       transport_(make_transport([this] { wake(); })),
@@ -69,10 +70,14 @@ bool Service::update() {
     take_picture();
     session_.report();
     files_.update();
+    // A render that has ended is about to exit.
+    const bool has_outcome = !session_.status().outcome.empty();
+    const auto has_heard = [this](ClientId id) { return transport_->room(id).has_heard_outcome; };
+    if (has_outcome && on_outcome_heard_ && std::ranges::all_of(clients_ | std::views::keys, has_heard))
+        on_outcome_heard_();
     if (clients_.empty()) return goes_on_;
     sender_.update(!session_.status().busy && since_picture_.elapsed_ms() > stillness_ms);
-    // A render that has ended is about to exit.
-    if (clock_.elapsed_ms() >= next_telling_ms_ || !session_.status().outcome.empty()) tell_clients();
+    if (clock_.elapsed_ms() >= next_telling_ms_ || has_outcome) tell_clients();
     return goes_on_;
 }
 

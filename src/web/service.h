@@ -49,6 +49,7 @@ private:
     control::Session& session_;
     control::Commands commands_;
     bool may_close_;
+    std::function<void()> on_outcome_heard_;
     double period_ms_;
     double telling_period_ms_;
     bool goes_on_ = true;

@@ -33,6 +33,7 @@ void Teller::show_gallery(ClientId id) {
 void Teller::tell(const std::vector<Hearer>& hearers, Extent room, const std::string& picture_error) {
     history_.follow(session_.status(), session_.controls().input.frame);
     const double now_ms = clock_.elapsed_ms();
+    const std::string& outcome = session_.status().outcome;
     std::map<Topic, std::string> for_all;
     for (const Hearer& hearer : hearers) {
         const Room link = transport_.room(hearer.id);
@@ -40,7 +41,7 @@ void Teller::tell(const std::vector<Hearer>& hearers, Extent room, const std::st
             std::min(topic_bytes_per_ms, link.is_at_limit ? share_of_link * link.bytes_per_ms : INFINITY);
         const auto tell = [&](Topic topic, const std::function<std::string()>& describe) {
             Told& told = told_[hearer.id][topic];
-            if (now_ms < told.stands_until_ms) return;
+            if (now_ms < told.stands_until_ms && outcome.empty()) return;
             const std::string text = describe();
             const bool is_new = text != told.text;
             const double link_ms = static_cast<double>(text.size()) / (is_new ? bytes_per_ms : topic_bytes_per_ms);
@@ -55,8 +56,6 @@ void Teller::tell(const std::vector<Hearer>& hearers, Extent room, const std::st
         tell_all(Topic::state, [&] { return describe_state(session_, hearers.size()); });
         tell_all(Topic::figure, [&] { return describe_figure(session_, room); });
         tell_all(Topic::plots, [&] { return describe_plots(session_); });
-        if (const std::string& outcome = session_.status().outcome; !outcome.empty())
-            tell(Topic::outcome, [&] { return describe_text("outcome", outcome); });
         tell(Topic::value, [&] { return describe_value(session_.value_under(hearer.id)); });
         if (hearer.watch.inspector) tell_all(Topic::inspector, [&] { return describe_inspector(session_); });
         if (hearer.watch.profile) tell_all(Topic::profile, [&] { return describe_profile(session_, history_); });
@@ -64,6 +63,7 @@ void Teller::tell(const std::vector<Hearer>& hearers, Extent room, const std::st
         // It never changes, so it is told once.
         if (hearer.watch.gallery && hearer.access.is_paced && told_[hearer.id].try_emplace(Topic::gallery).second)
             show_gallery(hearer.id);
+        if (!outcome.empty()) tell(Topic::outcome, [&] { return describe_text("outcome", outcome); });
     }
 }
 

@@ -31,7 +31,7 @@ enum class Topic : std::uint8_t {
     command,
     gallery,
     upload,
-    outcome,  ///< The server is about to exit, so this does not wait for the link.
+    outcome,  ///< The last message. The server is about to exit, so no text waits for the link once this is due.
 };
 inline constexpr std::array topic_names{"plugin",  "problems", "state",  "figure",  "plots",   "value",  "inspector",
                                         "profile", "log",      "notice", "command", "gallery", "upload", "outcome"};
@@ -65,6 +65,7 @@ struct Room {
     bool is_at_limit = false;  ///< Otherwise the link may carry more than that.
     double round_trip_ms = 0;
     bool is_downloading = false;
+    bool has_heard_outcome = false;  ///< It has been sent, and confirmed if the viewer is paced.
 
     /// It is so short that it is probably a fast one.
     [[nodiscard]] bool is_local() const { return round_trip_ms < 5; }

@@ -2,11 +2,13 @@
 
 import io
 import os
+from contextlib import closing
 
 import numpy as np
 import pytest
 from driver import BIN, read_picture
 from serve_client import PacedViewer, Server
+from shaped_link import ShapedLink
 from test_serve_files import RAMP, SETTINGS, WARM
 from window import PATIENCE, eventually
 
@@ -81,11 +83,25 @@ def test_watching_changes_no_output(easel, watch, arguments):
     assert all(plain[name].tobytes() == watched[name].tobytes() for name in plain)
 
 
+def test_a_distant_viewer_is_told_the_last_frame_before_the_end(easel, watch):
+    os.mkfifo(easel.folder / "f0.png")
+    render = watch(easel, easel.write("warm.cu", WARM, SETTINGS), "--frames", "40", "-o", "f%d.png", "--threads", "1")
+    with closing(ShapedLink(render.port, 1, 80)) as link:
+        viewer = PacedViewer(render.through(link.port))
+        viewer.until(lambda: viewer.pictures > 0)
+        (easel.folder / "f0.png").read_bytes()
+        viewer.until(lambda: viewer.latest["outcome"])
+    state = viewer.latest["state"]
+    assert (state["frame"], state["progress"], state["texts"]) == (39, 1, [["Progress", "finished"]])
+    assert render.process.wait(PATIENCE) == 0
+
+
 def test_a_measure_that_cannot_be_taken_does_not_end_the_render(cpu, watch):
     flags = ["--measure", "far=heat[99, 0]", "--frames", "100000000000", "-o", "out.png"]
     render = watch(cpu, cpu.write("warm.cu", WARM, SETTINGS), *flags)
     viewer = PacedViewer(render)
-    viewer.until(lambda: "is outside its buffer" in viewer.latest["problems"]["frame"] and viewer.pictures > 0)
+    viewer.until(lambda: "is outside its buffer" in viewer.latest["problems"]["frame"])
+    viewer.until(lambda: viewer.pictures > 0 and viewer.latest["state"])
     frame = viewer.latest["state"]["frame"]
     viewer.until(lambda: viewer.latest["state"]["frame"] > frame)
 

@@ -150,6 +150,30 @@ TEST(Outbox, APageThatReadsNothingIsSentLittle) {
     EXPECT_LT(link.stream(10000).pictures_per_second * 10, 5);
 }
 
+TEST(Outbox, TheOutcomeFollowsTheLastTextsPastAFullLinkAndIsHeardOnceConfirmed) {
+    Outbox outbox(true);
+    outbox.add(parcel_of(Parcel::Kind::key_frame, 10000000));
+    int unconfirmed = 0;
+    while (outbox.take(0)) ++unconfirmed;
+    const auto add = [&](Topic topic, const char* text) { outbox.add(topic, std::make_shared<std::string>(text)); };
+    add(Topic::plots, "plots");
+    ASSERT_FALSE(outbox.take(0));
+
+    add(Topic::state, "state");
+    add(Topic::outcome, "outcome");
+    std::vector<std::string> sent;
+    for (; const std::optional<Outbox::Message> message = outbox.take(0); ++unconfirmed)
+        sent.push_back(*message->bytes);
+    EXPECT_EQ(sent, (std::vector<std::string>{"state", "plots", "outcome"}));
+    for (; unconfirmed > 0; --unconfirmed) {
+        EXPECT_FALSE(outbox.room(80).has_heard_outcome);
+        outbox.note_received(40, 80);
+    }
+    EXPECT_TRUE(outbox.room(80).has_heard_outcome);
+    add(Topic::state, "too late");
+    EXPECT_FALSE(outbox.take(80));
+}
+
 constexpr Room far_link{.bytes_per_ms = 1000, .is_at_limit = true, .round_trip_ms = 80};
 
 TEST(CodecChoice, SmallGridsAreLosslessWhileTheLinkCarriesThem) {
