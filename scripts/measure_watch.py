@@ -28,7 +28,10 @@ def watched_s(easel: Path, arguments: list[str]) -> tuple[float, int]:
     with tempfile.TemporaryDirectory() as folder:
         start = time.monotonic()
         render = Server(easel, [*arguments, "--watch", "--port", "0"], Path(folder), "render")
-        viewer = PacedViewer(render, None)
+        try:
+            viewer = PacedViewer(render, None)
+        except ConnectionError:
+            sys.exit(f"the render ended before a viewer could join; give it more frames\n{render.output()}")
         with contextlib.suppress(ConnectionError):
             while True:
                 viewer.receive()
