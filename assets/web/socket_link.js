@@ -94,8 +94,8 @@ class Link {
       // That request has no Origin, so it passes a check that the WebSocket may have failed.
       if (reply.status === 426 && this.#failures > 2) {
         return (
-          "The server answers, but its WebSocket does not open. A proxy must pass on the Upgrade header, " +
-          `and the server must be started with --public-url ${location.origin}${location.pathname}`
+          "The server answers, but its WebSocket does not open. Check that the proxy passes on the Upgrade header, " +
+          `and that the server was started with --public-url ${location.origin}${location.pathname}`
         );
       }
       if (reply.status < 500) return "Reconnecting…";

@@ -13,7 +13,9 @@ namespace easel::io {
 namespace {
 
 [[noreturn]] void refuse_archive(const std::string& name, int code) {
-    if (code == ZIP_ER_NOZIP) fail("{}: it is not a whole ZIP archive, as an .npz file is; it may be cut short", name);
+    if (code == ZIP_ER_NOZIP)
+        fail("{}: it is not a whole ZIP archive, as an .npz file is; it may be cut short, or another kind of file",
+             name);
     fail("cannot read {}: {}", name, zip_error_text(code));
 }
 

@@ -34,7 +34,8 @@ void check_name(const std::string& name) {
     const auto is_unfit = [](unsigned char c) { return c == '/' || c < ' '; };
     if (name.empty() || name == "." || name == ".." || name.size() > longest_name ||
         std::ranges::any_of(name, is_unfit))
-        fail("an upload's name must be that of a file, with no folder, in {} bytes at most", longest_name);
+        fail("an upload's name must be that of a file, with no folder or control character, in {} bytes at most",
+             longest_name);
     if (!engine::is_data_file(name) && !is_toml(name)) refuse_code(name);
 }
 
