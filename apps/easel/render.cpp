@@ -131,8 +131,9 @@ public:
         };
         const auto end_process = [&](const std::string& message) {
             prolong_crash_report(patience_after_fault * std::ssize(pipelines));
-            if (watch_) watch_->stop(message);
-            faults.end_process(message + wind_up(patience_after_fault));
+            const std::string report = message + wind_up(patience_after_fault);
+            if (watch_) watch_->stop(report);
+            faults.end_process(report);
         };
         // A state is worth waiting for, and must not be ahead of the frames that are saved.
         const auto abandon_kernel = [&] {
@@ -141,6 +142,7 @@ public:
         };
         RenderMonitor::Duties duties{.after_interruption = abandon_kernel};
         if (!render_options_.quiet) duties.progress = [&] { return progress(); };
+        if (watch_) duties.on_tick = [this] { watch_->note_progress(); };
         monitor.emplace(state_.is_wanted() ? std::vector<Pipeline*>() : pipelines, std::move(duties));
         FaultPolicy policy = faults;
         if (faults.end_process) policy.end_process = end_process;
@@ -314,7 +316,8 @@ private:
         if (render_options_.every == 1 && std::ranges::none_of(destinations_, is_sequence)) return;
         const std::string why = plugin::analyze_state(plan_, swept_).why_carried;
         runs_all_ = !why.empty();
-        if (!runs_all_ || (render_options_.shard.empty() && !render_options_.resume)) return;
+        const bool resumes = std::ranges::any_of(destinations_, &Destination::finished);
+        if (!runs_all_ || (render_options_.shard.empty() && !resumes)) return;
         say("note", fmt::format("replaying the {} not saved here, as {}; with --independent, each would start afresh",
                                 counted(unsaved), why));
     }
@@ -356,6 +359,7 @@ private:
         engine_.wait();
         meter_.collect([this](const engine::MeasureRow& row) {
             for (MeasureTable& table : tables_) table.add(row);
+            if (watch_) watch_->note_measures(row);
         });
         if ((runs_ == 0 || is_last) && !render_options_.quiet) check_frame(input, clock.elapsed_ms(), is_last);
         ++runs_;

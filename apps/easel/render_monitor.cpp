@@ -116,6 +116,7 @@ void RenderMonitor::watch(const std::stop_token& stop) {
     std::condition_variable_any alarm;
     int ticks_since_signal = 0;
     while (!alarm.wait_for(lock, stop, tick, [&] { return stop.stop_requested(); })) {
+        if (duties_.on_tick) duties_.on_tick();
         if (caught == 0) {
             draw_bar();
             continue;

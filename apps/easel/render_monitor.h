@@ -45,6 +45,8 @@ public:
         std::function<Progress()> progress;
         /// Called again and again once a signal has come and the pipelines are done.
         std::function<void()> after_interruption;
+        /// If there is one, it is called ten times a second.
+        std::function<void()> on_tick;
     };
 
     /// The pipelines must outlive it.

@@ -20,10 +20,22 @@ detail::ViewerSetup RenderWatch::setup_for(const web::Listener& listener) {
 }
 
 void RenderWatch::note_run(const engine::FrameInput& input, bool ends_frame, bool is_last) {
-    if (!is_last && !source_->is_due()) return;
+    if (is_last || source_->is_due()) source_->look(input, {ends_frame, is_last});
+}
+
+void RenderWatch::note_progress() {
+    const std::lock_guard lock(progress_mutex_);
+    if (has_ended_) return;
     const Progress now = progress_();
-    source_->note_progress(now.share(), progress_text(now, meter_.per_second(now)));
-    source_->look(input, {ends_frame, is_last});
+    const bool is_stopping = RenderMonitor::interruption() != nullptr;
+    source_->note_progress(
+        now.share(), is_stopping ? progress_text(now, 0) + ", stopping" : progress_text(now, meter_.per_second(now)));
+}
+
+void RenderWatch::end_progress(double share, const std::string& text) {
+    const std::lock_guard lock(progress_mutex_);
+    has_ended_ = true;
+    source_->note_progress(share, text);
 }
 
 void RenderWatch::tell_outcome(const std::string& text) {
@@ -36,13 +48,17 @@ void RenderWatch::tell_outcome(const std::string& text) {
 }
 
 void RenderWatch::finish() {
-    source_->note_progress(1, "finished");
+    end_progress(1, "finished");
     // A long render can spare the time that its last picture needs.
     if (const double spare_ms = std::min(clock_.elapsed_ms() / 1000, 2000.0); source_->was_watched(2000))
         std::this_thread::sleep_for(std::chrono::duration<double, std::milli>(spare_ms));
     tell_outcome("The render has finished.");
 }
 
-void RenderWatch::stop(const std::string& reason) { tell_outcome("The render has stopped: " + reason); }
+void RenderWatch::stop(const std::string& reason) {
+    const Progress now = progress_();
+    end_progress(now.share(), "stopped at " + progress_text(now, 0));
+    tell_outcome("The render has stopped: " + reason);
+}
 
 }  // namespace easel::app

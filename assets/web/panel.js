@@ -216,11 +216,13 @@ byId("speed").oncontextmenu = (event) => {
 setInterval(showFacts, 200);
 
 function showLink(trouble) {
+  // What a render leaves is its result, and stays readable.
+  const isResult = latest.outcome !== "";
   Object.assign(byId("link"), { textContent: trouble, hidden: trouble === "" });
-  document.body.classList.toggle("offline", trouble !== "");
+  byId("panel").inert = document.body.classList.toggle("offline", trouble !== "" && !isResult);
+  for (const id of ["screenshot", "record", "picture-mode"]) byId(id).disabled = isResult;
   uploader.stop("the link was lost");
   showTransfer("download", "", 0);
-  byId("panel").inert = trouble !== "";
 }
 
 link.start({
@@ -232,12 +234,15 @@ link.start({
   },
   lost(trouble) {
     const isRender = (latest.state?.progress ?? null) !== null;
+    area.stopRecording();
+    showValue({});
     if (isClosed) showLink("The viewer has been closed.");
     else if (!isRender) showLink(trouble);
     else showLink(latest.outcome || "The render has ended, or the link to it is lost. This page keeps trying.");
   },
   // The last picture and the last values stay, as a notebook's result.
   ended() {
+    area.stopRecording();
     byId("panel").inert = byId("area").inert = true;
     document.body.classList.add("ended");
   },

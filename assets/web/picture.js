@@ -177,7 +177,7 @@ class PictureArea {
 
   /** Records what is drawn, in the browser's own video format. `changed(isOn)` is told when it starts and ends. */
   toggleRecording(stem, changed) {
-    if (this.#recorder !== null) return this.#recorder.stop();
+    if (this.#recorder !== null) return this.stopRecording();
     if (this.#canvas.width === 0) return announce("There is no picture to record yet");
     const recorder = (this.#recorder = new MediaRecorder(this.#canvas.captureStream(), { videoBitsPerSecond: 2e7 }));
     // A canvas gives the recorder a frame only when it is drawn on, so a pause would be left out.
@@ -192,6 +192,11 @@ class PictureArea {
     };
     recorder.start();
     changed(true);
+  }
+
+  /** Downloads the recording, if there is one. */
+  stopRecording() {
+    this.#recorder?.stop();
   }
 
   #place(element, ...edges) {

@@ -24,8 +24,12 @@ Status first_status(const engine::Engine& engine) {
 RenderSource::RenderSource(engine::Engine& engine, int resource, const engine::FrameInput& input)
     : Source({.input = input, .follows_transport = false, .rate = plugin::Rate{INFINITY}}, first_status(engine)),
       engine_(engine),
-      resource_(resource) {
-    measure_log_.follow(engine.plugin()->plan.measures, status.plots);
+      resource_(resource),
+      first_frame_(input.frame) {
+    for (const plugin::Measure& measure : engine.plugin()->plan.measures)
+        plots_.emplace_back(measure.name).x_label = "time";
+    status.plots = plots_;
+    status.texts = {{"Progress", "starting"}};
 }
 
 RenderSource::~RenderSource() { stop(); }
@@ -38,7 +42,7 @@ bool RenderSource::was_watched(double within_ms) const {
 void RenderSource::note_progress(double share, const std::string& text) {
     edit([&](Controls&) {
         status.progress = share;
-        status.texts = {{"Progress", text}};
+        status.texts.front() = {"Progress", text};
     });
 }
 
@@ -49,12 +53,17 @@ void RenderSource::note_outcome(const std::string& text) {
 
 bool RenderSource::is_busy(bool /*has_work_in_hand*/) const { return clock_.elapsed_ms() < still_at_ms_; }
 
+void RenderSource::note_measures(const engine::MeasureRow& row) {
+    measured_frame_ = row.frame;
+    ++measured_frames_;
+    for (std::size_t i = 0; i < plots_.size(); ++i) plots_[i].add(row.time, row.values[i]);
+}
+
 void RenderSource::measure(const engine::FrameInput& input) {
-    if (engine_.plugin()->plan.measures.empty() || std::exchange(measured_frame_, input.frame) == input.frame) return;
+    if (plots_.empty() || measured_frame_ == input.frame) return;
     meter_.queue(input);
     engine_.device().wait();
-    const std::lock_guard lock(mutex);
-    meter_.collect([this](const engine::MeasureRow& row) { measure_log_.add(row, status.plots); });
+    meter_.collect([this](const engine::MeasureRow& row) { note_measures(row); });
 }
 
 void RenderSource::post_picture() {
@@ -88,6 +97,13 @@ void RenderSource::look(const engine::FrameInput& input, const Moment& moment) {
         edited.input = input;
         status.size = engine_.layout(resource_).extent;
         status.frame_error = error;
+        status.plots = plots_;
+        status.texts.resize(1);
+        const std::int64_t frames = input.frame - first_frame_ + (moment.ends_frame ? 1 : 0);
+        if (!plots_.empty() && measured_frames_ < frames) {
+            status.texts.emplace_back(
+                "Measured", fmt::format("{} of {} frames, so the plots may miss peaks", measured_frames_, frames));
+        }
     });
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "engine/meter.h"
 #include "source/frame_copy.h"
-#include "source/measure_log.h"
 #include "source/source.h"
 #include "source/watch_pace.h"
 
@@ -25,9 +25,11 @@ public:
     };
     /// Takes the measures, and a picture if one is due. It throws only an engine::Fault; viewers see any other error.
     void look(const engine::FrameInput& input, const Moment& moment);
-    void note_progress(double share, const std::string& text);
+    /// Plots measures that the run has taken for itself. Viewers get them with the next look.
+    void note_measures(const engine::MeasureRow& row);
 
-    // Any thread may call these two.
+    // Any thread may call these three.
+    void note_progress(double share, const std::string& text);
     void note_outcome(const std::string& text);
     /// Whether a viewer has asked for a picture in that time.
     [[nodiscard]] bool was_watched(double within_ms) const;
@@ -51,11 +53,13 @@ private:
     double next_look_ms_ = 0;
     double posted_ms_ = -INFINITY;
     WatchPace pace_;
+    std::int64_t first_frame_;
     std::int64_t measured_frame_ = -1;
+    std::int64_t measured_frames_ = 0;
+    std::vector<Series> plots_;
     FrameCopy copy_;
 
     // Under the source's lock.
-    MeasureLog measure_log_;
     bool has_post_ = false;
     double still_at_ms_ = 0;
 };

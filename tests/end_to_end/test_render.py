@@ -275,6 +275,11 @@ def test_an_interrupted_sequence_is_whole_and_resumes(easel, stop):
     assert files(cut) == files(whole)
 
 
+def test_a_first_run_with_resume_speaks_of_no_replay(cpu):
+    said = render(cpu, "sum", "-o f%d.npy --frames 7 --every 3 --resume")
+    assert "0 of 3 frames already saved" in said and "replaying" not in said
+
+
 @needs_ffmpeg
 def test_an_interrupted_video_plays_and_spares_an_earlier_one(cpu):
     (cpu.folder / "a.mp4").write_text("precious")

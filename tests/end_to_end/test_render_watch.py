@@ -2,6 +2,8 @@
 
 import io
 import os
+import signal
+import time
 from contextlib import closing
 
 import numpy as np
@@ -37,8 +39,47 @@ def test_the_page_has_the_picture_the_progress_and_the_measures(cpu, watch, open
     page.expect("#watching", "view only")
     page.wait_for(lambda picture: picture[400, [20, 380], 0].tolist() == [0, 255], "the warm side and the cold one")
     assert page.read("#progress", "value") > 0 and page.text("#play") == ""
+    page.expect("#texts", "so the plots may miss peaks")
+    page.click("#record")
+    time.sleep(2)
     assert render.stop() == 1 and "interrupted by SIGTERM" in render.output()
     page.expect("#link", "The render has stopped: interrupted by SIGTERM")
+    assert page.downloaded("warm.*").stat().st_size > 0
+    assert "stopped at" in page.text("#texts") and "left" not in page.text("#texts")
+    assert page.pixels()[400, 380, 0] == 255 and not page.read("#panel", "inert")
+    assert page.read("#screenshot", "disabled")
+
+
+def test_progress_goes_on_while_the_render_waits_for_an_output(cpu, watch):
+    os.mkfifo(cpu.folder / "f50.png")
+    render = watch(cpu, cpu.write("warm.cu", WARM, SETTINGS), "--frames", "1000", "-o", "f%d.png", "--threads", "1")
+    viewer = PacedViewer(render)
+    viewer.until(lambda: viewer.latest["state"] and viewer.latest["state"]["texts"][0][1].startswith("50/1000 frames"))
+    render.process.send_signal(signal.SIGTERM)
+    viewer.until(lambda: viewer.latest["state"]["texts"][0][1] == "50/1000 frames, stopping")
+
+
+def test_the_plots_have_every_frame_that_a_table_has(cpu, watch):
+    os.mkfifo(cpu.folder / "f0.png")
+    code = "__device__ float pixel(int frame) { return frame == 77 ? 9000 : 0; }"
+    flags = ["--frames", "200", "--size", "8x8", "--measure", "peak=max(screen)", "-o", "f%d.png", "-o", "t.csv"]
+    render = watch(cpu, cpu.write("spike.cu", code), *flags, "--threads", "1")
+    viewer = PacedViewer(render)
+    viewer.until(lambda: viewer.pictures > 0)
+    (cpu.folder / "f0.png").read_bytes()
+    viewer.until(lambda: viewer.latest["outcome"])
+    assert viewer.latest["state"]["texts"] == [["Progress", "finished"]]
+    assert "5000" in str(viewer.latest["plots"]["plots"][0]["drawing"]["texts"])
+
+
+def test_after_a_fault_the_page_says_how_many_frames_were_kept(cpu, watch, open_page):
+    os.mkfifo(cpu.folder / "f0.png")
+    code = "__device__ float pixel(int frame) { if (frame == 90) __trap(); return 0; }"
+    render = watch(cpu, cpu.write("a.cu", code), "--frames", "99", "--size", "8x8", "-o", "f%d.png", "--threads", "1")
+    page = open_page(render)
+    (cpu.folder / "f0.png").read_bytes()
+    page.expect("#link", "\n90 of 99 frames")
+    page.expect("#texts", "stopped at 90/99 frames")
 
 
 def test_it_shows_the_frame_that_it_names_and_nobody_steers(easel, watch):
@@ -92,7 +133,7 @@ def test_a_distant_viewer_is_told_the_last_frame_before_the_end(easel, watch):
         (easel.folder / "f0.png").read_bytes()
         viewer.until(lambda: viewer.latest["outcome"])
     state = viewer.latest["state"]
-    assert (state["frame"], state["progress"], state["texts"]) == (39, 1, [["Progress", "finished"]])
+    assert (state["frame"], state["progress"], state["texts"][0]) == (39, 1, ["Progress", "finished"])
     assert render.process.wait(PATIENCE) == 0
 
 

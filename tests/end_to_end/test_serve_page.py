@@ -161,8 +161,11 @@ def test_the_page_outlasts_compile_errors_and_a_fault(cpu, serve, open_any_page)
     page.wait_for(is_grey(102, 1), "the new code with the old value")
     eventually(lambda: page.text("#problem") == "", "the fault's message gone")
 
+    page.click("#record")
+    page.expect("#record", "Stop")
     assert server.stop() == 0
     page.expect("#link", "The server does not answer")
+    eventually(lambda: page.text("#record") == "Record", "the recording's end")
     serve(cpu, "a.cu", "--port", str(server.port))
     page.expect("#link", "each run has a new one")
 
