@@ -238,7 +238,8 @@ link.start({
     showValue({});
     if (isClosed) showLink("The viewer has been closed.");
     else if (!isRender) showLink(trouble);
-    else showLink(latest.outcome || "The render has ended, or the link to it is lost. This page keeps trying.");
+    else if (latest.outcome) showLink(`${latest.outcome}\nThe picture may be from an earlier frame.`);
+    else showLink("The render has ended, or the link to it is lost. This page keeps trying.");
   },
   // The last picture and the last values stay, as a notebook's result.
   ended() {

@@ -47,7 +47,7 @@ def test_the_page_has_the_picture_the_progress_and_the_measures(cpu, watch, open
     assert page.downloaded("warm.*").stat().st_size > 0
     assert "stopped at" in page.text("#texts") and "left" not in page.text("#texts")
     assert page.pixels()[400, 380, 0] == 255 and not page.read("#panel", "inert")
-    assert page.read("#screenshot", "disabled")
+    assert page.read("#screenshot", "disabled") and "may be from an earlier frame" in page.text("#link")
 
 
 def test_progress_goes_on_while_the_render_waits_for_an_output(cpu, watch):
