@@ -2,6 +2,17 @@
 
 namespace easel::source {
 
+std::vector<Series> plots_of(const std::vector<plugin::Measure>& measures) {
+    std::vector<Series> plots;
+    plots.reserve(measures.size());
+    for (const plugin::Measure& measure : measures) plots.emplace_back(measure.name).x_label = "time";
+    return plots;
+}
+
+void add_to_plots(const engine::MeasureRow& row, std::vector<Series>& plots) {
+    for (std::size_t i = 0; i < plots.size(); ++i) plots[i].add(row.time, row.values[i]);
+}
+
 void MeasureLog::follow(const std::vector<plugin::Measure>& measures, std::vector<Series>& plots) {
     const auto is_same = [](const plugin::Measure& a, const plugin::Measure& b) {
         return a.name == b.name && a.formula == b.formula;
@@ -15,14 +26,13 @@ void MeasureLog::start_over(std::vector<Series>& plots) {
     numbers_.clear();
     every_ = 1;
     last_frame_ = -1;
-    plots.clear();
-    for (const plugin::Measure& measure : measures_) plots.emplace_back(measure.name).x_label = "time";
+    plots = plots_of(measures_);
 }
 
 void MeasureLog::add(const engine::MeasureRow& row, std::vector<Series>& plots) {
     if (row.frame <= last_frame_) start_over(plots);
     last_frame_ = row.frame;
-    for (std::size_t i = 0; i < plots.size(); ++i) plots[i].add(row.time, row.values[i]);
+    add_to_plots(row, plots);
 
     if (numbers_.size() + row_length() > most_numbers) {
         every_ *= 2;

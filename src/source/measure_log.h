@@ -5,6 +5,10 @@
 
 namespace easel::source {
 
+/// An empty plot for each measure.
+[[nodiscard]] std::vector<Series> plots_of(const std::vector<plugin::Measure>& measures);
+void add_to_plots(const engine::MeasureRow& row, std::vector<Series>& plots);
+
 /// A watched plugin's measures since its start, in bounded memory. When it is full, every other row is dropped.
 class MeasureLog {
 public:

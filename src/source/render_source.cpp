@@ -1,6 +1,7 @@
 #include "source/render_source.h"
 
 #include "core/parallel.h"
+#include "source/measure_log.h"
 #include "source/plugin_legend.h"
 
 namespace easel::source {
@@ -25,9 +26,8 @@ RenderSource::RenderSource(engine::Engine& engine, int resource, const engine::F
     : Source({.input = input, .follows_transport = false, .rate = plugin::Rate{INFINITY}}, first_status(engine)),
       engine_(engine),
       resource_(resource),
-      first_frame_(input.frame) {
-    for (const plugin::Measure& measure : engine.plugin()->plan.measures)
-        plots_.emplace_back(measure.name).x_label = "time";
+      first_frame_(input.frame),
+      plots_(plots_of(engine.plugin()->plan.measures)) {
     status.plots = plots_;
     status.texts = {{"Progress", "starting"}};
 }
@@ -56,7 +56,7 @@ bool RenderSource::is_busy(bool /*has_work_in_hand*/) const { return clock_.elap
 void RenderSource::note_measures(const engine::MeasureRow& row) {
     measured_frame_ = row.frame;
     ++measured_frames_;
-    for (std::size_t i = 0; i < plots_.size(); ++i) plots_[i].add(row.time, row.values[i]);
+    add_to_plots(row, plots_);
 }
 
 void RenderSource::measure(const engine::FrameInput& input) {
