@@ -61,7 +61,7 @@ class Page:
         self.folder = Path(tempfile.mkdtemp(prefix="page", dir=browser.folder))
         self.tab = browser.open_tab()
         try:
-            self.resize(size)
+            self.tab.resize(*size)
             if preload:
                 self.tab.preload(preload)
             self.tab.navigate(url)
@@ -83,6 +83,9 @@ class Page:
 
     def resize(self, size):
         self.tab.resize(*size)
+        eventually(lambda: self.evaluate("[innerWidth, innerHeight]") == list(size), "the new size")
+        # The page moves its picture in a ResizeObserver, which runs after the next frame's callbacks.
+        self.evaluate("new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(() => done(0))))")
 
     def evaluate(self, expression):
         """The value as plain data. A promise is awaited."""
