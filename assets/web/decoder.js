@@ -11,7 +11,8 @@ const videoConfig = {
 
 class PictureDecoder {
   #video = null;
-  #waiting = [];
+  /** Who gets each frame, by its timestamp. */
+  #waiting = new Map();
   #frames = 0;
   #hasFailed = false;
   #onFailure;
@@ -51,7 +52,7 @@ class PictureDecoder {
     return new Promise((resolve) => {
       try {
         if (kind === "key") this.#open();
-        this.#waiting.push(resolve);
+        this.#waiting.set(this.#frames, resolve);
         this.#video.decode(new EncodedVideoChunk({ type: kind, timestamp: this.#frames++, data: bytes }));
       } catch (error) {
         resolve(null);
@@ -63,15 +64,22 @@ class PictureDecoder {
   /** Each stream has a decoder of its own, as it may have another size. */
   #open() {
     this.#close();
-    const waiting = this.#waiting;
-    this.#video = new VideoDecoder({ output: (frame) => waiting.shift()(frame), error: (error) => this.#fail(error) });
+    this.#video = new VideoDecoder({ output: (frame) => this.#deliver(frame), error: (error) => this.#fail(error) });
     this.#video.configure(videoConfig);
+  }
+
+  /** A frame that nobody waits for, such as one of a closed stream, must not take the next one's place. */
+  #deliver(frame) {
+    const resolve = this.#waiting.get(frame.timestamp);
+    if (this.#waiting.delete(frame.timestamp)) resolve(frame);
+    else frame.close();
   }
 
   #close() {
     if (this.#video?.state === "configured") this.#video.close();
     this.#video = null;
-    for (const resolve of this.#waiting.splice(0)) resolve(null);
+    for (const resolve of this.#waiting.values()) resolve(null);
+    this.#waiting.clear();
   }
 
   #fail(error) {

@@ -62,6 +62,22 @@ def test_jpeg_takes_over_without_webcodecs_or_when_its_decoder_fails(cpu, serve,
         page.wait_for(has_bars(0, 3), "the bars")
 
 
+def test_a_frame_that_nobody_waits_for_is_dropped(cpu, serve, open_any_page):
+    stray = """
+        window.VideoDecoder &&= class extends VideoDecoder {
+            constructor({ output, error }) {
+                const black = { format: "RGBX", codedWidth: 2, codedHeight: 2, timestamp: -1 };
+                super({ error, output: (frame) => [new VideoFrame(new Uint8Array(16), black), frame].forEach(output) });
+            }
+        };
+    """
+    page = open_any_page(serve(cpu, cpu.write("a.cu", BARS, LEVEL)), preload=stray)
+    page.select("#picture-mode", "video")
+    page.expect("#stream", "video, ")
+    assert page.offences() == []
+    page.wait_for(has_bars(0, 3), "the bars")
+
+
 def test_a_small_grid_is_lossless_and_sharp_while_it_moves(cpu, serve, open_any_page):
     code = (
         "__device__ float3 pixel(int2 at, int frame) { return {at.x % 2 * 1.0f, at.y % 2 * 1.0f, frame % 2 * 1.0f}; }"
