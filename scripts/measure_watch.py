@@ -19,7 +19,9 @@ from serve_client import PacedViewer, Server
 def plain_s(easel: Path, arguments: list[str]) -> float:
     with tempfile.TemporaryDirectory() as folder:
         start = time.monotonic()
-        subprocess.run([easel, "render", *arguments], cwd=folder, check=True, capture_output=True)
+        render = subprocess.run([easel, "render", *arguments], cwd=folder, check=False, capture_output=True, text=True)
+        if render.returncode != 0:
+            sys.exit(render.stderr)
         return time.monotonic() - start
 
 
@@ -40,13 +42,23 @@ def watched_s(easel: Path, arguments: list[str]) -> tuple[float, int]:
         return time.monotonic() - start, viewer.pictures
 
 
+def round_s(easel: Path, arguments: list[str], is_plain_first: bool) -> tuple[float, float, int]:
+    if is_plain_first:
+        return plain_s(easel, arguments), *watched_s(easel, arguments)
+    watched = watched_s(easel, arguments)
+    return plain_s(easel, arguments), *watched
+
+
 def main() -> None:
     if len(sys.argv) < 4:
         sys.exit(__doc__)
     easel, rounds, arguments = Path(sys.argv[1]).resolve(), int(sys.argv[2]), sys.argv[3:]
     # This compiles the plugin.
     plain_s(easel, [*arguments, "--frames", "2"])
-    runs = [(plain_s(easel, arguments), *watched_s(easel, arguments)) for _ in range(rounds)]
+    runs = []
+    for number in range(rounds):
+        runs.append(round_s(easel, arguments, number % 2 == 0))
+        print("{:.2f} s, and {:.2f} s watched".format(*runs[-1]), file=sys.stderr)
     plain, watched, pictures = (statistics.median(column) for column in zip(*runs, strict=True))
     ratios = sorted(with_it / without for without, with_it, _ in runs)
     print(
