@@ -144,6 +144,19 @@ def test_a_plugins_text_stays_text(cpu, serve, open_any_page):
     assert page.evaluate("[window.ran, document.querySelectorAll('img, b').length]") == [None, 0]
 
 
+def test_the_panels_font_draws_the_signs_that_were_written(cpu, serve, open_any_page):
+    # Left to itself, Inter draws the first of these as the second.
+    settings = 'params.level = { default = 0.2, group = "1->2" }\nparams.other = { default = 0.2, group = "1→2" }'
+    page = open_any_page(serve(cpu, cpu.write("a.cu", FLAT.replace("level)", "level, float other)"), settings)))
+    page.expect("summary", "1->2")
+    written, replaced = page.evaluate("""[...document.querySelectorAll("summary")].slice(0, 2).map((group) => {
+        const range = new Range();
+        range.selectNodeContents(group);
+        return range.getBoundingClientRect().width;
+    })""")
+    assert written > replaced
+
+
 def test_the_page_outlasts_compile_errors_and_a_fault(cpu, serve, open_any_page):
     server = serve(cpu, cpu.write("a.cu", FLAT.replace("return level", "return levle"), LEVEL))
     page = open_any_page(server)
