@@ -9,6 +9,7 @@
 #include "io/data_name.h"
 #include "measure_table.h"
 #include "render_monitor.h"
+#include "render_notes.h"
 #include "render_span.h"
 #include "render_watch.h"
 #include "reserved_output.h"
@@ -104,7 +105,9 @@ public:
                 say("note", note);
         }
         for (const std::string& warning : saver_.warnings()) say("warning", warning);
-        say_what_is_saved();
+        if (!render_options.quiet)
+            say_what_is_saved({options, render_options, span_, shard_, destinations_, tables_},
+                              engine_.device().name());
         plan_frames();
         save_preset_if_asked(options, plan_, input_for(span_.end - 1));
     }
@@ -248,48 +251,6 @@ private:
 
     [[nodiscard]] io::VideoOptions video_options() const { return {{}, options_.fps, plan_.settings.display.alpha}; }
 
-    void say_what_is_saved() const {
-        const auto any = [&](auto test) { return std::ranges::any_of(destinations_, test, &Destination::output); };
-        const bool moves = any([](const Output& output) { return output.video_type || output.sequence; });
-        const SettingFlags& given = options_.overrides;
-        if (!given.measures.empty() && tables_.empty())
-            say("note", "the measures are not saved; -o FILE.csv saves them");
-        if (!render_options_.figure && std::ssize(figure_flags(given)) > (given.log ? 1 : 0))
-            say("note", "labels, axes, contours and arrows are drawn only with --figure");
-        for (const MeasureTable& table : tables_) {
-            if (!table.note().empty()) say("note", table.note());
-        }
-        if (span_.first > span_.origin)
-            say("note", fmt::format("resuming from {}, after {} of {}", span_.state, span_.first - span_.origin,
-                                    counted(frames())));
-        if (frames() == 1 && (moves || !tables_.empty() || !sweeps_.empty()) && !options_.frames)
-            say("note", "only one frame is rendered; --frames N gives more");
-        if (span_.origin == 0 && frames() > 1 && frames() <= render_options_.every)
-            say("note", "only frame 0 is saved, as --frames counts all the frames that are run");
-        const auto is_meant_as_sequence = [](const Output& output) {
-            return !output.takes_every_frame() && contains(output.path.filename().string(), "#");
-        };
-        if (frames() > 1 && any(is_meant_as_sequence))
-            say("note", "only the last frame is saved; a sequence is named like f_%04d.png");
-        const bool has_sequence = any([](const Output& output) { return output.sequence.has_value(); });
-        if (has_sequence && render_options_.shard.empty() && is_one_of_several_ranks())
-            say("warning", "every rank renders all the frames; --shard auto shares them");
-
-        if (destinations_.empty()) return;
-        const std::int64_t share = std::ranges::max_element(destinations_, {}, &Destination::share)->share();
-        if (!shard_.warning.empty()) say("warning", shard_.warning);
-        if (!render_options_.shard.empty()) {
-            say("note", fmt::format("shard {}/{}{} has {} of {}, on device {} ({})", shard_.index, shard_.count,
-                                    shard_.scheduler.empty() ? "" : ", from " + shard_.scheduler + ",", share,
-                                    counted(frames_saved(span_.end, render_options_.every)), options_.device,
-                                    engine_.device().name()));
-        }
-        for (const Destination& one : destinations_) {
-            if (render_options_.resume && one.output().sequence)
-                say("note", fmt::format("resuming: {} of {} already saved", one.finished(), counted(share)));
-        }
-    }
-
     [[nodiscard]] std::int64_t next_saved(std::int64_t frame) const {
         std::int64_t next = Destination::no_frame;
         for (const Destination& destination : destinations_) next = std::min(next, destination.next_wanted(frame));
@@ -424,7 +385,7 @@ private:
     engine::Meter meter_{engine_};
 
     std::vector<Destination> destinations_;
-    std::vector<MeasureTable> tables_;
+    std::deque<MeasureTable> tables_;
     StateSaver state_{options_};
     std::int64_t first_ = 0;  ///< The first and the last frame that is saved.
     std::int64_t last_ = -1;
