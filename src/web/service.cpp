@@ -146,8 +146,8 @@ void Service::obey(ClientId id, const Command& command) {
     } else if (const auto* event = std::get_if<control::PointerEvent>(&command)) {
         point(id, *event);
     } else if (const auto* resize = std::get_if<Resize>(&command)) {
-        if (!client.access.steers) return;
         client.size = resize->size;
+        if (!client.access.steers) return;
         client.sized_at = ++resizes_;
         follow_clients();
         if (resize->refit) session_.refit();
@@ -175,7 +175,7 @@ void Service::obey(ClientId id, const Command& command) {
 void Service::follow_clients() {
     const auto is_any = [&](auto test) { return std::ranges::any_of(clients_ | std::views::values, test); };
     const auto latest = std::ranges::max_element(clients_, {}, [](const auto& entry) { return entry.second.sized_at; });
-    const bool is_sized = latest != clients_.end() && latest->second.size;
+    const bool is_sized = latest != clients_.end() && latest->second.sized_at > 0;
     if (is_sized) room_ = latest->second.size.value_or(room_);
     // Those who only watch have no say in the size, but must not wait for one.
     const bool is_only_watched = !clients_.empty() && !is_any([](const Client& each) { return each.access.steers; });
@@ -228,8 +228,9 @@ void Service::tell_clients() {
     next_telling_ms_ = clock_.elapsed_ms() + telling_period_ms_;
     std::vector<Teller::Hearer> hearers;
     hearers.reserve(clients_.size());
-    for (const auto& [id, client] : clients_) hearers.push_back({id, client.access, client.watch});
-    teller_.tell(hearers, room_, picture_error_.empty() ? sender_.error() : picture_error_);
+    for (const auto& [id, client] : clients_)
+        hearers.push_back({id, client.access, client.watch, client.size.value_or(room_)});
+    teller_.tell(hearers, picture_error_.empty() ? sender_.error() : picture_error_);
 }
 
 void Service::ask_program() {

@@ -30,11 +30,12 @@ void Teller::show_gallery(ClientId id) {
     }
 }
 
-void Teller::tell(const std::vector<Hearer>& hearers, Extent room, const std::string& picture_error) {
+void Teller::tell(const std::vector<Hearer>& hearers, const std::string& picture_error) {
     history_.follow(session_.status(), session_.controls().input.frame);
     const double now_ms = clock_.elapsed_ms();
     const std::string& outcome = session_.status().outcome;
     std::map<Topic, std::string> for_all;
+    std::map<std::pair<int, int>, std::string> figures;
     for (const Hearer& hearer : hearers) {
         const Room link = transport_.room(hearer.id);
         const double bytes_per_ms =
@@ -54,7 +55,10 @@ void Teller::tell(const std::vector<Hearer>& hearers, Extent room, const std::st
         tell(Topic::plugin, [&] { return describe_plugin(session_, commands_, hearer.access, may_close_); });
         tell_all(Topic::problems, [&] { return describe_problems(session_, picture_error); });
         tell_all(Topic::state, [&] { return describe_state(session_, hearers.size()); });
-        tell_all(Topic::figure, [&] { return describe_figure(session_, room); });
+        tell(Topic::figure, [&] {
+            std::string& figure = figures[{hearer.room.width, hearer.room.height}];
+            return figure.empty() ? figure = describe_figure(session_, hearer.room) : figure;
+        });
         tell_all(Topic::plots, [&] { return describe_plots(session_); });
         tell(Topic::value, [&] { return describe_value(session_.value_under(hearer.id)); });
         if (hearer.watch.inspector) tell_all(Topic::inspector, [&] { return describe_inspector(session_); });

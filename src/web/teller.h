@@ -16,14 +16,15 @@ public:
         ClientId id = 0;
         Access access;
         Watch watch;
+        Extent room;  ///< About what its page has for the picture.
     };
 
     /// The three must outlive it.
     Teller(const control::Session& session, const control::Commands& commands, Transport& transport, bool may_close)
         : session_(session), commands_(commands), transport_(transport), may_close_(may_close) {}
 
-    /// `room` is about what pages have for the picture. `picture_error` is why the last one could not be sent.
-    void tell(const std::vector<Hearer>& hearers, Extent room, const std::string& picture_error);
+    /// `picture_error` is why the last picture could not be sent.
+    void tell(const std::vector<Hearer>& hearers, const std::string& picture_error);
     /// The topics that a page asks for are told to it again.
     void repeat_watched(ClientId id);
     void remove(ClientId id) { told_.erase(id); }

@@ -161,6 +161,19 @@ def test_a_malformed_public_url_is_refused(cpu, url, reason):
     assert "--public-url" in cpu.stderr and reason in cpu.stderr
 
 
+def test_each_viewer_gets_ticks_for_its_own_size(cpu, serve):
+    def ticks(viewer):
+        return len(viewer.latest["figure"]["drawing"]["texts"]) if viewer.latest["figure"] else 0
+
+    settings = "size = [40, 30]\naxes = { x = [0, 4], y = [0, 3] }"
+    server = serve(cpu, cpu.write("a.cu", "__device__ float pixel() { return 0; }", settings))
+    owner = PacedViewer(server, (280, 210))
+    small, large = (PacedViewer(server.view_only(), size) for size in [(120, 90), (1200, 900)])
+    owner.until(lambda: owner.pictures > 0 and ticks(owner) > 0)
+    small.until(lambda: 0 < ticks(small) < ticks(owner))
+    large.until(lambda: ticks(large) > ticks(owner))
+
+
 def test_a_watcher_sees_all_and_changes_nothing(cpu, serve, open_page):
     code = "__device__ float2 pixel(float level, float4 view) { return {level, view.x}; }"
     server = serve(cpu, cpu.write("a.cu", code, f"{LEVEL}\nview = [0, 0, 1, 1]\nsquare_pixels = false"))
