@@ -19,6 +19,7 @@ void Destination::survey(const std::function<bool(const fs::path&, std::int64_t)
     if (failure) fail("cannot list {}: {}", shown_path(output_.sequence->folder / "."), failure.message());
     for (const std::int64_t number : existing) {
         if (number >= count_) break;
+        if (number >= origin_number_ && number < first_number_) ++before_state_;
         if (number >= first_number_ && shard_.has(number) &&
             is_finished(output_.sequence->file(number), number * every_))
             finished_.insert(number);
@@ -53,13 +54,14 @@ std::int64_t Destination::next_wanted(std::int64_t frame) const {
 
 std::int64_t Destination::last_wanted() const {
     if (wanted() == 0) return -1;
-    std::int64_t last =
-        output_.takes_every_frame() ? first_number_ + shard_.index + (share() - 1) * shard_.count : count_ - 1;
+    std::int64_t last = output_.takes_every_frame()
+                            ? first_number_ + shard_.index + (share_from_first() - 1) * shard_.count
+                            : count_ - 1;
     while (finished_.contains(last)) last -= shard_.count;
     return last * every_;
 }
 
-std::int64_t Destination::share() const {
+std::int64_t Destination::share_from_first() const {
     if (!output_.takes_every_frame()) return shard_.has(count_ - 1) ? 1 : 0;
     return (count_ - first_number_ - shard_.index + shard_.count - 1) / shard_.count;
 }

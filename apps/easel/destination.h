@@ -5,6 +5,7 @@
 
 #include "provenance.h"
 #include "record/pipeline.h"
+#include "render_span.h"
 #include "shard.h"
 
 namespace easel::app {
@@ -19,15 +20,15 @@ class Destination {
 public:
     static constexpr std::int64_t no_frame = std::numeric_limits<std::int64_t>::max();
 
-    /// It takes the resource `buffer`, in frames from `first` up to `end`. Only a run from frame 0 has shards.
-    Destination(record::Output output, int buffer, const Shard& shard, std::int64_t first, std::int64_t end,
-                std::int64_t every)
+    /// It takes the resource `buffer`. Only a run from frame 0 has shards.
+    Destination(record::Output output, int buffer, const Shard& shard, const RenderSpan& span, std::int64_t every)
         : output_(std::move(output)),
           buffer_(buffer),
           shard_(shard),
           every_(output_.takes_every_frame() ? every : 1),
-          count_(frames_saved(end, every_)),
-          first_number_(frames_saved(first, every_)) {}
+          count_(frames_saved(span.end, every_)),
+          origin_number_(frames_saved(span.origin, every_)),
+          first_number_(frames_saved(span.first, every_)) {}
 
     [[nodiscard]] const record::Output& output() const { return output_; }
     [[nodiscard]] int buffer() const { return buffer_; }
@@ -47,8 +48,8 @@ public:
     /// -1 if it takes none.
     [[nodiscard]] std::int64_t last_wanted() const;
     /// How many frames are this shard's, and how many of them an earlier run has saved.
-    [[nodiscard]] std::int64_t share() const;
-    [[nodiscard]] std::int64_t finished() const { return std::ssize(finished_); }
+    [[nodiscard]] std::int64_t share() const { return before_state_ + share_from_first(); }
+    [[nodiscard]] std::int64_t finished() const { return before_state_ + std::ssize(finished_); }
     [[nodiscard]] std::int64_t wanted() const { return share() - finished(); }
 
     /// Starts the pipeline. Of `video`, the type is not read.
@@ -58,6 +59,7 @@ public:
     [[nodiscard]] std::string kept_text(const record::Pipeline::Status& status) const;
 
 private:
+    [[nodiscard]] std::int64_t share_from_first() const;
     [[nodiscard]] io::VideoOptions with_type(io::VideoOptions video) const;
 
     record::Output output_;
@@ -65,7 +67,9 @@ private:
     Shard shard_;
     std::int64_t every_;
     std::int64_t count_;  ///< Of the numbers.
+    std::int64_t origin_number_;
     std::int64_t first_number_;
+    std::int64_t before_state_ = 0;    ///< How many files there are from before the state that it resumes from.
     std::set<std::int64_t> finished_;  ///< By number.
     std::unique_ptr<record::Pipeline> pipeline_;
 };

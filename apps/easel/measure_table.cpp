@@ -3,6 +3,7 @@
 #include <fcntl.h>
 
 #include <cerrno>
+#include <cmath>
 #include <cstring>
 #include <fstream>
 
@@ -23,10 +24,34 @@ MeasureTable::MeasureTable(fs::path file, const std::vector<plugin::Measure>& me
     kept_bytes_ = header_.size();
     // A last line that has no end was cut short.
     while (std::getline(earlier, line) && !earlier.eof() &&
-           parse_number(line.substr(0, line.find(','))).value_or(INFINITY) < static_cast<double>(first_frame))
+           parse_number(line.substr(0, line.find(','))).value_or(INFINITY) < static_cast<double>(first_frame)) {
         kept_bytes_ += line.size() + 1;
+        ++kept_rows_;
+    }
     note_ = fmt::format("{} keeps its rows before frame {}{}", shown_path(file_), first_frame,
                         earlier.eof() ? "" : ", and its later ones are replaced");
+}
+
+void MeasureTable::read_kept_rows(const std::function<void(const engine::MeasureRow&)>& take) const {
+    if (kept_rows_ == 0) return;
+    std::ifstream earlier(file_, std::ios::binary);
+    earlier.ignore(std::ssize(header_));
+    const std::size_t columns = split(header_, ',').size();
+    std::string line;
+    std::vector<double> numbers;
+    for (std::int64_t row = 0; row < kept_rows_ && std::getline(earlier, line); ++row) {
+        numbers.clear();
+        for (const std::string_view field : split(line, ',')) numbers.push_back(parse_number(field).value_or(NAN));
+        // Someone may have edited the file.
+        if (numbers.size() == columns && numbers[0] >= 0 && std::isfinite(numbers[1]))
+            take({static_cast<std::int64_t>(numbers[0]), numbers[1], std::span(numbers).subspan(2)});
+    }
+}
+
+std::string MeasureTable::kept_text() const {
+    if (added_rows_ == 0) return "";
+    const std::int64_t rows = kept_rows_ + added_rows_;
+    return fmt::format("\n{} row{} went to {}", rows, rows == 1 ? "" : "s", shown_path(file_));
 }
 
 void MeasureTable::open_file() {
@@ -44,6 +69,7 @@ void MeasureTable::append(std::string_view text) {
 void MeasureTable::add(const engine::MeasureRow& row) {
     if (descriptor_.get() < 0) open_file();
     append(engine::csv_line(row));
+    ++added_rows_;
 }
 
 void MeasureTable::flush() {

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <atomic>
+#include <functional>
+
 #include "core/files.h"
 #include "core/pipe.h"
 #include "engine/meter.h"
@@ -16,6 +19,11 @@ public:
     /// What becomes of a file that is continued, for the user; otherwise empty.
     [[nodiscard]] const std::string& note() const { return note_; }
 
+    /// Passes on the rows of earlier frames that it keeps.
+    void read_kept_rows(const std::function<void(const engine::MeasureRow&)>& take) const;
+    /// A line for the message about a render that has not finished, or nothing. Any thread may ask.
+    [[nodiscard]] std::string kept_text() const;
+
     // Both throw Error.
     void add(const engine::MeasureRow& row);
     /// Blocks until the rows are on the disk.
@@ -29,6 +37,8 @@ private:
     std::string header_;
     std::string note_;
     std::uintmax_t kept_bytes_ = 0;
+    std::int64_t kept_rows_ = 0;
+    std::atomic<std::int64_t> added_rows_ = 0;
     Descriptor descriptor_;
 };
 

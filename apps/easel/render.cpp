@@ -90,7 +90,7 @@ public:
         }
         for (const Output& output : outputs.frames) {
             const int buffer = output.buffer.empty() ? buffer_ : find_buffer(plan_, output.buffer, "--save");
-            destinations_.emplace_back(output, buffer, shard_, span_.first, span_.end, render_options.every);
+            destinations_.emplace_back(output, buffer, shard_, span_, render_options.every);
         }
         if (std::ranges::any_of(destinations_, &Destination::has_record))
             provenance_.emplace(options, render_options, *plugin_, sweeps_);
@@ -122,14 +122,18 @@ public:
         const auto close = [&](Ending ending) {
             for (Pipeline* pipeline : pipelines) pipeline->close(ending);
         };
-        if (listener)
+        if (listener) {
             watch_.emplace(*listener, engine_, buffer_, input_for(span_.first), [this] { return progress(); });
+            if (!tables_.empty())
+                tables_.front().read_kept_rows([this](const engine::MeasureRow& row) { watch_->note_measures(row); });
+        }
         std::optional<RenderMonitor> monitor;
         const auto wind_up = [&](std::chrono::milliseconds patience) {
             close(Ending::early);
             monitor->erase_bar();
             std::string kept;
             for (const Destination& one : destinations_) kept += one.kept_text(one.pipeline().wait(patience));
+            for (const MeasureTable& table : tables_) kept += table.kept_text();
             return kept + state_.kept_text();
         };
         const auto end_process = [&](const std::string& message) {
@@ -202,13 +206,13 @@ private:
     [[nodiscard]] std::int64_t frames() const { return span_.end - span_.origin; }
     [[nodiscard]] const std::string& name_of(int buffer) const { return plan_.resources[buffer].settings.name; }
 
-    // By the destination that takes the most frames.
-    [[nodiscard]] std::int64_t wanted() const {
-        return destinations_.empty() ? 0 : std::ranges::max_element(destinations_, {}, &Destination::wanted)->wanted();
+    /// The destination that takes the most frames. There must be one.
+    [[nodiscard]] const Destination& busiest() const {
+        return *std::ranges::max_element(destinations_, {}, &Destination::wanted);
     }
+    [[nodiscard]] std::int64_t wanted() const { return destinations_.empty() ? 0 : busiest().wanted(); }
     [[nodiscard]] std::int64_t written() const {
-        const auto busiest = std::ranges::max_element(destinations_, {}, &Destination::wanted);
-        return destinations_.empty() ? 0 : busiest->pipeline().status().written;
+        return destinations_.empty() ? 0 : busiest().pipeline().status().written;
     }
 
     /// Protects what is read or write-protected, and finds the frames that `--resume` can skip.
@@ -302,6 +306,7 @@ private:
             if (frame == last_) engine_.check_guards();
             for (const Destination& one : destinations_) {
                 if (!one.wants(frame)) continue;
+                if (watch_) watch_->wait_for_room(one.pipeline(), input);
                 if (!saver_.save(one, input,
                                  one.has_record() ? provenance_->note_for(input, name_of(one.buffer())) : ""))
                     return Ending::early;
@@ -325,7 +330,7 @@ private:
         if ((runs_ == 0 || is_last) && !render_options_.quiet) check_frame(input, clock.elapsed_ms(), is_last);
         ++runs_;
         state_.note(input, ends_frame ? 0 : sample + 1, first_input_.time, options_.fps);
-        if (watch_) watch_->note_run(input, ends_frame, is_last);
+        if (watch_) watch_->note_run(input, ends_frame, is_last || RenderMonitor::interruption() != nullptr);
     }
 
     /// False if an output has failed.
@@ -355,13 +360,19 @@ private:
         }
     }
 
-    /// Counts runs of the passes on the way to the first saved frame, and then frames.
+    /// Counts runs of the passes on the way to the first frame that it saves, and then frames. What an earlier try has
+    /// done is included.
     [[nodiscard]] Progress progress() const {
-        const std::int64_t until = wanted() > 1 ? first_ : last_;
-        const double runs = static_cast<double>(runs_all_ ? until - span_.first + 1 : 1) * render_options_.samples;
-        if (wanted() > 0 && (written() > 0 || runs == 1)) return {"frames", written(), wanted()};
-        const auto total = static_cast<std::int64_t>(std::min(runs, 1e18));
-        return {"steps", std::min<std::int64_t>(runs_, total), total};
+        const auto steps_in = [&](std::int64_t frames) {
+            return static_cast<std::int64_t>(std::min(static_cast<double>(frames) * render_options_.samples, 1e18));
+        };
+        const bool has_later_frames = wanted() > 1;
+        const std::int64_t until = has_later_frames ? first_ : last_;
+        const std::int64_t earlier = steps_in(span_.first - span_.origin) + span_.first_sample;
+        const std::int64_t total = steps_in(runs_all_ ? until - span_.origin + 1 : 1);
+        if (wanted() > 0 && (written() > 0 || total - earlier == 1))
+            return {"frames", busiest().finished() + written(), busiest().share()};
+        return {has_later_frames ? "steps to the next frame" : "steps", std::min(earlier + runs_, total), total};
     }
 
     [[nodiscard]] static std::string interrupted_text() {

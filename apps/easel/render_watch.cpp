@@ -23,6 +23,12 @@ void RenderWatch::note_run(const engine::FrameInput& input, bool ends_frame, boo
     if (is_last || source_->is_due()) source_->look(input, {ends_frame, is_last});
 }
 
+void RenderWatch::wait_for_room(const record::Pipeline& pipeline, const engine::FrameInput& input) {
+    for (bool is_shown = false; !pipeline.wait_for_room(std::chrono::milliseconds(100));) {
+        if (!is_shown && source_->is_due()) is_shown = source_->look(input, {});
+    }
+}
+
 void RenderWatch::note_progress() {
     const std::lock_guard lock(progress_mutex_);
     if (has_ended_) return;

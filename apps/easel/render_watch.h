@@ -17,6 +17,8 @@ public:
     // Call these two after each run of the passes has been waited for.
     void note_measures(const engine::MeasureRow& row) { source_->note_measures(row); }
     void note_run(const engine::FrameInput& input, bool ends_frame, bool is_last);
+    /// Blocks until the pipeline can take the frame that has just been run. If that is long, viewers get the frame.
+    void wait_for_room(const record::Pipeline& pipeline, const engine::FrameInput& input);
     /// For another thread, as the render's own may wait long for a kernel or an output.
     void note_progress();
 

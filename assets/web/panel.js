@@ -100,7 +100,7 @@ function showFacts() {
   if (form === "") setText("stream", "none yet");
   else if (kind === "png" && received < length && form !== "lossless")
     setText("stream", `${form}; exact copy ${Math.floor((100 * received) / length)}%`);
-  else setText("stream", state.playing && picturesPerSecond > 0 ? `${form}, ${count}/s, ${bitRate(8 * bytesPerSecond)}` : form);
+  else setText("stream", state.playing && !latest.outcome && picturesPerSecond > 0 ? `${form}, ${count}/s, ${bitRate(8 * bytesPerSecond)}` : form);
 }
 
 function showValue({ at, numbers }) {
@@ -156,8 +156,9 @@ function chooseTab(name) {
 const togglePlaying = () => link.send(latest.state?.playing ? "pause" : "play");
 const toggleFullScreen = () =>
   (document.fullscreenElement ? document.exitFullscreen() : document.documentElement.requestFullscreen()).catch(() => {});
-// The server has the exact pixels, even of a picture that moves.
-const saveScreenshot = () => (link.isRelay ? area.saveScreenshot(latest.plugin.file_stem) : link.send("download", { what: "picture" }));
+// The server has the exact pixels, even of a picture that moves, but it goes when a render ends.
+const saveScreenshot = () =>
+  link.isRelay || latest.outcome ? area.saveScreenshot(latest.plugin.file_stem) : link.send("download", { what: "picture" });
 const toggleRecording = () => area.toggleRecording(latest.plugin.file_stem, (on) => setText("record", on ? "Stop" : "Record"));
 const togglePanel = () => document.body.classList.toggle("bare");
 
@@ -220,7 +221,7 @@ function showLink(trouble) {
   const isResult = latest.outcome !== "";
   Object.assign(byId("link"), { textContent: trouble, hidden: trouble === "" });
   byId("panel").inert = document.body.classList.toggle("offline", trouble !== "" && !isResult);
-  for (const id of ["screenshot", "record", "picture-mode"]) byId(id).disabled = isResult;
+  for (const id of ["record", "picture-mode"]) byId(id).disabled = isResult;
   uploader.stop("the link was lost");
   showTransfer("download", "", 0);
 }

@@ -32,6 +32,11 @@ bool Pipeline::has_room() const {
     return !ending_ && has_free_slot();
 }
 
+bool Pipeline::wait_for_room(std::chrono::milliseconds patience) const {
+    std::unique_lock lock(mutex_);
+    return progressed_.wait_for(lock, patience, [&] { return ending_ || has_free_slot(); });
+}
+
 bool Pipeline::push(const Picture& picture, engine::Download::As as, FrameLabel label) {
     const std::size_t frame_bytes =
         as == engine::Download::As::shown ? 4 * picture.layout.extent.count() : picture.layout.size_bytes();

@@ -30,6 +30,8 @@ public:
 
     /// Whether `push` would take a frame without waiting.
     [[nodiscard]] bool has_room() const;
+    /// Blocks as `push` would, for so long at most. False if `push` would still wait.
+    [[nodiscard]] bool wait_for_room(std::chrono::milliseconds patience) const;
     /// Blocks until there is room, and starts the download; the picture is then free. False, and the frame is dropped,
     /// if the pipeline is closed. Throws Error.
     bool push(const Picture& picture, engine::Download::As as, FrameLabel label);

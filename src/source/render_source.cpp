@@ -26,7 +26,6 @@ RenderSource::RenderSource(engine::Engine& engine, int resource, const engine::F
     : Source({.input = input, .follows_transport = false, .rate = plugin::Rate{INFINITY}}, first_status(engine)),
       engine_(engine),
       resource_(resource),
-      first_frame_(input.frame),
       plots_(plots_of(engine.plugin()->plan.measures)) {
     status.plots = plots_;
     status.texts = {{"Progress", "starting"}};
@@ -77,7 +76,7 @@ void RenderSource::post_picture() {
     still_at_ms_ = posted_ms_ + pace_.still_after_ms();
 }
 
-void RenderSource::look(const engine::FrameInput& input, const Moment& moment) {
+bool RenderSource::look(const engine::FrameInput& input, const Moment& moment) {
     const bool is_watched = was_watched(watched_within_ms);
     const bool is_picture_due = clock_.elapsed_ms() >= posted_ms_ + pace_.picture_period_ms(is_watched);
     std::string error;
@@ -99,12 +98,13 @@ void RenderSource::look(const engine::FrameInput& input, const Moment& moment) {
         status.frame_error = error;
         status.plots = plots_;
         status.texts.resize(1);
-        const std::int64_t frames = input.frame - first_frame_ + (moment.ends_frame ? 1 : 0);
+        const std::int64_t frames = input.frame + (moment.ends_frame ? 1 : 0);
         if (!plots_.empty() && measured_frames_ < frames) {
             status.texts.emplace_back(
                 "Measured", fmt::format("{} of {} frames, so the plots may miss peaks", measured_frames_, frames));
         }
     });
+    return is_picture_due;
 }
 
 void RenderSource::work(Lock& lock) {

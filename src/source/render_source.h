@@ -23,9 +23,10 @@ public:
         bool ends_frame = true;  ///< Otherwise the frame has more samples to come, and is not measured.
         bool is_last = false;
     };
-    /// Takes the measures, and a picture if one is due. It throws only an engine::Fault; viewers see any other error.
-    void look(const engine::FrameInput& input, const Moment& moment);
-    /// Plots measures that the run has taken for itself. Viewers get them with the next look.
+    /// Takes the measures, and a picture if one is due, and returns whether one was. It throws only an engine::Fault;
+    /// viewers see any other error.
+    bool look(const engine::FrameInput& input, const Moment& moment);
+    /// Plots measures that the run, or an earlier part of it, has taken. Viewers get them with the next look.
     void note_measures(const engine::MeasureRow& row);
 
     // Any thread may call these three.
@@ -53,7 +54,6 @@ private:
     double next_look_ms_ = 0;
     double posted_ms_ = -INFINITY;
     WatchPace pace_;
-    std::int64_t first_frame_;
     std::int64_t measured_frame_ = -1;
     std::int64_t measured_frames_ = 0;
     std::vector<Series> plots_;

@@ -47,14 +47,20 @@ def test_the_page_has_the_picture_the_progress_and_the_measures(cpu, watch, open
     assert page.downloaded("warm.*").stat().st_size > 0
     assert "stopped at" in page.text("#texts") and "left" not in page.text("#texts")
     assert page.pixels()[400, 380, 0] == 255 and not page.read("#panel", "inert")
-    assert page.read("#screenshot", "disabled") and "may be from an earlier frame" in page.text("#link")
+    assert "may be from an earlier frame" in page.text("#link")
+    eventually(lambda: page.text("#stream") == "lossless", "the stream without a rate")
+    page.click("#screenshot")
+    assert read_picture(page.downloaded("warm.png"))[0, [0, -1], 0].tolist() == [0, 255]
 
 
-def test_progress_goes_on_while_the_render_waits_for_an_output(cpu, watch):
+def test_the_page_keeps_up_while_the_render_waits_for_an_output(cpu, watch):
     os.mkfifo(cpu.folder / "f50.png")
     render = watch(cpu, cpu.write("warm.cu", WARM, SETTINGS), "--frames", "1000", "-o", "f%d.png", "--threads", "1")
     viewer = PacedViewer(render)
     viewer.until(lambda: viewer.latest["state"] and viewer.latest["state"]["texts"][0][1].startswith("50/1000 frames"))
+    # The output holds three frames, so the render waits with the fourth.
+    viewer.until(lambda: viewer.latest["state"]["frame"] == 53)
+    assert viewer.latest["state"]["texts"][1][1].endswith(" of 54 frames, so the plots may miss peaks")
     render.process.send_signal(signal.SIGTERM)
     viewer.until(lambda: viewer.latest["state"]["texts"][0][1] == "50/1000 frames, stopping")
 
@@ -70,6 +76,34 @@ def test_the_plots_have_every_frame_that_a_table_has(cpu, watch):
     viewer.until(lambda: viewer.latest["outcome"])
     assert viewer.latest["state"]["texts"] == [["Progress", "finished"]]
     assert "5000" in str(viewer.latest["plots"]["plots"][0]["drawing"]["texts"])
+
+
+def test_a_resumed_render_shows_what_was_done_before(cpu, watch):
+    code = "__device__ float pixel(int frame) { return frame == 7 ? 9000 : 0; }"
+    flags = [cpu.write("spike.cu", code), "--size", "8x8", "--measure", "peak=max(screen)", "--threads", "1"]
+    flags += ["-o", "f%d.png", "-o", "t.csv", "--save-state", "s.npz", "--resume"]
+    cpu.run("render", *flags, "--backend", "cpu", "--frames", "20")
+    table = cpu.folder / "t.csv"
+    table.write_text(table.read_text().replace("\n3,", "\n3\n-1e300,0,0\n3,soon,0\n3,"))
+    os.mkfifo(cpu.folder / "f25.png")
+    render = watch(cpu, *flags, "--frames", "100")
+    viewer = PacedViewer(render)
+    viewer.until(lambda: viewer.latest["state"] and viewer.latest["state"]["frame"] == 28)
+    viewer.until(lambda: viewer.latest["state"]["texts"][0][1].startswith("25/100 frames"))
+    assert len(viewer.latest["state"]["texts"]) == 1
+    viewer.until(lambda: "5000" in str(viewer.latest["plots"]["plots"][0]["drawing"]["texts"]))
+    assert "20 of 100 frames already saved" in render.output()
+    render.process.send_signal(signal.SIGTERM)
+    viewer.until(lambda: viewer.latest["state"]["texts"][0][1].endswith("stopping"))
+    (cpu.folder / "f25.png").read_bytes()
+    assert render.process.wait(PATIENCE) == 1
+    assert f"{len(table.read_text().splitlines()) - 1} rows went to t.csv" in render.output()
+
+
+def test_steps_say_when_they_reach_only_to_the_next_frame(cpu, watch):
+    render = watch(cpu, "wave", "--size", "8x8", "--frames", "6", "--samples", "1000000", "-o", "f%d.png")
+    viewer = PacedViewer(render)
+    viewer.until(lambda: viewer.latest["state"] and "/1000000 steps to the next frame" in str(viewer.latest["state"]))
 
 
 def test_after_a_fault_the_page_says_how_many_frames_were_kept(cpu, watch, open_page):
