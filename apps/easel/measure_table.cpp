@@ -23,10 +23,12 @@ MeasureTable::MeasureTable(fs::path file, const std::vector<plugin::Measure>& me
     }
     kept_bytes_ = header_.size();
     // A last line that has no end was cut short.
-    while (std::getline(earlier, line) && !earlier.eof() &&
-           parse_number(line.substr(0, line.find(','))).value_or(INFINITY) < static_cast<double>(first_frame)) {
+    while (std::getline(earlier, line) && !earlier.eof()) {
+        // A line that someone has added, such as a remark, has no frame, and stays.
+        const std::optional<double> frame = parse_number(line.substr(0, line.find(',')));
+        if (frame >= static_cast<double>(first_frame)) break;
         kept_bytes_ += line.size() + 1;
-        ++kept_rows_;
+        kept_rows_ += frame ? 1 : 0;
     }
     note_ = fmt::format("{} keeps its rows before frame {}{}", shown_path(file_), first_frame,
                         earlier.eof() ? "" : ", and its later ones are replaced");
@@ -39,7 +41,7 @@ void MeasureTable::read_kept_rows(const std::function<void(const engine::Measure
     const std::size_t columns = split(header_, ',').size();
     std::string line;
     std::vector<double> numbers;
-    for (std::int64_t row = 0; row < kept_rows_ && std::getline(earlier, line); ++row) {
+    for (std::uintmax_t at = header_.size(); at < kept_bytes_ && std::getline(earlier, line); at += line.size() + 1) {
         numbers.clear();
         for (const std::string_view field : split(line, ',')) numbers.push_back(parse_number(field).value_or(NAN));
         // Someone may have edited the file.

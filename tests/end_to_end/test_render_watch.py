@@ -84,7 +84,7 @@ def test_a_resumed_render_shows_what_was_done_before(cpu, watch):
     flags += ["-o", "f%d.png", "-o", "t.csv", "--save-state", "s.npz", "--resume"]
     cpu.run("render", *flags, "--backend", "cpu", "--frames", "20")
     table = cpu.folder / "t.csv"
-    table.write_text(table.read_text().replace("\n3,", "\n3\n-1e300,0,0\n3,soon,0\n3,"))
+    table.write_text(table.read_text().replace("\n3,", "\n3\n-1e300,0,0\n3,soon,0\n\n3,"))
     os.mkfifo(cpu.folder / "f25.png")
     render = watch(cpu, *flags, "--frames", "100")
     viewer = PacedViewer(render)
@@ -97,7 +97,7 @@ def test_a_resumed_render_shows_what_was_done_before(cpu, watch):
     viewer.until(lambda: viewer.latest["state"]["texts"][0][1].endswith("stopping"))
     (cpu.folder / "f25.png").read_bytes()
     assert render.process.wait(PATIENCE) == 1
-    assert f"{len(table.read_text().splitlines()) - 1} rows went to t.csv" in render.output()
+    assert f"{len(table.read_text().split()) - 1} rows went to t.csv" in render.output()
 
 
 def test_steps_say_when_they_reach_only_to_the_next_frame(cpu, watch):

@@ -132,6 +132,17 @@ def test_the_same_command_takes_up_a_job_that_was_stopped(easel, how):
     assert "nothing is left to do" in easel.stderr
 
 
+@pytest.mark.parametrize("added", ["", "  ", ",,", "-,s,K", "# the inlet opens here"])
+def test_a_line_that_was_added_to_a_table_costs_no_rows(cpu, added):
+    plugin, table = cpu.write("a.cu", CODE, SETTINGS), cpu.folder / "m.csv"
+    cpu.render(plugin, "--frames 9 -o m.csv")
+    whole = table.read_text().replace("\n2,", f"\n{added}\n2,")
+    cpu.render(plugin, "--frames 5 --save-state s.npz")
+    table.write_text(whole[: whole.index("\n7,") + 4])
+    cpu.render(plugin, "--frames 9 -o m.csv --save-state s.npz --resume")
+    assert table.read_text() == whole
+
+
 def test_a_longer_run_is_not_lost_to_a_forgotten_flag(cpu):
     plugin = cpu.write("a.cu", CODE, SETTINGS)
     for frames in (4, 9, 2):
