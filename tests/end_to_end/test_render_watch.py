@@ -101,6 +101,7 @@ def test_a_resumed_render_shows_what_was_done_before(cpu, watch):
 
 
 def test_steps_say_when_they_reach_only_to_the_next_frame(cpu, watch):
+    os.mkfifo(cpu.folder / "f0.png")
     render = watch(cpu, "wave", "--size", "8x8", "--frames", "6", "--samples", "1000000", "-o", "f%d.png")
     viewer = PacedViewer(render)
     viewer.until(lambda: viewer.latest["state"] and "/1000000 steps to the next frame" in str(viewer.latest["state"]))
